@@ -1,0 +1,1 @@
+"""Truthful selection of forecasters, on NumPy arrays. Nothing here imports Django."""

@@ -1,0 +1,27 @@
+"""Long simulations run in batches, so memory does not grow with the number of draws."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+Progress: TypeAlias = Callable[[int, int], None]
+"""Called with the work done and the work in all."""
+
+# Part of the receipt format: it decides which stream each draw of a split prize reads.
+BATCH_CELLS = 1_000_000
+
+
+def no_progress(done: int, total: int) -> None:
+    """For callers that show no progress."""
+
+
+def batch_sizes(total: int, cells_each: int, progress: Progress = no_progress) -> Iterator[int]:
+    full = max(1, BATCH_CELLS // max(1, cells_each))
+    for done in range(0, total, full):
+        progress(done, total)
+        yield min(full, total - done)
+    progress(total, total)
+
+
+def affordable(budget: int, cells_each: int, least: int, most: int) -> int:
+    """How many repeats fit a budget of random numbers, kept between `least` and `most`."""
+    return max(least, min(most, budget // max(1, cells_each)))

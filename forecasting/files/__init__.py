@@ -1,0 +1,1 @@
+"""Reading contests, rosters and labels from files as people save them."""

@@ -1,0 +1,30 @@
+"""The sizes that Truecast supports. Anything larger is refused before work starts."""
+
+from forecasting.errors import InvalidInput
+
+EXPERTS = 100_000
+EVENTS = 50_000
+PAIRS = 20_000_000
+OPTIONS = 100
+FORECASTS_PER_REQUEST = 1_000
+UPLOAD_BYTES = 100 * 2**20
+TEXT_CHARACTERS = 150_000
+TITLE_CHARACTERS = 500
+NAME_CHARACTERS = 150
+SIMULATED_CELLS = 2 * 10**10
+
+
+def check_size(experts: int, events: int) -> None:
+    for count, limit, what in (
+        (experts, EXPERTS, "experts"),
+        (events, EVENTS, "events"),
+        (experts * events, PAIRS, "expert-event pairs"),
+    ):
+        if count > limit:
+            raise InvalidInput(f"A tournament holds at most {limit:,} {what}, not {count:,}.")
+
+
+def check_simulation(repeats: int, cells_each: int, what: str) -> None:
+    most = max(2, SIMULATED_CELLS // max(1, cells_each))
+    if not 2 <= repeats <= most:
+        raise InvalidInput(f"The number of {what} must be from 2 to {most:,} at this size.")

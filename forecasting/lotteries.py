@@ -1,0 +1,96 @@
+"""Which lotteries counted at any moment, from the history of a tournament's results."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+
+import numpy as np
+
+from forecasting.scoring import widened
+from forecasting.units import Ints
+
+NEVER = 2**62
+
+
+@dataclass(frozen=True, slots=True)
+class Scheduled:
+    """A published event. Times are in microseconds."""
+
+    number: int
+    group: str
+    opens: int
+    closes: int
+    due: int
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One version of an event's result, in force after `at`."""
+
+    event: int
+    at: int
+    settled: bool
+    """False when a resolution is taken back."""
+    row: Ints | None
+    """Losses by entry number. None if the event counts for nobody."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Version:
+    name: int
+    due: int
+    since: int
+    until: int
+    rows: list[Ints]
+    members: int
+
+
+class Lotteries:
+    """Each version of each lottery's losses, kept once. A lottery is named by its first event."""
+
+    def __init__(self, events: Sequence[Scheduled], results: Iterable[Result], entries: int):
+        results_of: dict[int, list[Result]] = defaultdict(list)
+        for result in results:
+            results_of[result.event].append(result)
+        groups: dict[str | int, list[Scheduled]] = defaultdict(list)
+        for event in sorted(events, key=attrgetter("number")):
+            groups[event.group or event.number].append(event)
+        versions = [each for group in groups.values() for each in _versions(group, results_of)]
+
+        self.names, self._due, self._since, self._until = (
+            np.array([getattr(version, field) for version in versions], dtype=np.int64)
+            for field in ("name", "due", "since", "until")
+        )
+        self.losses = np.empty((len(versions), entries + 1), dtype=np.int64)
+        for row, version in zip(self.losses, versions, strict=True):
+            # Void members count as 0: dividing by the others alone would reward a false report.
+            row[:] = sum(widened(each, entries) for each in version.rows) // version.members
+
+    def counting_at(self, moment: int, *, due_only: bool) -> Ints:
+        """The rows of `losses` in force at `moment`, by name.
+
+        Round draws wait for the due date: an event that settles early only on yes would
+        otherwise count more often on yes.
+        """
+        in_force = (self._since < moment) & (moment <= self._until)
+        return np.flatnonzero(in_force & (self._due <= moment) if due_only else in_force)
+
+
+def _versions(members: list[Scheduled], results_of: dict[int, list[Result]]) -> Iterator[_Version]:
+    time_of = attrgetter("at")
+    results = sorted((each for event in members for each in results_of[event.number]), key=time_of)
+    changes = [(at, list(batch)) for at, batch in groupby(results, key=time_of)]
+    ends = [*(at for at, _ in changes[1:]), NEVER]
+    due = max(event.due for event in members)
+    settled: dict[int, Ints | None] = {}
+    for (since, batch), until in zip(changes, ends, strict=False):
+        for result in batch:
+            settled[result.event] = result.row
+            if not result.settled:
+                del settled[result.event]
+        if len(settled) == len(members):
+            rows = [row for row in settled.values() if row is not None]
+            if rows:
+                yield _Version(members[0].number, due, since, until, rows, len(members))

@@ -1,0 +1,88 @@
+"""Dividing a final purse, in whole hundredths that add up to it exactly."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from forecasting.batches import Progress, affordable, batch_sizes, no_progress
+from forecasting.errors import InvalidInput
+from forecasting.randomness import Source
+from forecasting.selection import Rule
+from forecasting.units import WORST, Ints
+
+PrizeKind: TypeAlias = Literal["ranked", "split", "no-draw"]
+
+_SPLIT_BUDGET = 200_000_000
+_LEAST_SPLIT_DRAWS = 10_000
+_SPLIT_DRAWS_PER_EXPERT = 400
+
+
+def check_prizes(kind: PrizeKind, amounts: Sequence[int]) -> None:
+    if any(amount <= 0 for amount in amounts):
+        raise InvalidInput("Every prize must be above 0.", "prizes")
+    if kind != "ranked" and len(amounts) != 1:
+        raise InvalidInput(f"A {kind} prize takes one amount: the whole purse.", "prizes")
+    if any(lower > higher for higher, lower in pairwise(amounts)):
+        raise InvalidInput(
+            "Prizes must never rise down the ranking, or it would pay to come lower.", "prizes"
+        )
+
+
+def apportion(purse: int, weights: Sequence[int]) -> list[int]:
+    """Shares in proportion to `weights`. Spare hundredths go by largest remainder, then order.
+
+    >>> apportion(100, [1, 1, 1])
+    [34, 33, 33]
+    """
+    total = sum(weights)
+    shares = [purse * weight // total for weight in weights]
+    by_remainder = sorted(range(len(weights)), key=lambda index: -(purse * weights[index] % total))
+    for index in by_remainder[: purse - sum(shares)]:
+        shares[index] += 1
+    return shares
+
+
+def split_draws(lotteries: int, experts: int) -> int:
+    most = _SPLIT_DRAWS_PER_EXPERT * experts
+    return affordable(_SPLIT_BUDGET, lotteries + experts, _LEAST_SPLIT_DRAWS, most)
+
+
+def split_luck(lotteries: int, experts: int) -> float:
+    """The standard deviation of an average share, as a fraction of that share."""
+    return math.sqrt(max(0, experts - 1) / split_draws(lotteries, experts))
+
+
+def split_batches(lotteries: int, experts: int) -> list[int]:
+    return list(batch_sizes(split_draws(lotteries, experts), lotteries + experts))
+
+
+def split_wins(
+    rule: Rule,
+    losses: Ints,
+    source_for: Callable[[int], Source],
+    part: slice = slice(None),
+    progress: Progress = no_progress,
+) -> Ints:
+    """How many of the independent draws each expert wins, in a part of the batches.
+
+    Each batch has a source of its own, so the parts can run anywhere and in any order.
+    """
+    lotteries, experts = losses.shape
+    wins = np.zeros(experts, dtype=np.int64)
+    batches = list(enumerate(split_batches(lotteries, experts)))[part]
+    for done, (batch, size) in enumerate(batches):
+        progress(done, len(batches))
+        source = source_for(batch)
+        wins += np.bincount(rule.play(losses, source, size).winners(source), minlength=experts)
+    return wins
+
+
+def no_draw_weights(totals: Sequence[int], events: int) -> list[int]:
+    """In proportion to 1 - mean loss + the others' mean loss, with fractions cleared."""
+    others, everyone = len(totals) - 1, sum(totals)
+    if not others or not events:
+        return [1] * len(totals)
+    return [(events * WORST - total) * others + everyone - total for total in totals]

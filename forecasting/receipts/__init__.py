@@ -1,0 +1,1 @@
+"""Receipts and ledgers that anyone can check. docs/receipts.md specifies both."""

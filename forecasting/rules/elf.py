@@ -1,0 +1,49 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecasting.points import count_points, held_losses, leaders_by_happy_points
+from forecasting.randomness import Source
+from forecasting.selection import Play, Rule
+from forecasting.units import WORST, Ints
+
+
+@dataclass(frozen=True)
+class Elf(Rule):
+    """Each lottery's point goes to j with probability (1 - loss_j + the others' mean loss) / N.
+
+    Witkowski et al. Exactly truthful. Run every round, it is Freeman et al.'s ELF-X.
+    """
+
+    name = "elf"
+    title = "ELF"
+    tally_name = "happy points"
+    summary = (
+        "Every past event is a small lottery for one happy point. It picks one expert at random, "
+        "who keeps the point more often the better their forecast was, and otherwise passes it "
+        "to someone else at random. The most happy points wins."
+    )
+
+    def _receivers(self, losses: Ints, source: Source, draws: int) -> Ints:
+        # Passing the point on with probability `loss` gives the formula without reading a row.
+        lotteries, experts = losses.shape
+        candidates = source.below(experts, (draws, lotteries))
+        passes = source.coins(held_losses(losses, candidates), WORST)
+        others = source.below(experts - 1, (draws, lotteries))
+        return np.where(passes, others + (others >= candidates), candidates)
+
+    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+        receivers = self._receivers(losses, source, draws)
+        hits = np.ones(receivers.shape, dtype=np.bool_)
+        tally = count_points(receivers, hits, losses.shape[1])
+        return Play(-tally, tally, receivers, hits)
+
+    def season(self, losses: Ints, source: Source, runs: int) -> Ints:
+        receivers = self._receivers(losses, source, runs)
+        return leaders_by_happy_points(receivers, losses.shape[1], source)
+
+    def season_cost(self, rounds: int, experts: int) -> int:
+        return rounds + experts
+
+
+RULE = Elf

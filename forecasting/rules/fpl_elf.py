@@ -1,0 +1,40 @@
+from dataclasses import dataclass
+
+from forecasting.points import fewest_points_win, held_losses, leaders_by_sad_points, sad_coins
+from forecasting.randomness import Source
+from forecasting.selection import Play, Rule
+from forecasting.units import Bools, Ints
+
+
+@dataclass(frozen=True)
+class FplElf(Rule):
+    """Each lottery's uniform candidate gets a sad point with probability 1/2 + loss/4.
+
+    Komiyama, Mehta and Mortazavi. Exactly truthful, with regret O(sqrt(TN) log T).
+    """
+
+    name = "fpl-elf"
+    title = "FPL-ELF"
+    summary = (
+        "Every past event is a small lottery. It picks one expert at random, who gets a sad point "
+        "with a chance from 50% (a perfect forecast) to 75% (the worst). The fewest sad points "
+        "wins. All the lotteries are run afresh for each draw."
+    )
+
+    def _lotteries(self, losses: Ints, source: Source, draws: int) -> tuple[Ints, Bools]:
+        lotteries, experts = losses.shape
+        candidates = source.below(experts, (draws, lotteries))
+        return candidates, sad_coins(held_losses(losses, candidates), source)
+
+    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+        return fewest_points_win(*self._lotteries(losses, source, draws), losses.shape[1])
+
+    def season(self, losses: Ints, source: Source, runs: int) -> Ints:
+        candidates, hits = self._lotteries(losses, source, runs)
+        return leaders_by_sad_points(candidates, hits, losses.shape[1], source)
+
+    def season_cost(self, rounds: int, experts: int) -> int:
+        return rounds + experts
+
+
+RULE = FplElf

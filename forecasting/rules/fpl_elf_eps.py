@@ -1,0 +1,86 @@
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from forecasting.errors import InvalidInput
+from forecasting.points import fewest_points_win, held_losses, leaders_by_sad_points, sad_coins
+from forecasting.randomness import Shape, Source
+from forecasting.selection import Play, Rule
+from forecasting.units import CERTAIN, Bools, Ints
+
+UNSEEN = -1
+"""In a bandit's loss matrix: everyone but the expert whom that round explored."""
+
+
+def default_epsilon(experts: int, rounds: int) -> int:
+    """min(1, (N/T)^(1/3)) in millionths, rounded down in whole numbers.
+
+    >>> default_epsilon(10, 80)
+    500000
+    """
+    cube = max(1, experts) * CERTAIN**3 // max(1, rounds)
+    return bisect_right(range(CERTAIN + 1), cube, key=lambda epsilon: epsilon**3) - 1
+
+
+@dataclass(frozen=True)
+class FplElfBandit(Rule):
+    """Explore uniformly with probability epsilon; otherwise Simple ELF on the explored rounds.
+
+    Komiyama, Mehta and Mortazavi. Exactly truthful, with regret O(T^(2/3) N^(1/3) log T).
+    """
+
+    name = "fpl-elf-eps"
+    title = "FPL-ELF, bandit mode"
+    is_bandit = True
+    summary = (
+        "Only one expert is asked about each event. A secret coin decides whether the round "
+        "explores, which picks anyone at random, or exploits, which picks whoever has the fewest "
+        "sad points. Each past exploring round gives its expert a sad point with a chance from "
+        "50% (a perfect forecast) to 75% (the worst). The coin is revealed at the close."
+    )
+
+    epsilon: int = 0
+    """In millionths. A final draw has 0: it always exploits."""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.epsilon <= CERTAIN:
+            raise InvalidInput("Epsilon is a probability, so it is at most 1.", "epsilon")
+
+    def _explores(self, source: Source, shape: Shape) -> Bools:
+        return source.coins(np.full(shape, self.epsilon), CERTAIN)
+
+    def play(self, losses: Ints, source: Source, draws: int = 1) -> Play:
+        # The coin is tossed even for a lone expert: it decides whether the round will count.
+        explored = self._explores(source, (draws,))
+        exploit = super().play(losses, source, draws)
+        return replace(exploit, standing=exploit.standing * ~explored[:, None], explored=explored)
+
+    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+        seen = losses != UNSEEN
+        if (seen.sum(axis=1) != 1).any():
+            raise InvalidInput("In bandit mode each lottery holds the loss of exactly one expert.")
+        holders = np.tile(seen.argmax(axis=1), (draws, 1))
+        hits = sad_coins(held_losses(losses, holders), source)
+        return fewest_points_win(holders, hits, losses.shape[1])
+
+    def _imagined(self, losses: Ints, source: Source, runs: int) -> tuple[Bools, Ints, Bools]:
+        rounds, experts = losses.shape
+        explored = self._explores(source, (runs, rounds))
+        candidates = source.below(experts, (runs, rounds))
+        return explored, candidates, explored & sad_coins(held_losses(losses, candidates), source)
+
+    def play_unobserved(self, losses: Ints, source: Source, draws: int) -> Play:
+        _, candidates, hits = self._imagined(losses, source, draws)
+        return fewest_points_win(candidates, hits, losses.shape[1])
+
+    def season(self, losses: Ints, source: Source, runs: int) -> Ints:
+        explored, candidates, hits = self._imagined(losses, source, runs)
+        leaders = leaders_by_sad_points(candidates, hits, losses.shape[1], source)
+        return np.where(explored, candidates, leaders)
+
+    def season_cost(self, rounds: int, experts: int) -> int:
+        return rounds + experts
+
+
+RULE = FplElfBandit

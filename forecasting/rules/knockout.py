@@ -1,0 +1,86 @@
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from forecasting.randomness import Source
+from forecasting.rules.fpl_elf import FplElf
+from forecasting.selection import Play, Rule
+from forecasting.units import WORST, Ints
+
+_LEAST_EACH = 4
+
+
+class Stage(NamedTuple):
+    survivors: int
+    lotteries_each: int
+
+
+def _sizes(field: int) -> list[int]:
+    return [field, *_sizes((field + 1) // 2)] if field > 1 else []
+
+
+def schedule(lotteries: int, experts: int) -> list[Stage]:
+    """The stages of a draw. There are none with fewer than 8 lotteries or 2 experts.
+
+    >>> [tuple(stage) for stage in schedule(50, 3292)]
+    [(6, 4), (3, 4), (2, 7)]
+    """
+    field = bisect_right(range(experts + 1), lotteries, key=lambda n: _LEAST_EACH * sum(_sizes(n)))
+    sizes = _sizes(field - 1)
+    stages, left = [], lotteries
+    for index, survivors in enumerate(sizes):
+        even_share = left // ((len(sizes) - index) * survivors)
+        affordable = (left - _LEAST_EACH * sum(sizes[index + 1 :])) // survivors
+        stages.append(Stage(survivors, max(_LEAST_EACH, min(even_share, affordable))))
+        left -= survivors * stages[-1].lotteries_each
+    return stages
+
+
+@dataclass(frozen=True)
+class Knockout(Rule):
+    """Successive halving; a lottery gives a sad point with probability 0.01 + 0.98 loss.
+
+    Exactly truthful: docs/rules.md has the argument. Its regret is measured, not proved.
+    """
+
+    name = "knockout"
+    title = "Knockout"
+    summary = (
+        "Experts are seated at random and the past events are dealt out among them. Each event "
+        "gives its holder a sad point with a chance from 1% (a perfect forecast) to 99% (the "
+        "worst). The half with the most points leave, fresh events are dealt, and so on until "
+        "one expert remains. With few events, only as many experts are seated as can be dealt "
+        "four each; with fewer than eight, the draw is FPL-ELF's."
+    )
+
+    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+        lotteries, experts = losses.shape
+        stages = schedule(lotteries, experts)
+        if not stages:
+            return FplElf().play(losses, source, draws)
+
+        field = stages[0].survivors
+        seated = source.permutations(experts, draws)[:, :field]
+        deck = source.permutations(lotteries, draws)
+        row = np.arange(draws)[:, None]
+        standing = np.full((draws, experts), field)  # the unseated tie for last
+        tally = np.zeros((draws, experts), dtype=np.int64)
+        holders = np.full((draws, lotteries), -1)
+        hits = np.zeros((draws, lotteries), dtype=np.bool_)
+
+        for survivors, each in stages:
+            dealt, deck = np.split(deck, [survivors * each], axis=1)
+            dealt_to = np.repeat(seated, each, axis=1)
+            sad = source.coins(WORST + 98 * losses.take(dealt * experts + dealt_to), 100 * WORST)
+            holders[row, dealt], hits[row, dealt] = dealt_to, sad
+            tally[row, seated] += sad.reshape(draws, survivors, each).sum(axis=2)
+            by_points = np.argsort(tally[row, seated], kind="stable")
+            standing[row, seated[row, by_points]] = np.arange(survivors)
+            # Survivors keep their seat order: were it to follow points, a point could help.
+            seated = seated[row, np.sort(by_points[:, : (survivors + 1) // 2])]
+        return Play(standing, tally, holders, hits)
+
+
+RULE = Knockout

@@ -1,0 +1,27 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecasting.randomness import Source
+from forecasting.selection import Play, TotalLossRule, Truthfulness
+from forecasting.units import Ints
+
+
+@dataclass(frozen=True)
+class TopScore(TotalLossRule):
+    """The lowest total loss wins. It pays people to exaggerate."""
+
+    name = "top-score"
+    title = "Top score"
+    truthfulness = Truthfulness.NONE
+    summary = (
+        "The lowest total loss wins, and ties are broken at random. This rule is not truthful: "
+        "an expert can raise their chance of coming first by exaggerating."
+    )
+
+    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+        totals = np.broadcast_to(losses.sum(axis=0), (draws, losses.shape[1]))
+        return Play(totals, totals)
+
+
+RULE = TopScore

@@ -1,0 +1,107 @@
+"""From an event's forecasts and its outcome to each expert's loss."""
+
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias
+
+import numpy as np
+
+from forecasting.questions import Question
+from forecasting.units import Bools, Ints
+
+Scoring: TypeAlias = Literal["final", "average"]
+
+
+@dataclass(frozen=True)
+class Submissions:
+    """An event's forecasts, sorted by entry number and then oldest first."""
+
+    entries: Ints
+    times: Ints
+    values: Ints
+
+    @classmethod
+    def sorted(cls, entries: Ints, times: Ints, values: Ints) -> Self:
+        """Of two forecasts at the same time, the later row is the newer."""
+        order = np.lexsort((times, entries))
+        return cls(entries[order], times[order], values[order])
+
+    def where(self, keep: Bools) -> Self:
+        return type(self)(self.entries[keep], self.times[keep], self.values[keep])
+
+    @property
+    def is_latest(self) -> Bools:
+        return np.diff(self.entries, append=-1) != 0
+
+    def latest(self) -> Self:
+        return self.where(self.is_latest)
+
+    def counted(self, scoring: Scoring) -> Self:
+        return self.latest() if scoring == "final" else self
+
+    @property
+    def forecasters(self) -> Ints:
+        return self.entries[self.is_latest]
+
+
+@dataclass(frozen=True)
+class Window:
+    """An event's times, in microseconds."""
+
+    opens: int
+    scheduled_close: int
+    closed: int
+    known: int
+
+
+@dataclass(frozen=True)
+class Scores:
+    forecasters: Ints
+    losses: Ints
+    uninformed: int
+
+    def row(self) -> Ints:
+        """Losses by entry number. Index 0 is the loss of anyone who gave no forecast."""
+        row = np.full(self.forecasters.max(initial=0) + 1, self.uninformed, dtype=np.int64)
+        row[self.forecasters] = self.losses
+        return row
+
+
+def widened(row: Ints, entries: int) -> Ints:
+    """A loss row for entries 0 to `entries`. Those who joined late are uninformed."""
+    return np.concatenate([row, np.full(entries + 1 - len(row), row[0])])
+
+
+def score(
+    question: Question, submissions: Submissions, outcome: str, scoring: Scoring, window: Window
+) -> Scores | None:
+    """Each forecaster's loss, or None if the event is void.
+
+    Under `final`, scoring the forecast that stood when the news broke would pay people to
+    hold 100% until just before the close. So an outcome known early counts for nobody.
+    """
+    question.outcome_index(outcome)
+    if scoring == "average":
+        return _average_scores(question, submissions, outcome, window)
+    return None if window.known < window.closed else final_scores(question, submissions, outcome)
+
+
+def final_scores(question: Question, submissions: Submissions, outcome: str) -> Scores:
+    latest = submissions.latest()
+    losses = question.losses(latest.values, outcome)
+    return Scores(latest.entries, losses, question.uninformed_loss(outcome))
+
+
+def _average_scores(
+    question: Question, submissions: Submissions, outcome: str, window: Window
+) -> Scores:
+    end = max(window.opens, min(window.scheduled_close, window.closed, window.known))
+    length = window.scheduled_close - window.opens
+    uninformed = question.uninformed_loss(outcome)
+    starts = submissions.times.clip(window.opens, end)
+    stood = np.where(submissions.is_latest, end, np.roll(starts, -1)) - starts
+    # Python integers: a loss times a duration overflows 64 bits.
+    excess = stood.astype(object) * (question.losses(submissions.values, outcome) - uninformed)
+    firsts = np.flatnonzero(np.diff(submissions.entries, prepend=-1))
+    baseline = uninformed * (end - window.opens)
+    losses = (baseline + np.add.reduceat(excess, firsts)) // length
+    return Scores(submissions.forecasters, losses.astype(np.int64), baseline // length)

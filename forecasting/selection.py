@@ -1,0 +1,120 @@
+"""The one interface behind real draws, odds and simulations."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from enum import Enum
+from typing import ClassVar
+
+import numpy as np
+
+from forecasting.randomness import Source
+from forecasting.units import Bools, Ints
+
+
+class Truthfulness(Enum):
+    EXACT = "truthful"
+    APPROXIMATE = "nearly truthful"
+    NONE = "not truthful"
+
+
+@dataclass(frozen=True)
+class Play:
+    """Independent draws on one loss matrix. Every array has one row per draw."""
+
+    standing: Ints
+    """A number for each expert: lowest wins, and equal numbers are a tie."""
+    tally: Ints | None = None
+    """What a reader would count for each expert, such as sad points."""
+    holders: Ints | None = None
+    """For each lottery, the expert whose coin it was, or -1 if it went unused."""
+    hits: Bools | None = None
+    """For each lottery, whether its holder got the point."""
+    explored: Bools | None = None
+
+    def leaders(self) -> Bools:
+        is_lowest: Bools = self.standing == self.standing.min(axis=1, keepdims=True)
+        return is_lowest
+
+    def rankings(self, source: Source) -> Ints:
+        """Experts from first to last, with ties in uniformly random order."""
+        draws, experts = self.standing.shape
+        shuffled = source.permutations(experts, draws)
+        order = np.argsort(np.take_along_axis(self.standing, shuffled, axis=1), kind="stable")
+        return np.take_along_axis(shuffled, order, axis=1)
+
+    def winners(self, source: Source) -> Ints:
+        """First place alone, which needs no sorting."""
+        leaders = self.leaders()
+        tied = leaders.sum(axis=1)
+        picks = np.cumsum(tied) - tied + source.below(tied, tied.shape)
+        winners: Ints = np.flatnonzero(leaders)[picks] % leaders.shape[1]
+        return winners
+
+
+@dataclass(frozen=True)
+class Rule(ABC):
+    """A way to pick an expert from `losses[lottery, expert]`. Its fields are its parameters."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    """How it picks, for a reader with no mathematics."""
+    truthfulness: ClassVar[Truthfulness] = Truthfulness.EXACT
+    tally_name: ClassVar[str] = "sad points"
+    is_bandit: ClassVar[bool] = False
+
+    @classmethod
+    def label(cls) -> str:
+        """The title, with a warning that travels with it if honesty is not the best strategy."""
+        if cls.truthfulness is Truthfulness.EXACT:
+            return cls.title
+        return f"{cls.title} ({cls.truthfulness.value})"
+
+    @classmethod
+    def parameter_names(cls) -> set[str]:
+        return {field.name for field in fields(cls)}
+
+    def play(self, losses: Ints, source: Source, draws: int = 1) -> Play:
+        """Hold `draws` independent draws. A lone expert wins outright."""
+        if losses.shape[1] < 2:
+            return Play(np.zeros((draws, losses.shape[1]), dtype=np.int64))
+        return self._play(losses, source, draws)
+
+    @abstractmethod
+    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+        """The rule itself, for two experts or more."""
+
+    def play_unobserved(self, losses: Ints, source: Source, draws: int) -> Play:
+        """Final draws for a contest that has not been run under this rule.
+
+        This differs from `play` only for a rule that would have seen part of the losses.
+        """
+        return self.play(losses, source, draws)
+
+    def season(self, losses: Ints, source: Source, runs: int) -> Ints:
+        """`picks[run, round]`, where each round draws on the rounds before it.
+
+        Each pick has the distribution of a real draw. A faster override may reuse random numbers
+        from round to round, which leaves the expected regret as it is.
+        """
+        picks = [self.play(losses[:t], source, runs).winners(source) for t in range(len(losses))]
+        return np.stack(picks, axis=1)
+
+    def season_cost(self, rounds: int, experts: int) -> int:
+        """Roughly how many random numbers one run of `season` takes."""
+        return rounds * (rounds // 2 + experts)
+
+
+@dataclass(frozen=True)
+class TotalLossRule(Rule):
+    """A rule that reads nothing but each expert's total loss."""
+
+    tally_name = "total loss"
+
+    def season(self, losses: Ints, source: Source, runs: int) -> Ints:
+        totals_before = np.cumsum(losses, axis=0) - losses
+        picks = [self.play(totals[None], source, runs).winners(source) for totals in totals_before]
+        return np.stack(picks, axis=1)
+
+    def season_cost(self, rounds: int, experts: int) -> int:
+        return rounds * experts

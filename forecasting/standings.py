@@ -1,0 +1,57 @@
+"""Ranks, how sure they are, and calibration."""
+
+import numpy as np
+
+from forecasting.units import Floats, Ints
+
+_RESAMPLES = 200
+_CHECKPOINTS = 40
+CALIBRATION_BINS = 10
+
+
+def shared_ranks(scores: Ints | Floats) -> Ints:
+    """Lowest first. Equal scores share a rank, and the next rank is skipped.
+
+    >>> shared_ranks(np.array([3, 3, 4])).tolist()
+    [1, 1, 3]
+    """
+    order = np.argsort(scores)
+    ranks = np.empty(len(scores), dtype=np.int64)
+    ranks[order] = np.searchsorted(scores[order], scores[order]) + 1
+    return ranks
+
+
+def rank_ranges(losses: Ints, generator: np.random.Generator) -> Ints:
+    """`[expert]` -> the best and worst rank in 90% of seasons resampled from these events."""
+    events = len(losses)
+    weights = generator.multinomial(events, np.full(events, 1 / events), _RESAMPLES)
+    # Whole millionths stay exact in floating point, so equal experts stay tied.
+    totals = weights.astype(float) @ (losses // 10**6).astype(float)
+    ranks = np.array([shared_ranks(season) for season in totals])
+    ranges: Ints = np.quantile(ranks, [0.05, 0.95], axis=0, method="nearest").T
+    return ranges
+
+
+def checkpoints(events: int, most: int = _CHECKPOINTS) -> Ints:
+    """Up to `most` evenly spread indexes, always with the last."""
+    return np.linspace(events - 1, 0, min(events, most)).round().astype(np.int64)[::-1]
+
+
+def rank_history(losses: Ints) -> Ints:
+    """`[expert, checkpoint]`: the rank after each of `checkpoints(len(losses))`."""
+    starts = np.concatenate([[0], checkpoints(len(losses))[:-1] + 1])
+    totals = np.add.reduceat(losses, starts).cumsum(axis=0)
+    return np.array([shared_ranks(row) for row in totals]).T
+
+
+def calibration(probabilities: Floats, happened: Floats) -> list[tuple[float, float, int]]:
+    """For each tenth of the scale in use: the mean forecast, the share that happened, the count.
+
+    >>> calibration(np.array([0.0, 1.0, 0.9]), np.array([0, 1, 0]))
+    [(0.0, 0.0, 1), (0.95, 0.5, 2)]
+    """
+    bins = (probabilities * CALIBRATION_BINS + 1e-9).astype(np.int64).clip(max=CALIBRATION_BINS - 1)
+    groups = [bins == each for each in np.unique(bins)]
+    return [
+        (float(probabilities[g].mean()), float(happened[g].mean()), int(g.sum())) for g in groups
+    ]
