@@ -1,0 +1,1 @@
+"""The Truecast site: a Django project and the `truecast` command."""

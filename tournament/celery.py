@@ -1,0 +1,46 @@
+"""The Celery application. Pending work is a fact in the database; these sweeps find it."""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.settings")
+
+CLOSES_QUEUE = "closes"
+"""Round draws have a queue to themselves, so that slow work never delays a close."""
+SLOW_QUEUE = "slow"
+
+SWEEPS = {
+    "tournament.draws.tasks.sweep_closes": (1, CLOSES_QUEUE),
+    "tournament.draws.tasks.heartbeat": (15, CLOSES_QUEUE),
+    "tournament.draws.tasks.sweep_beacons": (3, SLOW_QUEUE),
+    "tournament.draws.tasks.sweep_long_draws": (1, SLOW_QUEUE),
+    "tournament.draws.tasks.sweep_outlooks": (1, SLOW_QUEUE),
+    "tournament.transfer.tasks.sweep_imports": (1, SLOW_QUEUE),
+    "tournament.notices.tasks.send_notices": (10, SLOW_QUEUE),
+    "tournament.notices.tasks.write_reminders": (900, SLOW_QUEUE),
+    "tournament.experts.tasks.forget_sessions": (3600, SLOW_QUEUE),
+}
+
+app = Celery("truecast")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.conf.update(
+    task_acks_late=True,
+    task_reject_on_worker_lost=True,
+    task_ignore_result=True,
+    task_default_queue=SLOW_QUEUE,
+    worker_prefetch_multiplier=1,
+    worker_hijack_root_logger=False,
+    worker_enable_remote_control=False,
+    broker_connection_max_retries=None,
+    beat_schedule={
+        # A sweep that has waited is stale: a newer one is behind it.
+        task: {
+            "task": task,
+            "schedule": seconds,
+            "options": {"queue": queue, "expires": 30 + seconds},
+        }
+        for task, (seconds, queue) in SWEEPS.items()
+    },
+)
+app.autodiscover_tasks()

@@ -1,0 +1,1 @@
+"""Selections, prizes and standings."""

@@ -1,0 +1,64 @@
+"""The database is the to-do list. These queries read it."""
+
+from datetime import datetime, timedelta
+
+from django.core.cache import cache
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from forecasting.receipts.records import FINAL
+from tournament.draws.models import Draw
+from tournament.events.models import Event, Tournament
+
+OVERDUE_AFTER = timedelta(minutes=1)
+
+
+def undrawn_events(moment: datetime) -> QuerySet[Event]:
+    """Those whose draw is due by `moment`: at the close, or in bandit mode at the opening."""
+    is_due = Q(closes_at__lte=moment) | Q(tournament__is_bandit=True, opens_at__lte=moment)
+    return Event.objects.filter(is_due, is_published=True, is_drawn=False, tournament__copy_of="")
+
+
+def drawable_events(moment: datetime) -> QuerySet[Event]:
+    return undrawn_events(moment).filter(Q(draw=None) | Q(draw__beacon_signature__gt=""))
+
+
+def unrevealed_draws() -> QuerySet[Draw]:
+    return Draw.objects.filter(is_public=False, is_held=True, event__is_counted=True)
+
+
+def tournaments_with_closes() -> set[int]:
+    now = timezone.now()
+    uncounted = Event.objects.filter(
+        is_published=True, is_counted=False, closes_at__lte=now, tournament__copy_of=""
+    )
+    waiting = [uncounted, drawable_events(now).filter(is_imported=False), unrevealed_draws()]
+    return {pk for each in waiting for pk in each.values_list("tournament", flat=True).distinct()}
+
+
+def tournaments_with_long_draws() -> set[int]:
+    imported = drawable_events(timezone.now()).filter(is_imported=True)
+    done = Draw.objects.filter(number=FINAL, is_public=True).values("tournament")
+    finals = Tournament.objects.filter(finalised_at__isnull=False, copy_of="").exclude(pk__in=done)
+    return {
+        *imported.values_list("tournament", flat=True).distinct(),
+        *finals.values_list("pk", flat=True),
+    }
+
+
+def tournaments_with_stale_outlooks() -> set[int]:
+    fresh = Q(outlook__results_version=F("results_version"), outlook__entry_count=F("entry_count"))
+    stale = Tournament.objects.filter(~fresh | Q(outlook=None))
+    return set(stale.values_list("pk", flat=True)) - tournaments_with_long_draws()
+
+
+def note_heartbeat() -> None:
+    cache.set("heartbeat", True, OVERDUE_AFTER.total_seconds())
+
+
+def has_heartbeat() -> bool:
+    return bool(cache.get("heartbeat"))
+
+
+def overdue_draws() -> QuerySet[Event]:
+    return undrawn_events(timezone.now() - OVERDUE_AFTER).filter(is_imported=False)

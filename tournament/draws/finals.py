@@ -1,0 +1,54 @@
+"""The final draw. A split prize's many draws are cut into parts, for any number of workers."""
+
+import numpy as np
+
+from forecasting.batches import Progress, no_progress
+from forecasting.prizes import split_batches
+from forecasting.receipts.receipt import play_split
+from forecasting.receipts.records import FINAL
+from tournament.draws import holding
+from tournament.draws.history import inputs_of, load_history
+from tournament.draws.models import Draw, SplitPart
+from tournament.events.ledger import writing
+from tournament.events.models import Tournament
+from tournament.storage import pack, unpack
+
+BATCHES_PER_PART = 25
+
+
+def advance_final(tournament: Tournament) -> list[int]:
+    """Takes the final draw as far as it can go now. Returns the ids of the parts it waits for."""
+    draw = tournament.draws.filter(number=FINAL).first() or _announce(tournament)
+    if draw.is_held or draw.awaits_beacon:
+        return []
+    if waiting := list(draw.parts.filter(wins=None).values_list("pk", flat=True)):
+        return waiting
+    parts = [unpack(wins) for wins in draw.parts.values_list("wins", flat=True) if wins]
+    inputs, losses = inputs_of(load_history(tournament), tournament, None)
+    holding.hold(draw, inputs, losses, np.sum(parts, axis=0) if parts else None)
+    with writing(tournament, after_final=True) as ledger:
+        holding.record(ledger, [draw])
+    return []
+
+
+def _announce(tournament: Tournament) -> Draw:
+    inputs, losses = inputs_of(load_history(tournament), tournament, None)
+    draw = holding.announced(tournament, None, inputs, losses)
+    with writing(tournament, after_final=True) as ledger:
+        holding.record(ledger, [draw])
+        if draw.pk and inputs.pool and tournament.terms.prize_kind == "split":
+            SplitPart.objects.bulk_create(
+                SplitPart(draw=draw, start=start, stop=start + BATCHES_PER_PART)
+                for start in range(0, len(split_batches(*losses.shape)), BATCHES_PER_PART)
+            )
+    return tournament.draws.get(number=FINAL)
+
+
+def play_part(part: SplitPart, progress: Progress = no_progress) -> None:
+    draw, tournament = part.draw, part.draw.tournament
+    inputs, losses = inputs_of(load_history(tournament), tournament, None)
+    wins = play_split(
+        inputs, losses, draw.secret, draw.beacon, slice(part.start, part.stop), progress
+    )
+    part.wins = pack(wins)
+    part.save(update_fields=["wins"])

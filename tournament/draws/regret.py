@@ -1,0 +1,157 @@
+"""The figures of the regret dashboard."""
+
+from itertools import count
+from typing import TypedDict
+
+import numpy as np
+
+from forecasting.batches import Progress, affordable
+from forecasting.history import History
+from forecasting.odds import estimate_odds
+from forecasting.randomness import Simulation
+from forecasting.regret import best_totals, estimate_bandit_regret, replay
+from forecasting.rules import RULES, make_rule
+from forecasting.standings import checkpoints
+from forecasting.terms import Terms
+from forecasting.units import WORST, Floats, Ints
+from tournament.draws.history import inputs_of
+from tournament.draws.models import Draw
+from tournament.draws.reading import public_draws
+from tournament.events.closing import batches
+from tournament.events.models import Tournament
+from tournament.storage import pack_floats, save_fields, unpack, unpack_floats
+
+_ODDS_BUDGET = 60_000_000
+_COMPARISON_BUDGET = 20_000_000
+_CHART_POINTS = 120
+
+
+class Comparison(TypedDict):
+    rule: str
+    regret: float
+    error: float
+
+
+class Regret(TypedDict):
+    rounds: list[int]
+    curves: dict[str, list[float]]
+    """`realised`, `expected` and `raffle`; or, for an estimate, `estimate`, `low` and `high`."""
+    is_estimate: bool
+    expected_error: float | None
+    best_entry: int | None
+    best_mean_loss: float | None
+    other_rules: list[Comparison]
+
+
+def add_missing_odds(tournament: Tournament, history: History, progress: Progress) -> None:
+    """Each past draw's odds, with the pool and losses that it really had. They never change."""
+    missing = public_draws(tournament).filter(odds=None, event__isnull=False, pool_size__gt=0)
+    ids = list(missing.values_list("pk", flat=True))
+    done = count()
+    for batch in batches(tournament, ids):
+        draws = list(Draw.objects.filter(pk__in=batch).select_related("event__count"))
+        for draw in draws:
+            progress(next(done), len(ids))
+            inputs, losses = inputs_of(history, tournament, draw.event)
+            rule = make_rule(inputs.rule, **inputs.parameters)
+            repeats = _repeats(len(history.events), draw)
+            draw.odds = pack_floats(
+                estimate_odds(rule.play, losses, Simulation(draw.pk), repeats).chances
+            )
+        save_fields(draws, "odds")
+
+
+def _repeats(events: int, draw: Draw) -> int:
+    # Errors average out over the rounds, so a long tournament needs few repeats of each.
+    return affordable(
+        _ODDS_BUDGET // max(100, events), draw.lottery_count + draw.pool_size, 16, 2000
+    )
+
+
+def regret_of(
+    tournament: Tournament, history: History, numbers: list[int], losses: Ints, progress: Progress
+) -> Regret | None:
+    """`losses[event, entry number]` holds the events in `numbers`."""
+    drawn = (
+        public_draws(tournament)
+        .filter(event__isnull=False, pool_size__gt=0)
+        .defer("story", "tally", "weighted_crowd")
+    )
+    if not tournament.terms.asks_one_expert:
+        drawn = drawn.filter(odds__isnull=False)
+    draws = {draw.number: draw for draw in drawn}
+    rounds = [
+        (draws[number], row) for number, row in zip(numbers, losses, strict=True) if number in draws
+    ]
+    if not rounds:
+        return None
+    in_play = np.zeros(losses.shape[1], dtype=np.bool_)
+    for draw, _ in rounds:
+        in_play[unpack(draw.ranking)] = True
+    experts = np.flatnonzero(in_play)
+    winners = np.array([unpack(draw.ranking)[0] for draw, _ in rounds])
+    incurred = (
+        np.array([row[winner] for (_, row), winner in zip(rounds, winners, strict=True)]) / WORST
+    )
+
+    if tournament.terms.asks_one_expert:
+        explorers = np.where(
+            [bool(draw.explored) for draw, _ in rounds], np.searchsorted(experts, winners), -1
+        )
+        found = estimate_bandit_regret(incurred, explorers, len(experts))
+        best = None if found.best_expert is None else int(experts[found.best_expert])
+        curves = {"estimate": found.estimate, "low": found.low, "high": found.high}
+        return _regret(curves, best_entry=best)
+
+    matrix = np.array([row[experts] for _, row in rounds])
+    expected, raffle, variance = np.array(
+        [_round_means(draw, row, len(history.events)) for draw, row in rounds]
+    ).T
+    best_so_far = best_totals(matrix)
+    incurred_by = {"realised": incurred, "expected": expected, "raffle": raffle}
+    totals = matrix.sum(axis=0)
+    regret = _regret(
+        {name: each.cumsum() - best_so_far for name, each in incurred_by.items()},
+        int(experts[totals.argmin()]),
+    )
+    regret["expected_error"] = float(np.sqrt(variance.sum()))
+    regret["best_mean_loss"] = float(totals.min() / len(rounds) / WORST)
+    regret["other_rules"] = _compare_rules(matrix, progress)
+    return regret
+
+
+def _round_means(draw: Draw, row: Ints, events: int) -> tuple[float, float, float]:
+    """The expected loss, a raffle's, and a bound on the variance of the first as an estimate."""
+    assert draw.odds
+    losses, chances = row[np.sort(unpack(draw.ranking))] / WORST, unpack_floats(draw.odds)
+    expected = float(chances @ losses)
+    return (
+        expected,
+        float(losses.mean()),
+        float(chances @ (losses - expected) ** 2 / _repeats(events, draw)),
+    )
+
+
+def _regret(curves: dict[str, Floats], best_entry: int | None) -> Regret:
+    shown = checkpoints(len(next(iter(curves.values()))), _CHART_POINTS)
+    return {
+        "rounds": (shown + 1).tolist(),
+        "curves": {name: curve[shown].round(6).tolist() for name, curve in curves.items()},
+        "is_estimate": "estimate" in curves,
+        "expected_error": None,
+        "best_entry": best_entry,
+        "best_mean_loss": None,
+        "other_rules": [],
+    }
+
+
+def _compare_rules(losses: Ints, progress: Progress) -> list[Comparison]:
+    """Each rule on the same forecasts, with everyone in every draw and no wait for due dates."""
+    rounds, experts = losses.shape
+    compared: list[Comparison] = []
+    for name in RULES:
+        rule = Terms(rule=name, planned_events=rounds).rule_for("round", experts)
+        runs = affordable(_COMPARISON_BUDGET, rule.season_cost(rounds, experts), 4, 1000)
+        result = replay(rule, losses, Simulation(0), runs, progress)
+        compared.append({"rule": name, "regret": result.regret, "error": result.regret_se})
+    return compared

@@ -1,0 +1,58 @@
+"""Each event's draw: at its close, or in bandit mode at its opening."""
+
+import numpy as np
+
+from forecasting.batches import Progress, no_progress
+from forecasting.crowd import weighted_forecast
+from forecasting.history import History
+from forecasting.scoring import Submissions
+from forecasting.units import CERTAIN, WORST
+from tournament.draws import holding
+from tournament.draws.backlog import drawable_events, unrevealed_draws
+from tournament.draws.history import inputs_of, load_history
+from tournament.draws.models import Draw
+from tournament.events.closing import batches, count_due_events
+from tournament.events.forecasts import submissions_of
+from tournament.events.ledger import writing
+from tournament.events.models import Event, Tournament
+from tournament.storage import pack
+
+
+def hold_due_draws(
+    tournament: Tournament, *, imported: bool = False, progress: Progress = no_progress
+) -> None:
+    # This write is also a fence: whatever is written later is dated after every moment now due.
+    with writing(tournament, after_final=True) as ledger:
+        count_due_events(ledger)
+        secret = unrevealed_draws().filter(tournament=tournament).select_related("event__count")
+        holding.reveal(ledger, list(secret.order_by("number")))
+        due = drawable_events(ledger.at).filter(tournament=tournament, is_imported=imported)
+        due_ids = list(due.order_by("closes_at", "number").values_list("pk", flat=True))
+    if not due_ids:
+        return
+    history = load_history(tournament)
+    done = 0
+    for ids in batches(tournament, due_ids):
+        progress(done, len(due_ids))
+        done += len(ids)
+        undrawn = Event.objects.filter(pk__in=ids, is_drawn=False).select_related("count", "draw")
+        events = list(undrawn.order_by("closes_at", "number"))
+        forecasts = submissions_of(events)
+        draws = [_prepare(history, tournament, event, forecasts[event.pk]) for event in events]
+        with writing(tournament, after_final=True) as ledger:
+            holding.record(ledger, draws)
+
+
+def _prepare(
+    history: History, tournament: Tournament, event: Event, forecasts: Submissions
+) -> Draw:
+    inputs, losses = inputs_of(history, tournament, event)
+    draw = getattr(event, "draw", None) or holding.announced(tournament, event, inputs, losses)
+    if draw.beacon or not inputs.uses_beacon:
+        holding.hold(draw, inputs, losses)
+    if inputs.pool and not tournament.is_bandit:
+        latest = forecasts.latest()
+        eligible = latest.values[np.searchsorted(latest.entries, inputs.pool)]
+        weighted = weighted_forecast(eligible, losses.sum(axis=0) / WORST)
+        draw.weighted_crowd = pack(np.rint(weighted * CERTAIN))
+    return draw

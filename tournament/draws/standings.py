@@ -1,0 +1,104 @@
+"""The leaderboard. It takes a fixed number of queries, whatever the number of rows."""
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+from django.db.models import Count
+
+from forecasting.files.table import fold
+from forecasting.standings import shared_ranks
+from forecasting.units import WORST, Floats, Ints
+from tournament.draws.models import Outlook
+from tournament.draws.reading import public_draws
+from tournament.events.models import Tournament
+from tournament.events.scoreboard import Totals
+from tournament.storage import BATCH_ROWS, padded, unpack, unpack_floats
+
+_UNSCORED = 2 * WORST
+
+
+class Standing(msgspec.Struct):
+    entry: int
+    name: str
+    is_bot: bool
+    is_eligible: bool
+    rank: int | None
+    rank_range: tuple[int, int] | None
+    mean_loss: float | None
+    answered: int
+    selected: int
+    odds: float | None
+    odds_error: float | None
+
+
+def current_outlook(tournament: Tournament, *fields: str) -> Outlook | None:
+    """None while it is being worked out afresh: stale odds are never shown."""
+    outlooks = Outlook.objects.filter(
+        tournament=tournament, results_version=tournament.results_version
+    )
+    return outlooks.only("entry_count", *fields).first()
+
+
+class Leaderboard:
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self._totals = totals = Totals(tournament)
+        # Whole numbers, so that equal totals tie exactly.
+        self._means = np.where(totals.scored > 0, totals.losses // totals.scored.clip(1), _UNSCORED)
+        self._ranks = np.concatenate([[0], shared_ranks(self._means[1:])])
+        self.outlook = current_outlook(tournament, "chances", "errors", "rank_ranges", "edge")
+
+    def order(self, search: str = "") -> Ints:
+        """Entry numbers from first to last."""
+        numbers = np.argsort(self._ranks[1:], kind="stable") + 1
+        if not search:
+            return numbers
+        found = self.tournament.entries.filter(search_name__contains=fold(search))
+        return numbers[np.isin(numbers, list(found.values_list("number", flat=True)))]
+
+    def rows(self, numbers: Sequence[int] | Ints) -> list[Standing]:
+        wanted = np.asarray(numbers, dtype=np.int64)
+        entries, draws = self.tournament.entries.all(), public_draws(self.tournament)
+        if len(wanted) <= BATCH_ROWS:
+            entries = entries.filter(number__in=wanted.tolist())
+        people = {
+            row[0]: row
+            for row in entries.values_list("number", "name", "is_bot", "exclusion_reason")
+        }
+        selected = dict(
+            draws.filter(event__isnull=False).values_list("selected__number").annotate(Count("pk"))
+        )
+        columns = (self._means, self._ranks, self._totals.answered, *self._outlook_columns())
+        rows = []
+        for number, mean, rank, answered, odds, error, best, worst in zip(
+            wanted.tolist(), *(column[wanted].tolist() for column in columns), strict=True
+        ):
+            _, name, is_bot, exclusion = people[number]
+            is_scored, has_odds = mean != _UNSCORED, odds >= 0
+            rows.append(
+                Standing(
+                    number,
+                    name,
+                    is_bot,
+                    not exclusion,
+                    rank if is_scored else None,
+                    (best, worst) if best else None,
+                    mean / WORST if is_scored else None,
+                    answered,
+                    selected.get(number, 0),
+                    odds if has_odds else None,
+                    error if has_odds else None,
+                )
+            )
+        return rows
+
+    def _outlook_columns(self) -> list[Ints | Floats]:
+        """Odds (-1 if unknown), their error, and the two ends of the rank's range (0 if unknown)."""
+        length, outlook = len(self._means), self.outlook or Outlook()
+        columns: list[Ints | Floats] = []
+        for blob in (outlook.chances, outlook.errors):
+            known = unpack_floats(blob)[:length]
+            columns.append(np.concatenate([known, np.full(length - len(known), -1.0)]))
+        ranges = padded(unpack(outlook.rank_ranges)[: 2 * length], 2 * length).reshape(length, 2)
+        return [*columns, *ranges.T]

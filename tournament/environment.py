@@ -1,0 +1,86 @@
+"""The settings that an operator can choose. docs/operating.md describes each."""
+
+import contextlib
+import difflib
+import os
+import secrets
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+import msgspec
+import platformdirs
+
+from forecasting.errors import InvalidInput
+
+PREFIX = "TRUECAST_"
+BOUND_HOST = "_TRUECAST_BOUND_HOST"
+"""How `serve` tells its web processes the address that it listens on."""
+_UNPREFIXED = ("database_url", "redis_url")
+
+Address: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"^https?://[^/\s]+(/\S*)?$")]
+
+
+class Environment(msgspec.Struct, frozen=True):
+    database_url: Annotated[str, msgspec.Meta(pattern="^postgres(ql)?://")] | None = None
+    redis_url: Annotated[str, msgspec.Meta(pattern="^rediss?://")] | None = None
+    data_dir: str = platformdirs.user_data_dir("truecast", appauthor=False)
+    secret_key: Annotated[str, msgspec.Meta(min_length=50)] | None = None
+    url: Annotated[str, msgspec.Meta(pattern=r"^https?://[^/\s]+/?$")] | None = None
+    proxies: Annotated[int, msgspec.Meta(ge=0, le=9)] = 0
+    workers: Annotated[int, msgspec.Meta(ge=1, le=64)] = 1
+    api_rate: Annotated[int, msgspec.Meta(ge=1)] = 1200
+    smtp_url: Annotated[str, msgspec.Meta(pattern=r"^smtp(s|\+plain)?://")] | None = None
+    mail_from: str | None = None
+    oidc_url: Address | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = None
+    oidc_name: str = "Single sign-on"
+    drand_relay: Address = "https://api.drand.sh"
+    debug: bool = False
+
+
+def variable(field: str) -> str:
+    return field.upper() if field in _UNPREFIXED else PREFIX + field.upper()
+
+
+VARIABLES = {variable(field.name): field for field in msgspec.structs.fields(Environment)}
+_NEEDS = {
+    "smtp_url": ("url", "mail_from"),
+    "oidc_url": ("oidc_client_id", "oidc_client_secret"),
+    "redis_url": ("database_url",),
+}
+
+
+def read_environment(variables: Mapping[str, str] = os.environ) -> Environment:
+    """A mistyped name or value stops the start. Values are never echoed: some are secrets."""
+    values = {}
+    for name, text in variables.items():
+        if name in VARIABLES and text:
+            field = VARIABLES[name]
+            try:
+                values[field.name] = msgspec.convert(text, field.type, strict=False)
+            except msgspec.ValidationError as error:
+                raise InvalidInput(f"The setting {name} is not valid: {error}.") from None
+        elif name.startswith(PREFIX) and name not in VARIABLES:
+            nearest = difflib.get_close_matches(name, VARIABLES, 1, 0)[0]
+            raise InvalidInput(f"There is no setting {name}. Did you mean {nearest}?")
+    for given, needs in _NEEDS.items():
+        for needed in needs:
+            if given in values and needed not in values:
+                raise InvalidInput(f"The setting {variable(given)} needs {variable(needed)} too.")
+    return Environment(**values)
+
+
+def stored_secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    if not path.exists():
+        # Linking a finished file is atomic, so processes that start together agree on one key.
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()

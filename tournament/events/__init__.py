@@ -1,0 +1,1 @@
+"""Tournaments, entries, events, forecasts, resolution and the ledger."""

@@ -1,0 +1,19 @@
+from django import forms
+from django.http import HttpRequest
+
+from forecasting import limits
+from tournament.experts.models import Expert
+
+
+class SignupForm(forms.Form):
+    """The fields that Truecast adds to allauth's form."""
+
+    name = forms.CharField(
+        max_length=limits.NAME_CHARACTERS, help_text="Shown on leaderboards. A nickname is fine."
+    )
+    is_bot = forms.BooleanField(label="This account is for a bot", required=False)
+    field_order = ["name", "email", "password1", "is_bot"]
+
+    def signup(self, request: HttpRequest, user: Expert) -> None:
+        user.name, user.is_bot = self.cleaned_data["name"], self.cleaned_data["is_bot"]
+        user.save()

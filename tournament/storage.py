@@ -1,0 +1,63 @@
+"""Arrays in binary columns, and writes of many rows at once."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+import numpy as np
+from django.db import connection, models
+from django.db.models.functions import Substr
+from numpy.typing import ArrayLike
+
+from forecasting.units import Floats, Ints
+
+Row = TypeVar("Row", bound=models.Model)
+Blob = bytes | memoryview
+BATCH_ROWS = 500
+
+
+def pack(values: ArrayLike) -> bytes:
+    return np.asarray(values, dtype="<i8").tobytes()
+
+
+def unpack(blob: Blob) -> Ints:
+    return np.frombuffer(blob, dtype="<i8")
+
+
+def pack_floats(values: ArrayLike) -> bytes:
+    return np.asarray(values, dtype="<f8").tobytes()
+
+
+def unpack_floats(blob: Blob) -> Floats:
+    return np.frombuffer(blob, dtype="<f8")
+
+
+def packed_slice(column: str, start: int, count: int = 1) -> Substr:
+    """Part of a packed array, cut out by the database."""
+    return Substr(column, 8 * start + 1, 8 * count, output_field=models.BinaryField())
+
+
+def padded(values: Ints, length: int) -> Ints:
+    return np.concatenate([values, np.zeros(length - len(values), dtype=np.int64)])
+
+
+def save_fields(rows: Sequence[Row], *fields: str) -> None:
+    """`bulk_update`, without its one CASE for each row and field."""
+    if rows:
+        type(rows[0])._default_manager.bulk_create(
+            rows, BATCH_ROWS, update_conflicts=True, unique_fields=["id"], update_fields=fields
+        )
+
+
+def insert_rows(
+    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Inserts values that are ready for the database, ten times faster than model instances."""
+    quote = connection.ops.quote_name
+    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
+    placeholders = f"({', '.join(['%s'] * len(columns))})"
+    remaining = iter(rows)
+    with connection.cursor() as cursor:
+        while batch := list(islice(remaining, BATCH_ROWS)):
+            values = [value for row in batch for value in row]
+            cursor.execute(start + ", ".join([placeholders] * len(batch)), values)
