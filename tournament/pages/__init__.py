@@ -1,0 +1,1 @@
+"""The web pages. Views check who asks, call one action, and render."""

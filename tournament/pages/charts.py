@@ -1,0 +1,153 @@
+"""Charts as SVG made on the server, each with a table of its figures.
+
+Positions are percentages of the plot, so a chart stretches to any width and its text does not.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+
+_TABLE_ROWS = 12
+_TICKS = 4
+
+
+def plain(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.3g}"
+
+
+def as_percent(value: float) -> str:
+    return f"{value * 100:.3g}%"
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    start: float
+    end: float
+    ticks: Sequence[float]
+    text: Callable[[float], str] = plain
+
+    def position(self, value: float) -> float:
+        return round(100 * (value - self.start) / ((self.end - self.start) or 1), 2)
+
+    def marks(self) -> list[tuple[float, str]]:
+        return [(self.position(tick), self.text(tick)) for tick in self.ticks]
+
+
+def axis_over(
+    label: str,
+    values: Iterable[float],
+    text: Callable[[float], str] = plain,
+    *,
+    whole: bool = False,
+    snug: bool = False,
+) -> Axis:
+    """Round ticks that cover the values. A snug axis ends at the values, not at a tick."""
+    listed = list(values)
+    low, high = min(listed), max(listed)
+    if low == high:
+        high = low + (1 if whole else abs(low) / 10 or 1)
+    rough = max((high - low) / _TICKS, 1 if whole else 0)
+    magnitude = 10.0 ** math.floor(math.log10(rough))
+    step = next(
+        factor * magnitude for factor in (1, 2, 5, 10) if factor * magnitude >= rough * 0.999
+    )
+    ticks = [
+        index * step
+        for index in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
+    ]
+    if snug:
+        return Axis(label, low, high, [tick for tick in ticks if low <= tick <= high], text)
+    return Axis(label, ticks[0], ticks[-1], ticks, text)
+
+
+def even_axis(
+    label: str, start: float, end: float, text: Callable[[float], str], parts: int = 2
+) -> Axis:
+    return Axis(
+        label, start, end, [start + (end - start) * part / parts for part in range(parts + 1)], text
+    )
+
+
+def percent_axis(label: str) -> Axis:
+    return even_axis(label, 0, 1, as_percent, 4)
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    xs: Sequence[float]
+    ys: Sequence[float]
+    shape: Literal["line", "steps", "dots", "bars", "band", "guide"] = "line"
+    tone: int = 0
+    """0 is the accent colour; the others also differ by their dashes."""
+    highs: Sequence[float] = ()
+    """A band's upper edge."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    reading: str
+    """One sentence on how to read it."""
+    x: Axis
+    y: Axis
+    series: Sequence[Series] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return self.__html__()
+
+    def __html__(self) -> SafeString:
+        return mark_safe(render_to_string("parts/chart.html", {"chart": self}))
+
+    def y_marks(self) -> list[tuple[float, str]]:
+        return [(round(100 - position, 2), text) for position, text in self.y.marks()]
+
+    def has_long_marks(self) -> bool:
+        return any(len(text) > 5 for _, text in self.y.marks())
+
+    def drawn(self) -> list[dict[str, object]]:
+        return [{"series": series, **self._geometry(series)} for series in self.series]
+
+    def _points(self, xs: Sequence[float], ys: Sequence[float]) -> list[tuple[float, float]]:
+        return [
+            (self.x.position(x), round(100 - self.y.position(y), 2))
+            for x, y in zip(xs, ys, strict=True)
+        ]
+
+    def _geometry(self, series: Series) -> dict[str, object]:
+        points = self._points(series.xs, series.ys)
+        if series.shape == "dots" or (series.shape in ("line", "steps") and len(points) == 1):
+            return {"dots": points}
+        if series.shape == "bars":
+            half = 45 / len(points)
+            return {
+                "path": "".join(f"M{x - half:.2f} 100V{y}H{x + half:.2f}V100Z" for x, y in points)
+            }
+        if series.shape == "band":
+            points += self._points(series.xs, series.highs)[::-1]
+        joint = "H{}V{}" if series.shape == "steps" else "L{} {}"
+        return {
+            "path": "M{} {}".format(*points[0])
+            + "".join(joint.format(*point) for point in points[1:])
+        }
+
+    def table(self) -> list[tuple[str, str, str]]:
+        rows = []
+        for series in self.series:
+            last = len(series.xs) - 1
+            shown = {round(last * part / _TABLE_ROWS) for part in range(_TABLE_ROWS + 1)}
+            for index in sorted(shown) if series.shape != "guide" else ():
+                upper = f" to {self.y.text(series.highs[index])}" if series.highs else ""
+                rows.append(
+                    (
+                        series.label,
+                        self.x.text(series.xs[index]),
+                        self.y.text(series.ys[index]) + upper,
+                    )
+                )
+        return rows

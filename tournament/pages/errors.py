@@ -1,0 +1,32 @@
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from forecasting.errors import NotAllowed, TruecastError
+
+
+def _error_page(request: HttpRequest, status: int, heading: str, message: str) -> HttpResponse:
+    return render(
+        request, "site/error.html", {"heading": heading, "message": message}, status=status
+    )
+
+
+def refusal(request: HttpRequest, error: TruecastError) -> HttpResponse:
+    if isinstance(error, NotAllowed):
+        return _error_page(request, 403, "Not allowed", str(error))
+    return _error_page(request, 400, "That cannot be done", str(error))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse(
+            {"error": {"code": "not_found", "message": "Not found.", "details": []}}, status=404
+        )
+    message = "There is no such page. If it is private, you may need to sign in."
+    return _error_page(request, 404, "Not found", message)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = (
+        "The form was too old, or cookies are off. Go back, reload the page and send it again."
+    )
+    return _error_page(request, 403, "Not saved", message)

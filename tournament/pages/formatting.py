@@ -1,0 +1,149 @@
+"""Template filters and tags. Every template has them."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import nh3
+from django import template
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timesince import timeuntil
+from markdown_it import MarkdownIt
+
+from forecasting.quantiles import quantile_text
+from forecasting.questions import ABOVE_RANGE, BELOW_RANGE, Binary, MultipleChoice
+from forecasting.units import CERTAIN, Floats, amount_of
+from tournament.events.models import Event
+
+register = template.Library()
+_OUTCOME_WORDS = {BELOW_RANGE: "Below the range", ABOVE_RANGE: "Above the range"}
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    # An image would make each reader's browser call another site.
+    return MarkdownIt("js-default").disable("image")
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(nh3.clean(_markdown().render(text), link_rel="noopener nofollow ugc"))
+
+
+@register.filter
+def percent(probability: float | None, digits: int = 1) -> str:
+    """Never rounds a chance to 0% or 100% unless it is exactly that."""
+    if probability is None:
+        return "–"
+    text = f"{probability * 100:.{digits}f}"
+    if 0 < probability < 1 and float(text) in (0, 100):
+        step = 10.0**-digits
+        return f"<{step:g}%" if probability < 0.5 else f">{100 - step:g}%"
+    return f"{float(text):g}%"
+
+
+@register.filter
+def millionths(count: int) -> str:
+    return percent(count / CERTAIN, 2)
+
+
+@register.filter
+def loss(value: float | None) -> str:
+    return "–" if value is None else f"{value:.5f}"
+
+
+@register.filter
+def count(number: int) -> str:
+    return f"{number:,}"
+
+
+@register.filter
+def money(hundredths: int, unit: str) -> str:
+    return f"{amount_of(hundredths):,}".removesuffix(".00") + f"\N{NO-BREAK SPACE}{unit}".rstrip()
+
+
+@register.filter
+def when(moment: datetime) -> SafeString:
+    local = timezone.localtime(moment)
+    return format_html(
+        '<time datetime="{}">{} {}</time>',
+        moment.isoformat(),
+        local.day,
+        f"{local:%b %Y, %H:%M %Z}",
+    )
+
+
+@register.filter
+def time_left(moment: datetime) -> str:
+    seconds = (moment - timezone.now()).total_seconds()
+    return "" if seconds <= 0 else "under a minute" if seconds < 60 else timeuntil(moment, depth=2)
+
+
+@register.filter
+def outcome_words(outcome: str, event: Event) -> str:
+    if isinstance(event.question, Binary):
+        return outcome.capitalize()
+    if isinstance(event.question, MultipleChoice):
+        return outcome
+    return _OUTCOME_WORDS.get(outcome) or f"{outcome} {event.unit}".strip()
+
+
+@register.filter
+def stated(probabilities: Floats | None, event: Event) -> str:
+    """A forecast in one line."""
+    question = event.question
+    if probabilities is None or not len(probabilities):
+        return "–"
+    if isinstance(question, Binary):
+        return percent(probabilities[0])
+    if isinstance(question, MultipleChoice):
+        top = sorted(range(question.width), key=lambda option: -probabilities[option])[:4]
+        return ", ".join(
+            f"{question.options[option]} {percent(probabilities[option], 0)}"
+            for option in sorted(top)
+        )
+    low, median, high = (
+        quantile_text(question, probabilities, level) for level in (0.25, 0.5, 0.75)
+    )
+    return f"{median} {event.unit}".strip() + f" (half the chance from {low} to {high})"
+
+
+@register.filter
+def headline(probabilities: Floats, event: Event) -> str:
+    """A forecast in a word or two."""
+    question = event.question
+    if isinstance(question, Binary):
+        return percent(probabilities[0], 0)
+    if isinstance(question, MultipleChoice):
+        return f"{question.options[probabilities.argmax()]} {percent(probabilities.max(), 0)}"
+    return f"{quantile_text(question, probabilities, 0.5)} {event.unit}".strip()
+
+
+def site_url(request: HttpRequest) -> str:
+    configured: str = settings.SITE_URL
+    return configured or request.build_absolute_uri("/").rstrip("/")
+
+
+@register.simple_tag(takes_context=True)
+def site(context: dict[str, Any]) -> str:
+    return site_url(context["request"])
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: dict[str, Any], path: str, label: str) -> SafeString:
+    """A link in a tournament's navigation; `path` is relative to the tournament."""
+    base = context["tournament"].get_absolute_url()
+    here = context["request"].path.removeprefix(base)
+    is_current = here.startswith(path) if path else here == "" or here.startswith("e/")
+    return format_html(
+        '<a href="{}{}"{}>{}</a>', base, path, mark_safe(' aria-current="page"' * is_current), label
+    )
+
+
+@register.simple_tag
+def setting(name: str) -> Any:
+    return getattr(settings, name, None)

@@ -1,0 +1,65 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+from django.utils import timezone
+
+from forecasting.errors import InvalidInput
+from tournament.pages.middleware import zone_names
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "parts/form.html"
+    field_template_name = "parts/field.html"
+
+
+class Form(forms.Form):
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        """Actions check their own input. This puts a refusal beside the field that it is about."""
+        try:
+            yield
+        except InvalidInput as error:
+            field = error.field if error.field in self.fields else None
+            for line in str(error).splitlines():
+                self.add_error(field, line)
+
+
+def text_area(rows: int = 4, **options: Any) -> forms.CharField:
+    return forms.CharField(widget=forms.Textarea({"rows": rows}), **{"required": False, **options})
+
+
+def lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def time_field(**options: Any) -> forms.DateTimeField:
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    message = (
+        "%(datetime)s does not exist in %(current_timezone)s, or occurs twice: the clocks change "
+        "then."
+    )
+    return forms.DateTimeField(
+        widget=widget, error_messages={"ambiguous_timezone": message}, **options
+    )
+
+
+class ZonedForm(Form):
+    """Reads its times in the zone chosen on the form, with that date's own offset."""
+
+    zone = forms.ChoiceField(
+        label="Time zone",
+        choices=lambda: [(name, name.replace("_", " ")) for name in sorted(zone_names())],
+        initial=timezone.get_current_timezone_name,
+    )
+
+    def full_clean(self) -> None:
+        zone = self.data.get("zone")
+        with timezone.override(zone if zone in zone_names() else "UTC"):
+            super().full_clean()
+
+
+class ReasonForm(Form):
+    reason = forms.CharField(max_length=1000, help_text="Shown in public, in the ledger.")

@@ -1,0 +1,36 @@
+import zoneinfo
+from collections.abc import Callable
+from functools import cache
+from urllib.parse import unquote
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from forecasting.errors import TruecastError
+from tournament.pages.errors import refusal
+
+
+@cache
+def zone_names() -> frozenset[str]:
+    return frozenset(zoneinfo.available_timezones() - {"localtime", "Factory"})
+
+
+class PageMiddleware:
+    """Shows times in the reader's zone, and turns the domain's errors into pages."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        zone = unquote(request.COOKIES.get("zone", ""))
+        if zone and zone in zone_names():
+            with timezone.override(zone):
+                response = self.get_response(request)
+        else:
+            response = self.get_response(request)
+        # No shared cache may hand one reader's page to another.
+        response.headers.setdefault("Cache-Control", "private, no-cache")
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return refusal(request, error) if isinstance(error, TruecastError) else None

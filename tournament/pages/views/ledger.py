@@ -1,0 +1,67 @@
+"""The public ledger."""
+
+from django.db.models.functions import Left
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from forecasting.receipts import records
+from forecasting.units import CERTAIN, moment_of
+from tournament.pages.access import Visit, page_of, query, tournament_page
+
+_SHOWN_CHARACTERS = 20_000
+KIND_WORDS = {
+    "tournament": "Tournament founded, with the final draw's commitment",
+    "terms": "Rules set",
+    "entries": "Entries admitted",
+    "exclusion": "Entry excluded",
+    "event": "Published, with its draw's commitment",
+    "withdrawal": "Withdrawn before it opened",
+    "edit": "Edited",
+    "close": "Closed: the counted forecasts",
+    "resolution": "Result and losses",
+    "final": "Standings frozen",
+    "inputs": "Draw's inputs announced",
+    "draw": "Draw held, secret revealed",
+}
+
+
+@tournament_page
+def browse(visit: Visit) -> HttpResponse:
+    listed = visit.tournament.ledger.defer("line").order_by("-seq")
+    number = query(visit.request, "event")
+    if number.isascii() and number.isdigit():
+        listed = listed.filter(event_number=int(number))
+    page = page_of(visit.request, listed)
+    return visit.render(
+        "ledger/ledger.html", page=page, rows=[(row, KIND_WORDS[row.kind]) for row in page]
+    )
+
+
+@tournament_page
+def record(visit: Visit, seq: int) -> HttpResponse:
+    stored = visit.tournament.ledger.defer("line").annotate(start=Left("line", _SHOWN_CHARACTERS))
+    row, own = get_object_or_404(stored, seq=seq), []
+    event = visit.tournament.events.filter(number=row.event_number or 0, is_published=True).first()
+    if event and visit.entry and row.kind == "close":
+        body = records.read_record(row.line).body
+        assert isinstance(body, records.Closed)
+        counted = body.submissions(event.question.width)
+        own = [
+            (
+                place,
+                moment_of(body.times[place]),
+                counted.values[place] / CERTAIN,
+                body.forecasts[place],
+            )
+            for place, entry in enumerate(body.entries)
+            if entry == visit.entry.number
+        ]
+    is_cut = len(row.start) == _SHOWN_CHARACTERS
+    return visit.render(
+        "ledger/record.html",
+        row=row,
+        words=KIND_WORDS[row.kind],
+        event=event,
+        own=own,
+        is_cut=is_cut,
+    )

@@ -1,0 +1,114 @@
+"""The leaderboard, the regret dashboard and each expert's page."""
+
+from typing import Any
+
+from csp.decorators import csp_replace
+from django.contrib.auth.models import AnonymousUser
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+from django.views.decorators.clickjacking import xframe_options_exempt
+
+from forecasting.rules import RULES
+from forecasting.selection import Truthfulness
+from tournament.draws.profile import record_of
+from tournament.draws.standings import Leaderboard, Standing, current_outlook
+from tournament.events.forecasts import latest_forecasts
+from tournament.events.models import Tournament
+from tournament.events.visibility import visible_forecasts, visible_tournaments
+from tournament.pages import plots
+from tournament.pages.access import Visit, page_of, query, tournament_page
+from tournament.pages.formatting import loss, percent
+
+_EMBEDDED_ROWS = 20
+
+
+def _row(base: str, row: Standing) -> str:
+    badges = (
+        '<span class="badge">bot</span>' * row.is_bot
+        + '<span class="badge">cannot win</span>' * (not row.is_eligible)
+    )
+    span = "{:,}–{:,}".format(*row.rank_range) if row.rank_range else "–"
+    error = f' <small class="wide">±{row.odds_error * 100:.2f}</small>' if row.odds_error else ""
+    return (
+        f'<tr><td class="rank">{row.rank or "–"}</td>'
+        f'<th scope="row"><a href="{base}experts/{row.entry}/">{escape(row.name)}</a> {badges}</th>'
+        f'<td class="n">{loss(row.mean_loss)}</td><td class="n wide">{span}</td>'
+        f'<td class="n">{row.answered:,}</td><td class="n">{row.selected:,}</td>'
+        f'<td class="n">{escape(percent(row.odds, 2))}{error}</td></tr>'
+    )
+
+
+def _table_body(tournament: Tournament, rows: list[Standing]) -> SafeString:
+    """The busiest page's rows. A template loop takes ten times as long."""
+    return mark_safe("".join(_row(tournament.get_absolute_url(), row) for row in rows))
+
+
+@tournament_page
+def leaderboard(visit: Visit) -> HttpResponse:
+    board = Leaderboard(visit.tournament)
+    page = page_of(visit.request, board.order(query(visit.request, "q")))
+    body = _table_body(visit.tournament, board.rows(page.object_list))
+    own = board.rows([visit.entry.number])[0] if visit.entry else None
+    return visit.render(
+        "standings/leaderboard.html", page=page, body=body, outlook=board.outlook, own=own
+    )
+
+
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[untyped-decorator]
+def embedded(request: HttpRequest, slug: str) -> HttpResponse:
+    """Another site may frame this, so it shows what a stranger sees, whoever looks."""
+    tournament = get_object_or_404(visible_tournaments(AnonymousUser()), slug=slug)
+    board = Leaderboard(tournament)
+    body = _table_body(tournament, board.rows(board.order()[:_EMBEDDED_ROWS]))
+    return render(
+        request,
+        "standings/embed.html",
+        {"tournament": tournament, "terms": tournament.terms, "body": body},
+    )
+
+
+@tournament_page
+def regret(visit: Visit) -> HttpResponse:
+    tournament = visit.tournament
+    outlook = current_outlook(tournament, "regret", "edge")
+    is_exact = tournament.terms.rule_class.truthfulness is Truthfulness.EXACT
+    name = "Belief regret" if is_exact else "Regret"
+    context: dict[str, Any] = {}
+    if outlook and (figures := outlook.regret):
+        context = {
+            "chart": plots.regret_over_time(figures, name),
+            "now": {curve: values[-1] for curve, values in figures["curves"].items()},
+            "rounds": figures["rounds"][-1],
+            "best": tournament.entries.filter(number=figures["best_entry"] or 0).first(),
+            "other_rules": [
+                row | {"label": RULES[row["rule"]].label()} for row in figures["other_rules"]
+            ],
+        }
+    return visit.render("standings/regret.html", name=name, outlook=outlook, **context)
+
+
+@tournament_page
+def expert(visit: Visit, number: int) -> HttpResponse:
+    tournament = visit.tournament
+    entry = get_object_or_404(tournament.entries, number=number)
+    if entry.number > tournament.entry_count:  # joined a moment ago
+        raise Http404
+    record = record_of(entry)
+    forecasts = visible_forecasts(None).filter(entry=entry)
+    answered = tournament.events.filter(pk__in=forecasts.values("event")).order_by(
+        "-closes_at", "-number"
+    )
+    page = page_of(visit.request, answered, 25)
+    latest = latest_forecasts(forecasts, page)
+    return visit.render(
+        "standings/expert.html",
+        entry=entry,
+        standing=Leaderboard(tournament).rows([number])[0],
+        record=record,
+        charts=plots.expert_charts(record),
+        page=page,
+        rows=[(event, latest[event.pk], record.losses.get(event.number)) for event in page],
+    )

@@ -1,0 +1,38 @@
+// What every page does with JavaScript. Each works without it.
+
+const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
+if (!document.cookie.split("; ").includes(`zone=${zone}`)) {
+  // From the next page on, the server writes times in the reader's zone.
+  document.cookie = `zone=${zone}; path=/; max-age=31536000; samesite=lax`;
+  const local = new Intl.DateTimeFormat("en-GB", {
+    day: "numeric", month: "short", year: "numeric",
+    hour: "2-digit", minute: "2-digit", timeZoneName: "short",
+  });
+  for (const time of document.querySelectorAll("time")) {
+    time.textContent = local.format(new Date(time.dateTime));
+  }
+}
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  const input = button.previousElementSibling;
+  input.addEventListener("focus", () => input.select());
+  button.hidden = !navigator.clipboard;
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(input.value);
+    button.textContent = "Copied";
+  });
+}
+
+// A page that waits for background work reloads when that has moved on, unless it is being used.
+const waitingText = (page) => page.querySelector("[data-refresh]")?.textContent;
+let isInUse = false;
+document.addEventListener("input", () => (isInUse = true));
+
+async function reloadWhenChanged(delay) {
+  await new Promise((resolve) => setTimeout(resolve, delay));
+  const html = await (await fetch(location.href)).text();
+  const isSame = waitingText(new DOMParser().parseFromString(html, "text/html")) === waitingText(document);
+  if (isSame) reloadWhenChanged(Math.min(delay * 1.3, 30000));
+  else if (!isInUse) location.reload();
+}
+if (waitingText(document)) reloadWhenChanged(1000);
