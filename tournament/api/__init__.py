@@ -1,0 +1,1 @@
+"""The JSON APIs, over the same actions and visibility rule as the pages."""

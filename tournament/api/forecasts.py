@@ -1,0 +1,150 @@
+from datetime import datetime
+from typing import Annotated, Self
+
+import msgspec
+from django.db import transaction
+from msgspec import UNSET, UnsetType
+
+from forecasting import limits
+from forecasting.errors import InvalidInput, NotAllowed
+from forecasting.units import CERTAIN, moment_of
+from tournament.api.endpoint import FORECAST, FULL, Endpoint, Input, Number, Page, Paging, operation
+from tournament.events import comments
+from tournament.events.forecasts import Offer, submit
+from tournament.events.models import Comment, Entry
+from tournament.events.visibility import visible_comments, visible_forecasts
+from tournament.storage import unpack
+
+
+class ForecastSent(Input):
+    """Give exactly one of `probability`, `probabilities`, `cdf` and `quantiles`."""
+
+    event: Number
+    probability: float | None = None
+    """For a binary event: the chance of yes, from 0 to 1."""
+    probabilities: list[float] | dict[str, float] | None = None
+    """For a multiple-choice event: in the order of the options, or by option."""
+    cdf: list[float] | None = None
+    """For a numeric or date event: 201 values over its range."""
+    quantiles: list[float | str] | None = None
+    """Or its 5%, 25%, 50%, 75% and 95% quantiles."""
+    rationale: str | None = None
+
+    def offer(self) -> Offer:
+        single = None if self.probability is None else [self.probability]
+        given = [each for each in (single, self.probabilities, self.cdf) if each is not None]
+        if len(given) + (self.quantiles is not None) != 1:
+            raise InvalidInput(
+                f"Event {self.event}: give exactly one of probability, probabilities, cdf and "
+                "quantiles."
+            )
+        return Offer(
+            self.event, given[0] if given else (), [str(value) for value in self.quantiles or ()]
+        )
+
+
+class Saved(msgspec.Struct):
+    saved: int
+    submitted_at: datetime
+
+
+class ForecastShown(msgspec.Struct):
+    event: int
+    entry: int
+    submitted_at: datetime
+    probabilities: list[float]
+
+
+class ForecastFilter(Paging):
+    event: Number | UnsetType = UNSET
+    entry: Number | UnsetType = UNSET
+
+
+class CommentShown(msgspec.Struct):
+    id: int
+    author: str
+    text: str
+    is_rationale: bool
+    is_hidden: bool
+    written_at: datetime
+
+    @classmethod
+    def of(cls, it: Comment) -> Self:
+        return cls(it.pk, it.author.name, it.text, it.is_rationale, it.is_hidden, it.written_at)
+
+
+class CommentSent(Input):
+    text: str
+
+
+class Hiding(Input):
+    is_hidden: bool
+
+
+class Forecasts(Endpoint):
+    @operation()
+    def get(self, query: ForecastFilter) -> Page[ForecastShown]:
+        """Everyone's forecasts of closed events, and the caller's own of open ones."""
+        forecasts = visible_forecasts(self.request.user).filter(event__tournament=self.tournament)
+        if query.event is not UNSET:
+            forecasts = forecasts.filter(event__number=query.event)
+        if query.entry is not UNSET:
+            forecasts = forecasts.filter(
+                entry__tournament=self.tournament, entry__number=query.entry
+            )
+        rows = forecasts.order_by("event", "pk").values_list(
+            "event__number", "entry__number", "at", "values"
+        )
+        return query.page(
+            rows,
+            lambda it: ForecastShown(
+                it[0], it[1], moment_of(it[2]), (unpack(it[3]) / CERTAIN).tolist()
+            ),
+        )
+
+    @operation(FORECAST, 201)
+    def post(
+        self,
+        body: ForecastSent
+        | Annotated[
+            list[ForecastSent], msgspec.Meta(min_length=1, max_length=limits.FORECASTS_PER_REQUEST)
+        ],
+    ) -> Saved:
+        """One forecast, or a batch. A batch is stored whole or not at all."""
+        sent, entry = body if isinstance(body, list) else [body], self._entry()
+        rationales = {each.event: each.rationale for each in sent if each.rationale is not None}
+        with transaction.atomic():
+            at, _ = submit(entry.tournament, entry, [each.offer() for each in sent])
+            for event in (
+                entry.tournament.events.filter(number__in=rationales) if rationales else ()
+            ):
+                comments.write_rationale(event, entry, rationales[event.number])
+        return Saved(len(sent), at)
+
+    def _entry(self) -> Entry:
+        entries = Entry.objects.select_related("tournament")
+        for entry in entries.filter(expert=self.caller, tournament__slug=self.kwargs["slug"]):
+            return entry
+        raise NotAllowed(f"Join {self.tournament.slug} before you forecast.")
+
+
+class Comments(Endpoint):
+    @operation()
+    def get(self, query: Paging) -> Page[CommentShown]:
+        """Before the close, only the caller's own rationale."""
+        return query.page(visible_comments(self.request.user, self.event), CommentShown.of)
+
+    @operation(FORECAST, 201)
+    def post(self, body: CommentSent) -> CommentShown:
+        """Before the close this replaces the caller's sealed rationale. After it, it is public."""
+        return CommentShown.of(comments.comment(self.event, self.caller, body.text))
+
+
+class OneComment(Endpoint):
+    @operation(FULL)
+    def patch(self, body: Hiding) -> CommentShown:
+        shown = visible_comments(self.caller, self.organised_event).get(
+            pk=self.kwargs["comment_id"]
+        )
+        comments.set_hidden(shown, hidden=body.is_hidden)
+        return CommentShown.of(shown)

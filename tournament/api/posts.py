@@ -1,0 +1,92 @@
+"""An event as Metaculus's bot client expects a post. A post and its question share one id."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from forecasting.questions import CDF_POINTS, Binary, Continuous, Date, MultipleChoice
+from tournament.events.models import Event, Forecast
+
+STATUSES = {
+    "upcoming": ["scheduled"],
+    "open": ["open"],
+    "closed": ["closed"],
+    "resolved": ["resolved", "void", "annulled"],
+}
+_STATUS_NAMES = {ours: theirs for theirs, several in STATUSES.items() for ours in several}
+
+
+def _midnight(day: str) -> datetime:
+    return datetime.fromisoformat(day).replace(tzinfo=UTC)
+
+
+def _resolution(event: Event) -> str | None:
+    if event.resolution != "resolved":
+        return "annulled" if event.resolution else None
+    is_day = isinstance(event.question, Date) and event.outcome[0].isdigit()
+    return _midnight(event.outcome).isoformat() if is_day else event.outcome
+
+
+def _scale(question: Continuous) -> dict[str, Any]:
+    low, high = (
+        _midnight(end).timestamp() if isinstance(question, Date) else float(end)
+        for end in (question.low, question.high)
+    )
+    return {
+        "open_lower_bound": True,
+        "open_upper_bound": True,
+        "scaling": {
+            "range_min": low,
+            "range_max": high,
+            "zero_point": 0.0 if question.log else None,
+            "inbound_outcome_count": CDF_POINTS - 1,
+        },
+    }
+
+
+def _own_forecasts(event: Event, own: Forecast | None) -> dict[str, Any]:
+    if own is None:
+        return {"history": [], "latest": None}
+    values = own.probabilities.tolist()
+    if isinstance(event.question, Binary):
+        values = [round(1 - values[0], 6), values[0]]
+    latest = {
+        "start_time": own.submitted_at.timestamp(),
+        "end_time": None,
+        "forecast_values": values,
+    }
+    return {"history": [latest], "latest": latest}
+
+
+def post_of(event: Event, own: Forecast | None) -> dict[str, Any]:
+    question, tournament = event.question, event.tournament
+    shared = {
+        "id": event.pk,
+        "title": event.title,
+        "status": _STATUS_NAMES[event.status],
+        "open_time": event.opens_at,
+        "scheduled_close_time": event.closes_at,
+        "scheduled_resolve_time": event.due_at,
+    }
+    details = {
+        "type": question.kind,
+        "description": event.description,
+        "resolution_criteria": event.criteria,
+        "fine_print": "",
+        "unit": event.unit,
+        "resolution": _resolution(event),
+        "include_bots_in_aggregates": True,
+        "question_weight": 1.0,
+        "my_forecasts": _own_forecasts(event, own),
+        "aggregations": {"recency_weighted": {"latest": None, "history": []}},
+    }
+    if isinstance(question, MultipleChoice):
+        details |= {"options": question.options, "group_variable": ""}
+    elif isinstance(question, Continuous):
+        details |= _scale(question)
+    project = {"id": tournament.pk, "slug": tournament.slug, "name": tournament.title}
+    return shared | {
+        "published_at": event.opens_at,
+        "nr_forecasters": event.forecaster_count,
+        "projects": {"default_project": project, "tournament": [project]},
+        "question": shared | details,
+    }
