@@ -1,0 +1,71 @@
+"""The `truecast` command."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from typing import NamedTuple
+
+from forecasting.errors import TruecastError
+from tournament.commands.text import printable
+
+
+class Command(NamedTuple):
+    module: str
+    summary: str
+    needs_site: bool = False
+
+
+COMMANDS = {
+    "serve": Command("serve", "Run the site and, with no Redis set, its background work"),
+    "odds": Command("odds", "Each expert's chance in a final draw"),
+    "replay": Command("replay", "A contest round by round: the expected regret"),
+    "draw": Command("draw", "A verifiable draw for a contest that was run elsewhere"),
+    "verify": Command("verify", "Check a receipt or a tournament's export"),
+    "import": Command("import_", "Load a contest, or another site's export", True),
+    "export": Command("export", "Write a tournament's export, or one of its tables", True),
+    "worker": Command("worker", "Run a Celery worker", True),
+    "beat": Command("beat", "Run the Celery scheduler", True),
+    "reset-link": Command("reset_link", "Print a password reset link for an account", True),
+}
+
+
+def _usage() -> str:
+    rows = "\n".join(f"  {name:<12}{command.summary}" for name, command in COMMANDS.items())
+    return (
+        f"usage: truecast COMMAND [--help]\n\n{rows}\n\nDjango's own commands, such as check, "
+        "work too."
+    )
+
+
+def _run(arguments: list[str]) -> None:
+    name = arguments[0]
+    if name not in COMMANDS:
+        import_module("tournament.commands.site").run_django_command(arguments, _usage())
+        return
+    command = COMMANDS[name]
+    if command.needs_site:
+        import_module("django").setup()
+    module = import_module(f"tournament.commands.{command.module}")
+    parser = argparse.ArgumentParser(f"truecast {name}", description=f"{command.summary}.")
+    module.configure(parser)
+    module.run(parser.parse_args(arguments[1:]))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Commands are loaded by name, so the file commands start fast and touch no settings."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.settings")
+    if not arguments or arguments in (["-h"], ["--help"], ["help"]):
+        print(_usage())
+        return
+    try:
+        _run(arguments)
+    except TruecastError as error:
+        sys.exit(printable(str(error)))
+    except BrokenPipeError:
+        os._exit(141)  # as when killed by SIGPIPE, and without a second failure at flush
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,77 @@
+import argparse
+from typing import get_args
+
+import msgspec
+from django.db import transaction
+
+from forecasting.receipts.verify import is_export
+from forecasting.scoring import Scoring
+from tournament.commands import options as shared
+from tournament.commands.output import add_json_option, print_json, progress_bar, say
+from tournament.commands.site import migrate
+from tournament.draws.outlook import refresh_outlook
+from tournament.draws.rounds import hold_due_draws
+from tournament.events.models import Tournament
+from tournament.events.tournaments import Profile, create_tournament
+from tournament.experts.models import Expert
+from tournament.transfer.contests import import_contest
+from tournament.transfer.copies import import_copy
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser)
+    parser.add_argument(
+        "--tournament",
+        required=True,
+        metavar="SLUG",
+        help="created if it does not exist; the options below apply then",
+    )
+    parser.add_argument("--title")
+    parser.add_argument("--visibility", choices=Tournament.Visibility.values, default="public")
+    parser.add_argument("--scoring", choices=get_args(Scoring), default="final")
+    shared.add_rule(parser)
+    add_json_option(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    with options.events.open("rb") as file:
+        is_copy = is_export(file.read(16))
+    tournament, summary = _copy(options) if is_copy else _contest(options)
+    with progress_bar("Holding the draws") as progress:
+        hold_due_draws(tournament, imported=True, progress=progress)
+    with progress_bar("Working out odds and regret") as progress:
+        refresh_outlook(tournament, progress)
+    if options.json:
+        counts = {
+            "events": tournament.events.count(),
+            "experts": tournament.entry_count,
+            "draws": tournament.draws.count(),
+        }
+        print_json({"tournament": tournament.slug, **counts})
+    else:
+        say(f"Imported {summary}. The tournament is at {tournament.get_absolute_url()}")
+
+
+def _copy(options: argparse.Namespace) -> tuple[Tournament, str]:
+    migrate()
+    admins = list(Expert.objects.filter(is_admin=True))
+    with progress_bar("Verifying") as progress:
+        tournament = import_copy(
+            options.events.read_bytes(), options.tournament, options.visibility, admins, progress
+        )
+    return tournament, f"a read-only copy of {tournament.copy_of}"
+
+
+def _contest(options: argparse.Namespace) -> tuple[Tournament, str]:
+    contest = shared.contest_from(options)
+    terms = msgspec.structs.replace(
+        shared.terms_from(options, len(contest.events)), scoring=options.scoring
+    )
+    migrate()
+    with transaction.atomic():
+        tournament = Tournament.objects.filter(slug=options.tournament).first()
+        if tournament is None:
+            profile = Profile(options.title or options.tournament, visibility=options.visibility)
+            tournament = create_tournament(None, options.tournament, profile, terms)
+        import_contest(tournament, contest)
+    return tournament, contest.summary()
