@@ -1,5 +1,6 @@
 """From a file's bytes to its rows of text: CSV, TSV or XLSX, gzipped or not."""
 
+import contextlib
 import csv
 import gzip
 import io
@@ -60,10 +61,9 @@ def read_rows(
 
 def _sample(rows: Iterable[list[str]]) -> list[list[str]]:
     sample: list[list[str]] = []
-    try:
+    # Quotes look broken under the wrong delimiter; under the right one, reading says so.
+    with contextlib.suppress(InvalidInput):
         sample.extend(islice(rows, SAMPLE_ROWS))
-    except InvalidInput:
-        pass  # quotes look broken under the wrong delimiter; under the right one, reading says so
     return sample
 
 

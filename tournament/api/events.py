@@ -112,7 +112,7 @@ class EventChange(Input, kw_only=True):
 
 
 class NewEvent(EventChange, kw_only=True):
-    """`question` defaults to binary, `opens_at` to now, `due_at` to the close, `publish` to true."""
+    """By default it is binary, is published, opens now, and is due at its close."""
 
     title: str
     closes_at: Time

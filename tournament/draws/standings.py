@@ -94,7 +94,7 @@ class Leaderboard:
         return rows
 
     def _outlook_columns(self) -> list[Ints | Floats]:
-        """Odds (-1 if unknown), their error, and the two ends of the rank's range (0 if unknown)."""
+        """Odds (-1 if unknown), their error, and both ends of the rank's range (0 if unknown)."""
         length, outlook = len(self._means), self.outlook or Outlook()
         columns: list[Ints | Floats] = []
         for blob in (outlook.chances, outlook.errors):

@@ -107,7 +107,7 @@ def _results(events: list[Event]) -> Iterable[Notice]:
 
 
 def write_reminders() -> None:
-    """At most one digest a day for each expert, of what closes soon and has no forecast of theirs."""
+    """At most one digest a day for each expert, of what closes soon without their forecast."""
     now = timezone.now()
     key = f"reminder/{now:%Y-%m-%d}"
     soon = Event.objects.filter(
