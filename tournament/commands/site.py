@@ -22,7 +22,7 @@ def migrate() -> None:
         if is_shared:
             cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
         management.call_command("migrate", verbosity=0, skip_checks=True)
-        management.call_command("createcachetable", verbosity=0, skip_checks=True)
+        management.call_command("createcachetable", verbosity=0)
         if is_shared:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
 

@@ -23,7 +23,7 @@ def signed_in(request: HttpRequest) -> Expert:
     return request.user
 
 
-def page_of(request: HttpRequest, rows: Any, per_page: int = ROWS_PER_PAGE) -> Page[Any]:
+def page_of(request: HttpRequest, rows: Any, per_page: int = ROWS_PER_PAGE) -> "Page[Any]":
     return Paginator(rows, per_page).get_page(request.GET.get("page"))
 
 

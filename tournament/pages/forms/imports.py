@@ -18,7 +18,7 @@ _ROLES = {
 }
 
 
-def upload_of(file: UploadedFile[Any] | None) -> Upload | None:
+def upload_of(file: "UploadedFile[Any] | None") -> Upload | None:
     return Upload(file.name or "upload", file.read(limits.UPLOAD_BYTES + 1)) if file else None
 
 
