@@ -35,7 +35,15 @@ def prepare_venv(needed: list[str]) -> None:
     print("Installing what Truecast needs into .venv (once) ...", file=sys.stderr)
     if not stamp.exists():
         venv.create(VENV, with_pip=True)
-    install = [VENV_PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", *needed]
+    install = [
+        str(VENV_PYTHON),
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--disable-pip-version-check",
+        *needed,
+    ]
     if subprocess.call(install, stdout=sys.stderr):
         sys.exit("The installation failed: see pip's message above.")
     stamp.write_text("\n".join(needed))

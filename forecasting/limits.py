@@ -11,6 +11,11 @@ UPLOAD_BYTES = 100 * 2**20
 TEXT_CHARACTERS = 150_000
 TITLE_CHARACTERS = 500
 NAME_CHARACTERS = 150
+LAB_PAIRS = 5_000_000
+PANEL_LABELS = 100_000
+PANEL_FEATURES = 50
+PANEL_MAGNITUDE = 1e15
+VCG_CELLS = 10**8
 SIMULATED_CELLS = 2 * 10**10
 
 
@@ -22,6 +27,14 @@ def check_size(experts: int, events: int) -> None:
     ):
         if count > limit:
             raise InvalidInput(f"A tournament holds at most {limit:,} {what}, not {count:,}.")
+
+
+def check_lab_size(experts: int, events: int) -> None:
+    if experts < 2 or events < 1:
+        raise InvalidInput("A simulation needs at least 2 experts and 1 event.")
+    if experts * events > LAB_PAIRS:
+        raise InvalidInput(f"The lab simulates at most {LAB_PAIRS:,} expert-event pairs.")
+    check_size(experts, events)
 
 
 def check_simulation(repeats: int, cells_each: int, what: str) -> None:

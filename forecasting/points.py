@@ -30,6 +30,11 @@ def fewest_points_win(holders: Ints, hits: Bools, experts: int) -> Play:
     return Play(tally, tally, holders, hits)
 
 
+def sad_lead_pack(play: Play) -> Bools:
+    """One more sad point lets those a point behind draw level, if it falls on a lone leader."""
+    return play.leaders(within=(play.leaders().sum(axis=1, keepdims=True) == 1).astype(np.int64))
+
+
 def leaders_by_sad_points(holders: Ints, hits: Bools, experts: int, source: Source) -> Ints:
     """`[run, round]`: who has the fewest points from the lotteries before that round."""
     # Seen backwards, points only fall.

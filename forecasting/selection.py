@@ -3,18 +3,31 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from enum import Enum
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from forecasting.randomness import Source
-from forecasting.units import Bools, Ints
+from forecasting.units import Bools, Floats, Ints
 
 
 class Truthfulness(Enum):
     EXACT = "truthful"
+    WEAK = "weakly truthful"
+    MYOPIC = "truthful for the next round only"
     APPROXIMATE = "nearly truthful"
     NONE = "not truthful"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a rule's parameters may depend on. None takes the rule's default."""
+
+    rounds: int
+    experts: int
+    prizes: int = 1
+    epsilon: int | None = None
+    tolerance: int | None = None
 
 
 @dataclass(frozen=True)
@@ -31,9 +44,15 @@ class Play:
     """For each lottery, whether its holder got the point."""
     explored: Bools | None = None
 
-    def leaders(self) -> Bools:
-        is_lowest: Bools = self.standing == self.standing.min(axis=1, keepdims=True)
+    def leaders(self, within: int | Ints = 0) -> Bools:
+        is_lowest: Bools = self.standing <= self.standing.min(axis=1, keepdims=True) + within
         return is_lowest
+
+    def win_shares(self) -> Floats:
+        """1 for a winner, and an equal part of 1 for each in a tie for first."""
+        leaders = self.leaders()
+        shares: Floats = leaders / leaders.sum(axis=1, keepdims=True)
+        return shares
 
     def rankings(self, source: Source) -> Ints:
         """Experts from first to last, with ties in uniformly random order."""
@@ -62,6 +81,14 @@ class Rule(ABC):
     truthfulness: ClassVar[Truthfulness] = Truthfulness.EXACT
     tally_name: ClassVar[str] = "sad points"
     is_bandit: ClassVar[bool] = False
+    is_live: ClassVar[bool] = True
+    """False for a rule that only the lab runs."""
+    redraws: ClassVar[bool] = True
+    """Whether each round's draw is independent of the last, given the losses."""
+
+    @classmethod
+    def suited_to(cls, setting: Setting) -> Self:
+        return cls()
 
     @classmethod
     def label(cls) -> str:
@@ -99,6 +126,25 @@ class Rule(ABC):
         """
         picks = [self.play(losses[:t], source, runs).winners(source) for t in range(len(losses))]
         return np.stack(picks, axis=1)
+
+    def twin_seasons(self, losses: Ints, source: Source, runs: int) -> tuple[Ints, Ints]:
+        """Two seasons that share what the rule keeps from round to round, and nothing else.
+
+        A round of one and the next round of the other are distributed as two real draws are.
+        """
+        picks = self.season(losses, source, runs)
+        return picks, self.season(losses, source, runs) if self.redraws else picks
+
+    def exact_odds(self, losses: Ints) -> Floats | None:
+        """For a rule whose odds have a closed form."""
+        return None
+
+    def lead_pack(self, play: Play) -> Bools | None:
+        """Who could lead after one more lottery. None if the rule keeps no such standing."""
+        return None
+
+    def draw_cost(self, lotteries: int, experts: int) -> int:
+        return lotteries + experts
 
     def season_cost(self, rounds: int, experts: int) -> int:
         """Roughly how many random numbers one run of `season` takes."""

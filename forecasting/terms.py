@@ -6,11 +6,9 @@ import msgspec
 
 from forecasting.errors import InvalidInput
 from forecasting.prizes import PrizeKind, check_prizes
-from forecasting.rules import DEFAULT_RULE, make_rule, rule_class
-from forecasting.rules.fpl_elf_eps import default_epsilon
-from forecasting.rules.hedge import DEFAULT_TOLERANCE
+from forecasting.rules import DEFAULT_RULE, rule_class
 from forecasting.scoring import Scoring
-from forecasting.selection import Rule
+from forecasting.selection import Rule, Setting
 from forecasting.units import CERTAIN
 
 Count: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
@@ -103,14 +101,10 @@ class Terms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def rule_for(self, stage: Stage, roster: int) -> Rule:
         """The rule with its parameters, for a roster of this many experts."""
-        epsilon = self.epsilon or default_epsilon(roster, self.planned_events or 1)
-        offered = {
-            "epsilon": epsilon if stage == "round" else 0,
-            "tolerance": DEFAULT_TOLERANCE if self.tolerance is None else self.tolerance,
-            "prizes": max(1, len(self.prizes)),
-        }
-        wanted = self.rule_class.parameter_names()
-        return make_rule(self.rule, **{name: offered[name] for name in wanted & offered.keys()})
+        epsilon = self.epsilon if stage == "round" else 0
+        prizes = max(1, len(self.prizes))
+        setting = Setting(self.planned_events or 1, roster, prizes, epsilon, self.tolerance)
+        return self.rule_class.suited_to(setting)
 
     def fee_for(self, selected: int | None, forecasters: list[int]) -> int:
         """A selected expert who stayed silent, which bandit mode allows, earns nothing."""

@@ -30,6 +30,8 @@ INSTALLED_APPS = [
     "tournament.experts",
     "tournament.events",
     "tournament.draws",
+    "tournament.lab",
+    "tournament.panels",
     "tournament.notices",
     "tournament.transfer",
     "django.contrib.auth",

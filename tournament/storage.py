@@ -34,7 +34,7 @@ def unpack_floats(blob: Blob) -> Floats:
 
 def packed_slice(column: str, start: int, count: int = 1) -> Substr:
     """Part of a packed array, cut out by the database."""
-    return Substr(column, 8 * start + 1, 8 * count, output_field=models.BinaryField())
+    return Substr(column, 8 * start + 1, 8 * count, output_field=models.BinaryField())  # type: ignore[arg-type]
 
 
 def padded(values: Ints, length: int) -> Ints:

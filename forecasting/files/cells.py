@@ -115,7 +115,7 @@ def _events_of_rows(
     ]
 
 
-def _experts_of_rows(table: Table, column: Column) -> tuple[list[str], Ints]:
+def experts_of_rows(table: Table, column: Column) -> tuple[list[str], Ints]:
     names: dict[str, tuple[int, str]] = {}
 
     def number(name: str) -> int:
@@ -140,7 +140,7 @@ def _times_of_rows(table: Table, layout: Layout) -> Ints:
 
 
 def _long(table: Table, events: list[FileEvent] | None, layout: Layout) -> Cells:
-    experts, expert = _experts_of_rows(table, table.need("expert"))
+    experts, expert = experts_of_rows(table, table.need("expert"))
     events, event = _events_of_rows(table, table.need("event"), events, layout)
     cdfs = table.find("cdf")
     probability = np.full(len(table), np.nan)
@@ -191,7 +191,7 @@ def _row_per_expert(table: Table, events: list[FileEvent] | None, layout: Layout
     labels = [names, table.find("submitted_at")]
     columns, notes = _value_columns(table, layout, labels, lambda header: fold(header) in known)
     if names:
-        experts, expert = _experts_of_rows(table, names)
+        experts, expert = experts_of_rows(table, names)
     else:
         experts, expert = [f"Row {row}" for row in table.rows], np.arange(len(table))
         notes.append("No column names the experts, so each is called after their row.")
@@ -205,9 +205,9 @@ def _row_per_expert(table: Table, events: list[FileEvent] | None, layout: Layout
     else:
         known = _event_indexes(events)
         event = np.array([known.get(fold(column.header), -1) for column in columns])
-        for place in np.flatnonzero(event < 0):
+        for unmatched in np.flatnonzero(event < 0):
             cause = "It names no event. Leave it out (--ignore), or match by position (--in-order)."
-            table.problems.add(table.header_row, columns[place].header, cause)
+            table.problems.add(table.header_row, columns[unmatched].header, cause)
     grid = np.stack(read_probabilities(table, columns, layout.scale, layout.blanks), axis=1)
     index, place = np.nonzero(~np.isnan(grid) & (event >= 0) & (expert >= 0)[:, None])
     time = _times_of_rows(table, layout)

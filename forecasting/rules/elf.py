@@ -5,7 +5,7 @@ import numpy as np
 from forecasting.points import count_points, held_losses, leaders_by_happy_points
 from forecasting.randomness import Source
 from forecasting.selection import Play, Rule
-from forecasting.units import WORST, Ints
+from forecasting.units import WORST, Bools, Ints
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,9 @@ class Elf(Rule):
     def season(self, losses: Ints, source: Source, runs: int) -> Ints:
         receivers = self._receivers(losses, source, runs)
         return leaders_by_happy_points(receivers, losses.shape[1], source)
+
+    def lead_pack(self, play: Play) -> Bools:
+        return play.leaders(within=1)
 
     def season_cost(self, rounds: int, experts: int) -> int:
         return rounds + experts

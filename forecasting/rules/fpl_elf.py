@@ -1,6 +1,12 @@
 from dataclasses import dataclass
 
-from forecasting.points import fewest_points_win, held_losses, leaders_by_sad_points, sad_coins
+from forecasting.points import (
+    fewest_points_win,
+    held_losses,
+    leaders_by_sad_points,
+    sad_coins,
+    sad_lead_pack,
+)
 from forecasting.randomness import Source
 from forecasting.selection import Play, Rule
 from forecasting.units import Bools, Ints
@@ -32,6 +38,9 @@ class FplElf(Rule):
     def season(self, losses: Ints, source: Source, runs: int) -> Ints:
         candidates, hits = self._lotteries(losses, source, runs)
         return leaders_by_sad_points(candidates, hits, losses.shape[1], source)
+
+    def lead_pack(self, play: Play) -> Bools:
+        return sad_lead_pack(play)
 
     def season_cost(self, rounds: int, experts: int) -> int:
         return rounds + experts

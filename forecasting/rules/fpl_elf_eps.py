@@ -1,12 +1,19 @@
 from bisect import bisect_right
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from forecasting.errors import InvalidInput
-from forecasting.points import fewest_points_win, held_losses, leaders_by_sad_points, sad_coins
+from forecasting.points import (
+    fewest_points_win,
+    held_losses,
+    leaders_by_sad_points,
+    sad_coins,
+    sad_lead_pack,
+)
 from forecasting.randomness import Shape, Source
-from forecasting.selection import Play, Rule
+from forecasting.selection import Play, Rule, Setting
 from forecasting.units import CERTAIN, Bools, Ints
 
 UNSEEN = -1
@@ -47,6 +54,12 @@ class FplElfBandit(Rule):
         if not 0 <= self.epsilon <= CERTAIN:
             raise InvalidInput("Epsilon is a probability, so it is at most 1.", "epsilon")
 
+    @classmethod
+    def suited_to(cls, setting: Setting) -> Self:
+        if setting.epsilon is None:
+            return cls(default_epsilon(setting.experts, setting.rounds))
+        return cls(setting.epsilon)
+
     def _explores(self, source: Source, shape: Shape) -> Bools:
         return source.coins(np.full(shape, self.epsilon), CERTAIN)
 
@@ -64,20 +77,29 @@ class FplElfBandit(Rule):
         hits = sad_coins(held_losses(losses, holders), source)
         return fewest_points_win(holders, hits, losses.shape[1])
 
-    def _imagined(self, losses: Ints, source: Source, runs: int) -> tuple[Bools, Ints, Bools]:
+    def _explorations(self, losses: Ints, source: Source, runs: int) -> tuple[Bools, Ints]:
         rounds, experts = losses.shape
-        explored = self._explores(source, (runs, rounds))
-        candidates = source.below(experts, (runs, rounds))
-        return explored, candidates, explored & sad_coins(held_losses(losses, candidates), source)
+        return self._explores(source, (runs, rounds)), source.below(experts, (runs, rounds))
 
     def play_unobserved(self, losses: Ints, source: Source, draws: int) -> Play:
-        _, candidates, hits = self._imagined(losses, source, draws)
+        explored, candidates = self._explorations(losses, source, draws)
+        hits = explored & sad_coins(held_losses(losses, candidates), source)
         return fewest_points_win(candidates, hits, losses.shape[1])
 
-    def season(self, losses: Ints, source: Source, runs: int) -> Ints:
-        explored, candidates, hits = self._imagined(losses, source, runs)
+    def _picks(self, losses: Ints, source: Source, explored: Bools, candidates: Ints) -> Ints:
+        hits = explored & sad_coins(held_losses(losses, candidates), source)
         leaders = leaders_by_sad_points(candidates, hits, losses.shape[1], source)
         return np.where(explored, candidates, leaders)
+
+    def season(self, losses: Ints, source: Source, runs: int) -> Ints:
+        return self._picks(losses, source, *self._explorations(losses, source, runs))
+
+    def twin_seasons(self, losses: Ints, source: Source, runs: int) -> tuple[Ints, Ints]:
+        kept = self._explorations(losses, source, runs)
+        return self._picks(losses, source, *kept), self._picks(losses, source, *kept)
+
+    def lead_pack(self, play: Play) -> Bools:
+        return sad_lead_pack(play)
 
     def season_cost(self, rounds: int, experts: int) -> int:
         return rounds + experts

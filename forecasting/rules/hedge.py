@@ -1,12 +1,13 @@
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.randomness import NOISE_UNIT, Source
-from forecasting.selection import Play, TotalLossRule, Truthfulness
-from forecasting.units import CERTAIN, WORST, Ints
+from forecasting.selection import Play, Setting, TotalLossRule, Truthfulness
+from forecasting.units import CERTAIN, WORST, Floats, Ints
 
 DEFAULT_TOLERANCE = CERTAIN // 20
 
@@ -37,6 +38,17 @@ class Hedge(TotalLossRule):
             raise InvalidInput("The tolerance is above 0 and at most 0.5 (50%).", "tolerance")
         if not 1 <= self.prizes <= limits.EXPERTS:
             raise InvalidInput(f"Hedge takes 1 to {limits.EXPERTS:,} ranked prizes.", "prizes")
+
+    @classmethod
+    def suited_to(cls, setting: Setting) -> Self:
+        tolerance = DEFAULT_TOLERANCE if setting.tolerance is None else setting.tolerance
+        return cls(tolerance, setting.prizes)
+
+    def exact_odds(self, losses: Ints) -> Floats:
+        totals = losses.sum(axis=0) / WORST
+        weights = np.exp(2 * self.tolerance / CERTAIN / self.prizes * (totals.min() - totals))
+        odds: Floats = weights / weights.sum()
+        return odds
 
     def _play(self, losses: Ints, source: Source, draws: int) -> Play:
         # Sorting by eta * total + ln(E) samples without replacement, and needs no exp.

@@ -4,7 +4,7 @@ import numpy as np
 
 from forecasting.randomness import Source
 from forecasting.selection import Play, TotalLossRule, Truthfulness
-from forecasting.units import Ints
+from forecasting.units import WORST, Bools, Ints
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,9 @@ class TopScore(TotalLossRule):
     def _play(self, losses: Ints, source: Source, draws: int) -> Play:
         totals = np.broadcast_to(losses.sum(axis=0), (draws, losses.shape[1]))
         return Play(totals, totals)
+
+    def lead_pack(self, play: Play) -> Bools:
+        return play.leaders(within=WORST)
 
 
 RULE = TopScore

@@ -156,9 +156,8 @@ class Events(Endpoint):
 
     @operation(FULL, 201)
     def post(self, body: NewEvent) -> EventShown:
-        plan = planning.Plan(
-            **{"question": Binary(), "due_at": in_utc(body.closes_at)} | body.plan_fields()
-        )
+        defaults: dict[str, Any] = {"question": Binary(), "due_at": in_utc(body.closes_at)}
+        plan = planning.Plan(**defaults | body.plan_fields())
         event = planning.create_event(self.organised, plan, publish=body.publish is not False)
         return shown(self.caller, self.tournament, [event])[0]
 

@@ -67,7 +67,7 @@ def post_of(event: Event, own: Forecast | None) -> dict[str, Any]:
         "scheduled_close_time": event.closes_at,
         "scheduled_resolve_time": event.due_at,
     }
-    details = {
+    details: dict[str, Any] = {
         "type": question.kind,
         "description": event.description,
         "resolution_criteria": event.criteria,

@@ -1,15 +1,13 @@
-"""The OpenAPI schema, from the operations' annotations, and the page to try it."""
+"""The OpenAPI schema, from the operations' annotations."""
 
 from types import NoneType
 from typing import Any
 
 import msgspec
-from csp.decorators import csp_update
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from tournament.api.authentication import TokenAuthentication
 from tournament.api.endpoint import Operation
@@ -25,7 +23,7 @@ _ERRORS = {
 }
 
 
-class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+class TokenScheme(OpenApiAuthenticationExtension):
     target_class = TokenAuthentication
     name = "token"
 
@@ -51,7 +49,7 @@ class Schema(AutoSchema):
         for name, component in components.items():
             self.registry.register_on_missing(
                 ResolvedComponent(name, ResolvedComponent.SCHEMA, component, name)
-            )  # type: ignore[no-untyped-call]
+            )
         return schema
 
     def get_operation_id(self) -> str:
@@ -88,15 +86,3 @@ class Schema(AutoSchema):
 
     def _is_list_view(self, serializer: Any = None) -> bool:
         return False
-
-
-_OPEN: dict[str, Any] = {
-    "authentication_classes": [],
-    "permission_classes": [],
-    "throttle_classes": [],
-}
-schema_view = SpectacularJSONAPIView.as_view(**_OPEN)
-# Swagger UI sets styles on its elements.
-docs_view = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
-    SpectacularSwaggerSplitView.as_view(url_name="api-schema", title="The Truecast API", **_OPEN)
-)

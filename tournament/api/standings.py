@@ -10,6 +10,7 @@ from tournament.draws.payouts import payouts_of
 from tournament.draws.profile import record_of
 from tournament.draws.regret import Regret
 from tournament.draws.standings import Leaderboard, Standing, current_outlook
+from tournament.lab.comparisons import Compared, comparisons_of
 
 
 class BoardFilter(Paging):
@@ -22,6 +23,7 @@ class RegretShown(msgspec.Struct):
     """False while the figures are being worked out afresh."""
     edge: float | None
     regret: Regret | None
+    other_rules: list[Compared]
 
 
 class RecordShown(msgspec.Struct):
@@ -64,11 +66,11 @@ class Standings(Endpoint):
 class RegretFigures(Endpoint):
     @operation()
     def get(self) -> RegretShown:
-        outlook = current_outlook(self.tournament, "regret", "edge")
+        outlook = current_outlook(self.tournament, "regret", "edge", "losses_hash", "tournament")
         return (
-            RegretShown(True, outlook.edge, outlook.regret)
+            RegretShown(True, outlook.edge, outlook.regret, comparisons_of(outlook))
             if outlook
-            else RegretShown(False, None, None)
+            else RegretShown(False, None, None, [])
         )
 
 

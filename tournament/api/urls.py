@@ -4,12 +4,22 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import include, path, re_path
 from django.utils.module_loading import import_string
 
-from tournament.api import bots, draws, events, forecasts, people, standings, tournaments
+from tournament.api import (
+    bots,
+    draws,
+    events,
+    forecasts,
+    lab,
+    panels,
+    people,
+    standings,
+    tournaments,
+)
 
 
 def _on_first_use(name: str) -> Callable[[HttpRequest], HttpResponse]:
     """The schema's libraries are slow to load, and few requests need them."""
-    return lambda request: import_string(f"tournament.api.schema.{name}")(request)
+    return lambda request: import_string(f"tournament.api.docs.{name}")(request)
 
 
 tournament_endpoints = [
@@ -38,9 +48,24 @@ tournament_endpoints = [
     path("draws/<int:number>/receipt/", draws.DrawReceipt.as_view()),
     path("ledger/", draws.Ledger.as_view()),
 ]
+panel_endpoints = [
+    path("", panels.OnePanel.as_view()),
+    path("items/", panels.PanelItems.as_view()),
+    path("members/", panels.PanelMembers.as_view()),
+    path("members/<int:number>/", panels.OnePanelMember.as_view()),
+    path("assignment/", panels.RandomAssignment.as_view()),
+    path("open/", panels.PanelOpening.as_view()),
+    path("close/", panels.PanelClosing.as_view()),
+    path("labels/", panels.OwnLabels.as_view()),
+    path("prediction/", panels.Prediction.as_view()),
+]
+
 urlpatterns = [
     path("v1/tournaments/<slug:slug>/", include(tournament_endpoints)),
     path("v1/tournaments/", tournaments.Tournaments.as_view()),
+    path("v1/panels/", panels.Panels.as_view()),
+    path("v1/panels/<slug:slug>/", include(panel_endpoints)),
+    path("v1/advice/", lab.RuleAdvice.as_view()),
     path("v1/me/", tournaments.Account.as_view()),
     path("v1/schema/", _on_first_use("schema_view"), name="api-schema"),
     path("v1/docs/", _on_first_use("docs_view"), name="api-docs"),

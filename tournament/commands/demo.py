@@ -15,6 +15,7 @@ from forecasting.questions import Binary, Date, MultipleChoice, Numeric, Questio
 from forecasting.scoring import Submissions
 from forecasting.terms import Terms
 from forecasting.units import Floats, microseconds
+from tournament.commands.demo_panel import seed_panel
 from tournament.draws.outlook import refresh_outlook
 from tournament.draws.rounds import hold_due_draws
 from tournament.events.admission import join
@@ -103,6 +104,7 @@ def _seed() -> None:
     entry = join(tournament, expert)
     assert entry
     import_contest(tournament, _simulated_season(), [entry])
+    seed_panel(organiser, expert)
 
 
 def _events_of_week(week: int) -> list[FileEvent]:

@@ -1,11 +1,13 @@
 import argparse
 from typing import get_args
 
-import msgspec
 from django.db import transaction
 
 from forecasting.receipts.verify import is_export
+from forecasting.rules import RULES
 from forecasting.scoring import Scoring
+from forecasting.terms import Terms
+from forecasting.units import optional_millionths
 from tournament.commands import options as shared
 from tournament.commands.output import add_json_option, print_json, progress_bar, say
 from tournament.commands.site import migrate
@@ -29,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--title")
     parser.add_argument("--visibility", choices=Tournament.Visibility.values, default="public")
     parser.add_argument("--scoring", choices=get_args(Scoring), default="final")
-    shared.add_rule(parser)
+    shared.add_rule(parser, list(RULES))
     add_json_option(parser)
 
 
@@ -64,8 +66,12 @@ def _copy(options: argparse.Namespace) -> tuple[Tournament, str]:
 
 def _contest(options: argparse.Namespace) -> tuple[Tournament, str]:
     contest = shared.contest_from(options)
-    terms = msgspec.structs.replace(
-        shared.terms_from(options, len(contest.events)), scoring=options.scoring
+    terms = Terms(
+        rule=options.mechanism,
+        scoring=options.scoring,
+        epsilon=optional_millionths(options.epsilon),
+        planned_events=len(contest.events),
+        tolerance=optional_millionths(options.tolerance),
     )
     migrate()
     with transaction.atomic():

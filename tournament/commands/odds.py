@@ -2,6 +2,7 @@ import argparse
 
 import numpy as np
 
+from forecasting import limits
 from forecasting.batches import affordable
 from forecasting.odds import estimate_odds
 from forecasting.randomness import Simulation
@@ -23,12 +24,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     contest, _, losses = shared.scored_contest(options)
     lotteries, experts = losses.shape
-    rule = shared.terms_from(options, lotteries).rule_for("round", experts)
-    draws = (
-        affordable(50_000_000, lotteries + experts, 1000, 200_000)
-        if options.draws is None
-        else options.draws
-    )
+    rule = shared.rule_from(options, lotteries, experts)
+    cost = rule.draw_cost(lotteries, experts)
+    draws = affordable(50_000_000, cost, 1000, 200_000) if options.draws is None else options.draws
+    limits.check_simulation(draws, cost, "draws")
     with progress_bar("Drawing") as progress:
         odds = estimate_odds(
             rule.play_unobserved, losses, Simulation(options.seed), draws, progress

@@ -11,8 +11,8 @@ from forecasting.files.layout import Layout, Shape
 from forecasting.files.numbers import Scale
 from forecasting.files.rows import Upload
 from forecasting.files.times import DateOrder
-from forecasting.rules import DEFAULT_RULE, RULES
-from forecasting.terms import Terms
+from forecasting.rules import ALL_RULES, DEFAULT_RULE, rule_for
+from forecasting.selection import Rule, Setting
 from forecasting.units import Ints, optional_millionths
 from tournament.commands.output import note
 
@@ -114,7 +114,7 @@ def scored_contest(options: argparse.Namespace) -> tuple[Contest, list[int], Int
 def add_rule(parser: argparse.ArgumentParser, names: list[str] | None = None) -> None:
     parser.add_argument(
         "--mechanism",
-        choices=names or list(RULES),
+        choices=names or list(ALL_RULES),
         default=DEFAULT_RULE,
         help="top-score is not truthful (default: %(default)s)",
     )
@@ -132,10 +132,6 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def terms_from(options: argparse.Namespace, rounds: int) -> Terms:
-    return Terms(
-        rule=options.mechanism,
-        epsilon=optional_millionths(options.epsilon),
-        tolerance=optional_millionths(options.tolerance),
-        planned_events=max(1, rounds),
-    )
+def rule_from(options: argparse.Namespace, rounds: int, experts: int) -> Rule:
+    epsilon, tolerance = map(optional_millionths, (options.epsilon, options.tolerance))
+    return rule_for(options.mechanism, Setting(max(1, rounds), experts, 1, epsilon, tolerance))

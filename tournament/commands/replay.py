@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     contest, _, losses = shared.scored_contest(options)
     rounds, experts = losses.shape
-    rule = shared.terms_from(options, rounds).rule_for("round", experts)
+    rule = shared.rule_from(options, rounds, experts)
     runs = (
         affordable(80_000_000, rule.season_cost(rounds, experts), 10, 20_000)
         if options.runs is None

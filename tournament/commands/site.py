@@ -11,12 +11,16 @@ from forecasting.errors import InvalidInput
 _MIGRATION_LOCK = 0x7472756563617374
 
 
-def migrate() -> None:
-    """Upgrading is starting the new version. Several may start at once, so they take turns."""
+def require_database() -> None:
     try:
         connection.ensure_connection()
     except OperationalError as error:
         raise InvalidInput(f"The database cannot be reached: {error}") from None
+
+
+def migrate() -> None:
+    """Upgrading is starting the new version. Several may start at once, so they take turns."""
+    require_database()
     is_shared = connection.vendor == "postgresql"
     with connection.cursor() as cursor:
         if is_shared:

@@ -1,5 +1,8 @@
 """Loads a tournament's history from the database, as the verifier does from an export."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
 from forecasting.history import History
@@ -16,7 +19,9 @@ def load_history(tournament: Tournament) -> History:
     joined = [microseconds(moment) for moment in entries.values_list("joined_at", flat=True)]
     exclusions = entries.filter(excluded_at__isnull=False).values_list("number", "excluded_at")
     published = tournament.events.filter(is_published=True)
-    events = published.values_list("number", "group", "opens_at", "closes_at", "due_at")
+    events: Iterable[Any] = published.values_list(
+        "number", "group", "opens_at", "closes_at", "due_at"
+    )
     settlements = Settlement.objects.filter(
         event__tournament=tournament, since__lte=tournament.ledger_at
     )

@@ -111,3 +111,5 @@ class Outlook(Leased):
     edge = models.FloatField(null=True)
     scored_events = models.PositiveIntegerField(default=0)
     regret = models.JSONField(null=True)
+    losses_hash = models.CharField(max_length=64, blank=True)
+    """Changes only when a comparison of the rules would."""

@@ -5,12 +5,13 @@ import numpy as np
 from forecasting.batches import Progress, affordable, no_progress
 from forecasting.odds import estimate_odds
 from forecasting.randomness import Simulation
+from forecasting.receipts.canonical import sha256
 from forecasting.rules import make_rule
 from forecasting.standings import rank_history, rank_ranges
 from forecasting.units import microseconds
 from tournament.draws.history import load_history
 from tournament.draws.models import Outlook
-from tournament.draws.regret import add_missing_odds, regret_of
+from tournament.draws.regret import add_missing_odds, comparable_losses, regret_of
 from tournament.draws.standings import current_outlook
 from tournament.events.ledger import writing
 from tournament.events.models import Tournament
@@ -40,6 +41,7 @@ def refresh_outlook(tournament: Tournament, progress: Progress = no_progress) ->
             no_entry = ((1, 0), (0, 0))
             ranges = pack(np.pad(rank_ranges(losses[:, 1:], source.generator), no_entry))
             ranks = pack(np.pad(rank_history(losses[:, 1:]), no_entry))
+    compared = comparable_losses(tournament, history, losses)
     figures: dict[str, object] = {
         "chances": pack_floats(chances),
         "errors": pack_floats(errors),
@@ -47,9 +49,10 @@ def refresh_outlook(tournament: Tournament, progress: Progress = no_progress) ->
         "rank_ranges": ranges,
         "rank_history": ranks,
         "scored_events": len(numbers),
+        "losses_hash": "" if compared is None else sha256(compared.tobytes()),
     }
     if current_outlook(tournament) is None:  # otherwise someone has only joined
-        figures["regret"] = regret_of(tournament, history, numbers, losses, progress)
+        figures["regret"] = regret_of(tournament, history, numbers, losses)
     with writing(tournament, after_final=True):
         # A slow worker must not put old figures over newer ones.
         newer = Outlook.objects.filter(

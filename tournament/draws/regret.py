@@ -9,11 +9,10 @@ from forecasting.batches import Progress, affordable
 from forecasting.history import History
 from forecasting.odds import estimate_odds
 from forecasting.randomness import Simulation
-from forecasting.regret import best_totals, estimate_bandit_regret, replay
-from forecasting.rules import RULES, make_rule
+from forecasting.regret import best_totals, estimate_bandit_regret
+from forecasting.rules import make_rule
 from forecasting.standings import checkpoints
-from forecasting.terms import Terms
-from forecasting.units import WORST, Floats, Ints
+from forecasting.units import WORST, Floats, Ints, microseconds
 from tournament.draws.history import inputs_of
 from tournament.draws.models import Draw
 from tournament.draws.reading import public_draws
@@ -22,14 +21,7 @@ from tournament.events.models import Tournament
 from tournament.storage import pack_floats, save_fields, unpack, unpack_floats
 
 _ODDS_BUDGET = 60_000_000
-_COMPARISON_BUDGET = 20_000_000
 _CHART_POINTS = 120
-
-
-class Comparison(TypedDict):
-    rule: str
-    regret: float
-    error: float
 
 
 class Regret(TypedDict):
@@ -40,7 +32,6 @@ class Regret(TypedDict):
     expected_error: float | None
     best_entry: int | None
     best_mean_loss: float | None
-    other_rules: list[Comparison]
 
 
 def add_missing_odds(tournament: Tournament, history: History, progress: Progress) -> None:
@@ -69,7 +60,7 @@ def _repeats(events: int, draw: Draw) -> int:
 
 
 def regret_of(
-    tournament: Tournament, history: History, numbers: list[int], losses: Ints, progress: Progress
+    tournament: Tournament, history: History, numbers: list[int], losses: Ints
 ) -> Regret | None:
     """`losses[event, entry number]` holds the events in `numbers`."""
     drawn = (
@@ -116,8 +107,13 @@ def regret_of(
     )
     regret["expected_error"] = float(np.sqrt(variance.sum()))
     regret["best_mean_loss"] = float(totals.min() / len(rounds) / WORST)
-    regret["other_rules"] = _compare_rules(matrix, progress)
     return regret
+
+
+def comparable_losses(tournament: Tournament, history: History, losses: Ints) -> Ints | None:
+    """The eligible entries' columns, if other rules can be replayed on them."""
+    eligible = losses.take(history.eligible(microseconds(tournament.ledger_at) + 1), axis=1)
+    return eligible if eligible.size and not tournament.terms.asks_one_expert else None
 
 
 def _round_means(draw: Draw, row: Ints, events: int) -> tuple[float, float, float]:
@@ -141,17 +137,4 @@ def _regret(curves: dict[str, Floats], best_entry: int | None) -> Regret:
         "expected_error": None,
         "best_entry": best_entry,
         "best_mean_loss": None,
-        "other_rules": [],
     }
-
-
-def _compare_rules(losses: Ints, progress: Progress) -> list[Comparison]:
-    """Each rule on the same forecasts, with everyone in every draw and no wait for due dates."""
-    rounds, experts = losses.shape
-    compared: list[Comparison] = []
-    for name in RULES:
-        rule = Terms(rule=name, planned_events=rounds).rule_for("round", experts)
-        runs = affordable(_COMPARISON_BUDGET, rule.season_cost(rounds, experts), 4, 1000)
-        result = replay(rule, losses, Simulation(0), runs, progress)
-        compared.append({"rule": name, "regret": result.regret, "error": result.regret_se})
-    return compared

@@ -14,7 +14,7 @@ from tournament.leases import leased, take_lease
 @app.task
 def sweep_closes() -> None:
     for tournament_id in sorted(backlog.tournaments_with_closes()):
-        hold_closes.apply_async([tournament_id], queue=CLOSES_QUEUE, expires=30)
+        hold_closes.apply_async((tournament_id,), queue=CLOSES_QUEUE, expires=30)
 
 
 @app.task

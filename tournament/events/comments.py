@@ -1,5 +1,7 @@
 """Rationales, sealed until the close, and the discussion after it."""
 
+from typing import Any
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -20,7 +22,7 @@ def write_rationale(event: Event, entry: Entry, text: str) -> Comment | None:
     locked = Event.objects.select_for_update(no_key=True).get(pk=event.pk)
     now = timezone.now()
     check_may_forecast(event.tournament, entry, locked, now)
-    which = {"author_id": entry.expert_id, "is_rationale": True}
+    which: dict[str, Any] = {"author_id": entry.expert_id, "is_rationale": True}
     if not text.strip():
         event.comments.filter(**which).delete()
         return None

@@ -76,7 +76,7 @@ def submit(
                 if event is None or not event.is_published:
                     raise InvalidInput("There is no such event.")
                 check_may_forecast(tournament, entry, event, now)
-                values = pack(event.question.forecasts([_probabilities(event, offer)]))
+                values = pack(event.question.forecasts(np.array([_probabilities(event, offer)])))
                 rows.append(
                     (event.pk, entry.pk, microseconds(now), values, "|".join(offer.quantiles))
                 )

@@ -1,7 +1,7 @@
 """A tournament's rules in the units that people use: probabilities and decimal amounts."""
 
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import msgspec
 
@@ -31,24 +31,20 @@ class StatedTerms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def of(cls, terms: Terms) -> Self:
-        return cls(
-            **msgspec.structs.asdict(terms)
-            | {
-                "epsilon": terms.epsilon and terms.epsilon / CERTAIN,
-                "tolerance": terms.tolerance and terms.tolerance / CERTAIN,
-                "round_fee": amount_of(terms.round_fee),
-                "prizes": tuple(map(amount_of, terms.prizes)),
-            }
-        )
+        converted: dict[str, Any] = {
+            "epsilon": terms.epsilon and terms.epsilon / CERTAIN,
+            "tolerance": terms.tolerance and terms.tolerance / CERTAIN,
+            "round_fee": amount_of(terms.round_fee),
+            "prizes": tuple(map(amount_of, terms.prizes)),
+        }
+        return cls(**msgspec.structs.asdict(terms) | converted)
 
     def terms(self) -> Terms:
         check_text(self.unit, "unit", 20)
-        return Terms(
-            **msgspec.structs.asdict(self)
-            | {
-                "epsilon": optional_millionths(self.epsilon),
-                "tolerance": optional_millionths(self.tolerance),
-                "round_fee": hundredths(self.round_fee),
-                "prizes": tuple(map(hundredths, self.prizes)),
-            }
-        )
+        converted: dict[str, Any] = {
+            "epsilon": optional_millionths(self.epsilon),
+            "tolerance": optional_millionths(self.tolerance),
+            "round_fee": hundredths(self.round_fee),
+            "prizes": tuple(map(hundredths, self.prizes)),
+        }
+        return Terms(**msgspec.structs.asdict(self) | converted)

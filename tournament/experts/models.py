@@ -1,5 +1,5 @@
 import secrets
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, Self, TypeAlias
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import AnonymousUser
@@ -27,7 +27,7 @@ class Expert(AbstractBaseUser):
     calendar_code = models.CharField(max_length=32, default=new_code, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects: ClassVar[BaseUserManager["Expert"]] = BaseUserManager()
+    objects: ClassVar["BaseUserManager[Self]"] = BaseUserManager()
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
     class Meta:

@@ -27,6 +27,11 @@ def page_of(request: HttpRequest, rows: Any, per_page: int = ROWS_PER_PAGE) -> "
     return Paginator(rows, per_page).get_page(request.GET.get("page"))
 
 
+def posted(request: HttpRequest) -> Any:
+    """What to bind a form to."""
+    return request.POST if request.method == "POST" else None
+
+
 def query(request: HttpRequest, name: str) -> str:
     return request.GET.get(name, "")[:200].replace("\0", "").strip()
 
@@ -47,8 +52,7 @@ class Visit:
 
     @property
     def posted(self) -> Any:
-        """What to bind a form to."""
-        return self.request.POST if self.request.method == "POST" else None
+        return posted(self.request)
 
     def event(self, number: int) -> Event:
         return get_object_or_404(

@@ -13,14 +13,15 @@ from django.utils.safestring import SafeString, mark_safe
 
 _TABLE_ROWS = 12
 _TICKS = 4
+_ROUND = ("dots", "cloud", "marker")
 
 
 def plain(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.3g}"
 
 
-def as_percent(value: float) -> str:
-    return f"{value * 100:.3g}%"
+def as_percent(value: float, digits: int = 3) -> str:
+    return f"{value * 100:.{digits}g}%"
 
 
 @dataclass(frozen=True)
@@ -82,11 +83,15 @@ class Series:
     label: str
     xs: Sequence[float]
     ys: Sequence[float]
-    shape: Literal["line", "steps", "dots", "bars", "band", "guide"] = "line"
+    shape: Literal["line", "steps", "dots", "cloud", "marker", "bars", "band", "guide"] = "line"
     tone: int = 0
     """0 is the accent colour; the others also differ by their dashes."""
     highs: Sequence[float] = ()
     """A band's upper edge."""
+
+    @property
+    def is_round(self) -> bool:
+        return self.shape in _ROUND
 
 
 @dataclass(frozen=True)
@@ -121,7 +126,7 @@ class Chart:
 
     def _geometry(self, series: Series) -> dict[str, object]:
         points = self._points(series.xs, series.ys)
-        if series.shape == "dots" or (series.shape in ("line", "steps") and len(points) == 1):
+        if series.is_round or (series.shape in ("line", "steps") and len(points) == 1):
             return {"dots": points}
         if series.shape == "bars":
             half = 45 / len(points)

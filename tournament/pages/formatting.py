@@ -57,6 +57,12 @@ def loss(value: float | None) -> str:
 
 
 @register.filter
+def figure(value: float) -> str:
+    """Any size of number, to six significant digits."""
+    return f"{value:,.0f}" if abs(value) >= 10**5 else f"{value:,.6g}"
+
+
+@register.filter
 def count(number: int) -> str:
     return f"{number:,}"
 

@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 
 from tournament.pages.views import (
@@ -10,8 +10,11 @@ from tournament.pages.views import (
     forecasting,
     imports,
     joining,
+    lab,
     ledger,
     organiser,
+    panel_admin,
+    panels,
     people,
     site,
     standings,
@@ -53,9 +56,10 @@ organiser_pages = [
     path("import/", imports.upload, name="import"),
     path("import/<n:job_id>/", imports.review, name="review-import"),
 ]
-tournament_pages = [
+tournament_pages: list[URLPattern | URLResolver] = [
     path("", tournament.overview, name="tournament"),
     path("rules/", tournament.rules, name="rules"),
+    path("honesty/", lab.honesty_here, name="honesty-here"),
     path("join/", joining.ask, name="join"),
     path("forecast/", forecasting.sheet, name="forecast"),
     path("leaderboard/", standings.leaderboard, name="leaderboard"),
@@ -74,10 +78,26 @@ tournament_pages = [
     path("e/<n:number>/", include(event_pages)),
     path("manage/", include(organiser_pages)),
 ]
+panel_pages = [
+    path("", panels.show, name="panel"),
+    path("labels/", panels.label, name="label-panel"),
+    path("join/<slug:code>/", panels.join, name="join-panel"),
+    path("manage/", panel_admin.manage, name="manage-panel"),
+    path("manage/items/", panel_admin.set_items, name="panel-items"),
+    path("manage/assign/", panel_admin.assign_at_random, name="assign-panel"),
+    path("manage/members/<n:number>/", panel_admin.edit_member, name="panel-member"),
+    path("manage/open/", panel_admin.open_panel, name="open-panel"),
+    path("manage/close/", panel_admin.close, name="close-panel"),
+]
+
 urlpatterns = [
     path("t/<slug:slug>/", include(tournament_pages)),
     path("", site.home, name="home"),
     path("new/", organiser.create, name="new-tournament"),
+    path("p/<slug:slug>/", include(panel_pages)),
+    path("new-panel/", panel_admin.create, name="new-panel"),
+    path("honesty/", lab.honesty, name="honesty"),
+    path("advice/", lab.advice, name="advice"),
     path("setup/<slug:code>/", site.setup, name="setup"),
     path("join/<slug:code>/", joining.by_link, name="join-link"),
     path("invite/<slug:code>/", joining.by_invite, name="invite"),

@@ -91,7 +91,7 @@ class LayoutForm(Form):
     def layout(self) -> Layout:
         data = dict(self.cleaned_data)
         columns = {role: header for role in _ROLES if (header := data.pop(role, ""))}
-        lists = {
+        lists: dict[str, Any] = {
             "blanks": tuple(data.get("blanks", "").split()),
             "ignore": tuple(data.get("ignore", ())),
         }

@@ -54,6 +54,8 @@ def calendar(request: HttpRequest, code: str) -> HttpResponse:
 
 @login_required
 def own_data(request: HttpRequest) -> HttpResponse:
+    expert = signed_in(request)
+    panels = list(expert.memberships.values("panel__slug", "items", "labels"))
     return JsonResponse(
-        personal_data(signed_in(request)), headers=_attachment("truecast-data.json")
+        personal_data(expert) | {"panels": panels}, headers=_attachment("truecast-data.json")
     )

@@ -1,6 +1,5 @@
 """The public ledger."""
 
-from django.db.models.functions import Left
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -39,8 +38,7 @@ def browse(visit: Visit) -> HttpResponse:
 
 @tournament_page
 def record(visit: Visit, seq: int) -> HttpResponse:
-    stored = visit.tournament.ledger.defer("line").annotate(start=Left("line", _SHOWN_CHARACTERS))
-    row, own = get_object_or_404(stored, seq=seq), []
+    row, own = get_object_or_404(visit.tournament.ledger, seq=seq), []
     event = visit.tournament.events.filter(number=row.event_number or 0, is_published=True).first()
     if event and visit.entry and row.kind == "close":
         body = records.read_record(row.line).body
@@ -56,12 +54,13 @@ def record(visit: Visit, seq: int) -> HttpResponse:
             for place, entry in enumerate(body.entries)
             if entry == visit.entry.number
         ]
-    is_cut = len(row.start) == _SHOWN_CHARACTERS
+    is_cut = len(row.line) > _SHOWN_CHARACTERS
     return visit.render(
         "ledger/record.html",
         row=row,
         words=KIND_WORDS[row.kind],
         event=event,
         own=own,
+        start=row.line[:_SHOWN_CHARACTERS],
         is_cut=is_cut,
     )

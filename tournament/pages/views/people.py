@@ -23,6 +23,7 @@ def _page(visit: Visit, **forms: Form) -> HttpResponse:
     )
     return visit.render(
         "manage/people.html",
+        status=400 if forms else 200,
         page=page_of(visit.request, found.order_by("number")),
         requests=tournament.join_requests.select_related("expert").order_by("pk")[:_SHOWN],
         invites=invites[:_SHOWN],

@@ -17,6 +17,7 @@ from tournament.experts.demo import demo_logins
 from tournament.experts.models import Expert
 from tournament.pages.access import page_of, query, signed_in
 from tournament.pages.forms.accounts import FirstOrganiserForm, RoleForm
+from tournament.panels.visibility import visible_panels
 
 _BACKEND = f"{AuthenticationBackend.__module__}.{AuthenticationBackend.__name__}"
 
@@ -28,7 +29,12 @@ def home(request: HttpRequest) -> HttpResponse:
         open_events=Count("events", filter=is_open)
     )
     page = page_of(request, tournaments.order_by("-open_events", "-pk"), 24)
-    return render(request, "site/home.html", {"page": page, "demo_logins": demo_logins()})
+    panels = visible_panels(request.user).only("slug", "title", "closes_at", "is_fitted")
+    return render(
+        request,
+        "site/home.html",
+        {"page": page, "panels": panels.order_by("-pk")[:60], "demo_logins": demo_logins()},
+    )
 
 
 def setup(request: HttpRequest, code: str) -> HttpResponse:

@@ -10,13 +10,13 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.clickjacking import xframe_options_exempt
 
-from forecasting.rules import RULES
 from forecasting.selection import Truthfulness
 from tournament.draws.profile import record_of
 from tournament.draws.standings import Leaderboard, Standing, current_outlook
 from tournament.events.forecasts import latest_forecasts
 from tournament.events.models import Tournament
 from tournament.events.visibility import visible_forecasts, visible_tournaments
+from tournament.lab.comparisons import comparisons_of
 from tournament.pages import plots
 from tournament.pages.access import Visit, page_of, query, tournament_page
 from tournament.pages.formatting import loss, percent
@@ -49,7 +49,7 @@ def _table_body(tournament: Tournament, rows: list[Standing]) -> SafeString:
 def leaderboard(visit: Visit) -> HttpResponse:
     board = Leaderboard(visit.tournament)
     page = page_of(visit.request, board.order(query(visit.request, "q")))
-    body = _table_body(visit.tournament, board.rows(page.object_list))
+    body = _table_body(visit.tournament, board.rows(list(page)))
     own = board.rows([visit.entry.number])[0] if visit.entry else None
     return visit.render(
         "standings/leaderboard.html", page=page, body=body, outlook=board.outlook, own=own
@@ -57,7 +57,7 @@ def leaderboard(visit: Visit) -> HttpResponse:
 
 
 @xframe_options_exempt
-@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[untyped-decorator]
+@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]
 def embedded(request: HttpRequest, slug: str) -> HttpResponse:
     """Another site may frame this, so it shows what a stranger sees, whoever looks."""
     tournament = get_object_or_404(visible_tournaments(AnonymousUser()), slug=slug)
@@ -73,7 +73,7 @@ def embedded(request: HttpRequest, slug: str) -> HttpResponse:
 @tournament_page
 def regret(visit: Visit) -> HttpResponse:
     tournament = visit.tournament
-    outlook = current_outlook(tournament, "regret", "edge")
+    outlook = current_outlook(tournament, "regret", "edge", "losses_hash", "tournament")
     is_exact = tournament.terms.rule_class.truthfulness is Truthfulness.EXACT
     name = "Belief regret" if is_exact else "Regret"
     context: dict[str, Any] = {}
@@ -83,9 +83,7 @@ def regret(visit: Visit) -> HttpResponse:
             "now": {curve: values[-1] for curve, values in figures["curves"].items()},
             "rounds": figures["rounds"][-1],
             "best": tournament.entries.filter(number=figures["best_entry"] or 0).first(),
-            "other_rules": [
-                row | {"label": RULES[row["rule"]].label()} for row in figures["other_rules"]
-            ],
+            "other_rules": comparisons_of(outlook),
         }
     return visit.render("standings/regret.html", name=name, outlook=outlook, **context)
 

@@ -24,7 +24,7 @@ for (const button of document.querySelectorAll("[data-copy]")) {
 }
 
 // A page that waits for background work reloads when that has moved on, unless it is being used.
-const waitingText = (page) => page.querySelector("[data-refresh]")?.textContent;
+const waitingText = (page) => [...page.querySelectorAll("[data-refresh]")].map((part) => part.textContent).join();
 let isInUse = false;
 document.addEventListener("input", () => (isInUse = true));
 

@@ -1,0 +1,1 @@
+"""What a rule will do, seen before a prize is promised."""

@@ -1,0 +1,1 @@
+"""Truthful regression for panels, after Dekel, Fischer and Procaccia."""

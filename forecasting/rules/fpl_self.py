@@ -1,0 +1,22 @@
+from dataclasses import dataclass
+
+from forecasting.rules.fpl_elf import FplElf
+from forecasting.selection import Truthfulness
+
+
+@dataclass(frozen=True)
+class FplSelf(FplElf):
+    """FPL-ELF with each lottery drawn once and kept. It has the same expected regret.
+
+    Komiyama, Mehta and Mortazavi. An expert who is far behind has nothing left to lose by a lie.
+    """
+
+    name = "fpl-self"
+    title = "FPL-SELF"
+    truthfulness = Truthfulness.WEAK
+    is_live = False
+    redraws = False
+    summary = "As FPL-ELF, but each lottery is run once and its sad point is kept."
+
+
+RULE = FplSelf

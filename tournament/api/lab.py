@@ -1,0 +1,22 @@
+import msgspec
+
+from forecasting.lab.advice import Advice
+from tournament.api.endpoint import Endpoint, Input, Number, operation
+from tournament.lab.advice import advice_for
+
+
+class Size(Input):
+    experts: Number
+    events: Number
+
+
+class AdviceShown(msgspec.Struct):
+    advice: Advice | None
+    """Null while it is being worked out: ask again in a second."""
+
+
+class RuleAdvice(Endpoint):
+    @operation()
+    def get(self, query: Size) -> AdviceShown:
+        """Each rule's edge and odds for a tournament of about this size."""
+        return AdviceShown(advice_for(query.experts, query.events))

@@ -1,0 +1,1 @@
+"""Panels: experts label items, and one function is fitted for all."""

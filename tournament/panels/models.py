@@ -1,0 +1,88 @@
+from typing import cast
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from forecasting.regression.methods import Loss, Method, MethodName, Model
+from forecasting.units import Floats
+from tournament.experts.models import Expert, new_code
+from tournament.leases import Leased
+from tournament.storage import unpack_floats
+
+
+class Panel(Leased):
+    slug = models.SlugField(unique=True)
+    title = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    is_public = models.BooleanField(default=False)
+    organiser = models.ForeignKey(Expert, models.SET_NULL, null=True, related_name="panels")
+    join_code = models.CharField(max_length=32, default=new_code, unique=True)
+    model_name = models.CharField(max_length=12)
+    item_names = models.JSONField(default=list)
+    feature_names = models.JSONField(default=list)
+    feature_values = models.BinaryField(default=b"")
+    member_count = models.PositiveIntegerField(default=0)
+    """The highest member number given out."""
+
+    method_name = models.CharField(max_length=20, blank=True)
+    loss = models.CharField(max_length=10, blank=True)
+    guarantee = models.TextField(blank=True)
+    closes_at = models.DateTimeField(null=True)
+    """These four are set at the opening, which freezes the items and who labels them."""
+
+    is_fitted = models.BooleanField(default=False)
+    coefficients = models.JSONField(default=dict)
+    failure = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["closes_at"], condition=Q(is_fitted=False), name="unfitted_panels")
+        ]
+
+    @property
+    def model(self) -> Model:
+        return cast(Model, self.model_name)
+
+    @property
+    def method(self) -> Method:
+        return Method(cast(MethodName, self.method_name), cast(Loss, self.loss))
+
+    @property
+    def features(self) -> Floats:
+        return unpack_floats(self.feature_values).reshape(
+            len(self.item_names), len(self.feature_names)
+        )
+
+    @property
+    def status(self) -> str:
+        if self.closes_at is None:
+            return "draft"
+        if self.is_fitted:
+            return "fitted"
+        return "open" if timezone.now() < self.closes_at else "closed"
+
+    def get_absolute_url(self) -> str:
+        return f"/p/{self.slug}/"
+
+
+class Member(models.Model):
+    panel = models.ForeignKey(Panel, models.CASCADE, related_name="members")
+    number = models.PositiveIntegerField()
+    expert = models.ForeignKey(Expert, models.SET_NULL, null=True, related_name="memberships")
+    items = models.JSONField(default=list)
+    """Item numbers, which start at 1."""
+    labels = models.JSONField(default=list)
+    """One for each item, or none at all. Read them through `visibility.visible_labels`."""
+    risk = models.FloatField(null=True)
+    payment = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["panel", "number"], name="member_number"),
+            models.UniqueConstraint(fields=["panel", "expert"], name="one_membership_each"),
+        ]
+
+    @property
+    def name(self) -> str:
+        return self.expert.name if self.expert else "Deleted account"

@@ -1,0 +1,151 @@
+"""A panel before it opens: its items, its experts, and who labels what."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+
+import numpy as np
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from forecasting import limits
+from forecasting.errors import InvalidInput, NotAllowed, NotOpen
+from forecasting.files.labels import Items
+from forecasting.regression.fitting import check_numbers, check_panel_size
+from forecasting.regression.methods import INTERCEPT, METHODS, Method, Model, coefficient_names
+from tournament.events.texts import check_text
+from tournament.events.tournaments import check_slug
+from tournament.experts.accounts import require_may_organise
+from tournament.experts.models import Expert
+from tournament.panels.models import Member, Panel
+from tournament.storage import pack_floats, save_fields
+
+MOST_ITEMS = 10_000
+MOST_ITEMS_EACH = 1_000
+MOST_MEMBERS = 10_000
+_ONLY_WHILE = {
+    "draft": "The items and their experts froze when the panel opened.",
+    "open": "This panel is not open for labels.",
+}
+
+
+@contextmanager
+def changing(panel: Panel, status: str | None) -> Iterator[None]:
+    """Locks and reloads the panel, so that a label and the close exclude each other."""
+    with transaction.atomic():
+        panel.refresh_from_db(from_queryset=Panel.objects.select_for_update(no_key=True))
+        if status and panel.status != status:
+            raise NotOpen(_ONLY_WHILE[status])
+        yield
+
+
+def create_panel(
+    organiser: Expert,
+    slug: str,
+    title: str,
+    model: Model,
+    description: str = "",
+    is_public: bool = False,
+) -> Panel:
+    require_may_organise(organiser)
+    check_slug(slug)
+    check_text(title, "title", 200, required=True)
+    check_text(description, "description")
+    try:
+        with transaction.atomic():
+            return organiser.panels.create(
+                slug=slug,
+                title=title,
+                description=description,
+                model_name=model,
+                is_public=is_public,
+            )
+    except IntegrityError:
+        raise InvalidInput(f"A panel already has the address “{slug}”.", "slug") from None
+
+
+def set_items(panel: Panel, items: Items) -> None:
+    """Replaces them all, which clears the assignments."""
+    if not 1 <= len(items.names) <= MOST_ITEMS:
+        raise InvalidInput(f"A panel has from 1 to {MOST_ITEMS:,} items.")
+    check_panel_size(Method("erm"), 1, 1, len(items.feature_names))
+    if len({INTERCEPT, *items.feature_names}) <= len(items.feature_names):
+        raise InvalidInput(f"Each feature needs a name of its own, other than “{INTERCEPT}”.")
+    for name in (*items.names, *items.feature_names):
+        check_text(name, "name", limits.TITLE_CHARACTERS, required=True)
+    check_numbers(items.features)
+    coefficient_names(panel.model, items.feature_names)
+    with changing(panel, "draft"):
+        panel.item_names, panel.feature_names = items.names, items.feature_names
+        panel.feature_values = pack_floats(items.features)
+        panel.save()
+        panel.members.update(items=[])
+
+
+def join(panel: Panel, expert: Expert) -> Member:
+    if member := panel.members.filter(expert=expert).first():
+        return member
+    if expert.pk == panel.organiser_id:
+        raise NotAllowed("The organiser chooses who labels what, so cannot be one of the experts.")
+    with changing(panel, "draft"):
+        if panel.members.count() >= MOST_MEMBERS:
+            raise InvalidInput(f"A panel has at most {MOST_MEMBERS:,} experts.")
+        panel.member_count += 1
+        panel.save(update_fields=["member_count"])
+        return panel.members.get_or_create(expert=expert, defaults={"number": panel.member_count})[
+            0
+        ]
+
+
+def remove_member(panel: Panel, number: int) -> None:
+    with changing(panel, "draft"):
+        panel.members.filter(number=number).delete()
+
+
+def assign(panel: Panel, number: int, items: Sequence[int]) -> None:
+    with changing(panel, "draft"):
+        if unknown := [item for item in items if not 1 <= item <= len(panel.item_names)]:
+            raise InvalidInput(f"There is no item {unknown[0]}.", "items")
+        if len(items) > MOST_ITEMS_EACH:
+            raise InvalidInput(f"An expert labels at most {MOST_ITEMS_EACH:,} items.", "items")
+        panel.members.filter(number=number).update(items=sorted(set(items)))
+
+
+def assign_at_random(panel: Panel, each: int, seed: int | None = None) -> None:
+    """Deals from a shuffled deck, so that the items are covered as evenly as they can be."""
+    with changing(panel, "draft"):
+        count, members = len(panel.item_names), list(panel.members.order_by("number"))
+        if not (count and members):
+            raise InvalidInput("Add the items and invite the experts first.")
+        if not 1 <= each <= (most := min(count, MOST_ITEMS_EACH)):
+            raise InvalidInput(f"Each expert gets from 1 to {most:,} items.", "each")
+        check_panel_size(Method("erm"), len(members), each * len(members), 0)
+        generator = np.random.default_rng(seed)
+        hands = np.resize(generator.permutation(count) + 1, (len(members), each))
+        for member, hand in zip(members, generator.permutation(hands), strict=True):
+            member.items = sorted(hand.tolist())
+        save_fields(members, "items")
+
+
+def hand_sizes(panel: Panel) -> list[int]:
+    return [len(items) for items in panel.members.values_list("items", flat=True) if items]
+
+
+def objections(panel: Panel) -> dict[Method, str | None]:
+    """For each method, why this panel cannot use it, if it cannot."""
+    most = max(hand_sizes(panel), default=1)
+    return {method: method.objection(panel.model, most) for method in METHODS}
+
+
+def open_panel(panel: Panel, method: Method, closes_at: datetime) -> None:
+    with changing(panel, "draft"):
+        if not (sizes := hand_sizes(panel)):
+            raise InvalidInput("Assign items to the experts first.")
+        if objection := method.objection(panel.model, max(sizes)):
+            raise InvalidInput(f"This method has no guarantee here. {objection}", "method")
+        check_panel_size(method, len(sizes), sum(sizes), len(panel.feature_names))
+        if closes_at <= timezone.now():
+            raise InvalidInput("The close is in the past.", "closes_at")
+        panel.method_name, panel.loss, panel.closes_at = method.name, method.loss, closes_at
+        panel.guarantee = method.guarantee(panel.model, max(sizes))
+        panel.save()

@@ -1,0 +1,189 @@
+"""The whole site in one file: gzipped JSON lines of rows, which any later version can restore.
+
+The header names the migrations that had been applied. A restore builds that schema, loads the
+rows, and migrates on from there.
+"""
+
+import gzip
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import IO, Any, Literal
+
+import msgspec
+from django.apps import apps
+from django.apps.registry import Apps
+from django.conf import settings
+from django.core.management.color import no_style
+from django.db import DatabaseError, connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from forecasting.batches import Progress, no_progress
+from forecasting.errors import InvalidInput
+from tournament.experts.adapters import second_factor_cipher
+from tournament.storage import BATCH_ROWS, insert_rows
+
+# Sessions and permissions are made afresh, and uploads in transit are not the site's data yet.
+_SKIPPED_APPS = ("sessions", "contenttypes", "auth", "transfer")
+_SECOND_FACTORS = "mfa.authenticator"
+_LINE_BYTES = 2**30
+_BATCH_BYTES = 4 * 2**20
+
+
+class Header(msgspec.Struct):
+    format: Literal["truecast-backup/1"]
+    migrations: list[tuple[str, str]]
+
+
+class Rows(msgspec.Struct, tag="rows"):
+    model: str
+    columns: list[str]
+    rows: list[msgspec.Raw]
+
+
+class End(msgspec.Struct, tag="end"):
+    rows: int
+
+
+def _models(registry: Apps) -> list[type[models.Model]]:
+    found = registry.get_models(include_auto_created=True)
+    return [model for model in found if model._meta.app_label not in _SKIPPED_APPS]
+
+
+def _recrypted(
+    row: tuple[Any, ...], place: int, change: Callable[[bytes], bytes]
+) -> tuple[Any, ...]:
+    """Second factors are encrypted with the site's key, which the restoring site may not have."""
+    data = {
+        name: change(value.encode()).decode() if name in ("secret", "seed") else value
+        for name, value in row[place].items()
+    }
+    return *row[:place], data, *row[place + 1 :]
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """One moment's view of the database, which blocks no writer."""
+    with connection.cursor() as cursor:
+        is_shared = connection.vendor == "postgresql"
+        cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if is_shared else "BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _batches(model: type[models.Model]) -> Iterator[Rows]:
+    label, columns = model._meta.label_lower, [each.attname for each in model._meta.concrete_fields]
+    rows, last, size = model._base_manager.order_by("pk").values_list("pk", *columns), 0, 8
+    while batch := list(rows.filter(pk__gt=last)[:size]):
+        last, values = batch[-1][0], [row[1:] for row in batch]
+        if label == _SECOND_FACTORS:
+            decrypt = second_factor_cipher(settings.SECRET_KEY).decrypt
+            values = [_recrypted(row, columns.index("data"), decrypt) for row in values]
+        encoded = [msgspec.Raw(msgspec.json.encode(row)) for row in values]
+        # A row may hold a few bytes, or an event's every forecast.
+        widest = max(map(len, encoded))
+        size = max(1, min(2 * size, 20 * BATCH_ROWS, _BATCH_BYTES // widest))
+        yield Rows(label, columns, encoded)
+
+
+def write_backup(file: IO[bytes], progress: Progress = no_progress) -> int:
+    """Returns the number of rows."""
+    count = 0
+    with _snapshot(), gzip.GzipFile("", "wb", 3, file) as packed:
+        applied = sorted(MigrationExecutor(connection).loader.applied_migrations)
+        packed.write(msgspec.json.encode(Header("truecast-backup/1", applied)) + b"\n")
+        tables = _models(apps)
+        for done, model in enumerate(tables):
+            progress(done, len(tables))
+            for batch in _batches(model):
+                count += len(batch.rows)
+                packed.write(msgspec.json.encode(batch) + b"\n")
+        packed.write(msgspec.json.encode(End(count)) + b"\n")
+    return count
+
+
+def restore_backup(file: IO[bytes], name: str) -> int:
+    """Returns the number of rows. The caller then migrates to the present schema."""
+    _require_empty()
+    try:
+        with gzip.GzipFile(fileobj=file) as packed:
+            lines = iter(lambda: packed.readline(_LINE_BYTES), b"")
+            registry = _schema_of(msgspec.json.decode(packed.readline(2**20), type=Header))
+            with transaction.atomic():
+                return _load(lines, registry)
+    except InvalidInput:
+        raise
+    except (OSError, EOFError, zlib.error, ValueError, LookupError, DatabaseError) as error:
+        raise InvalidInput(
+            f"{name} is not a whole Truecast backup: {error}. Nothing was restored."
+        ) from None
+
+
+def _require_empty() -> None:
+    tables = connection.introspection.table_names()
+    for model in _models(apps):
+        is_data = model._meta.db_table in tables and model._meta.app_label != "lab"
+        if is_data and model._base_manager.exists():
+            raise InvalidInput(
+                "This site already holds data. Restore into an empty database or data folder."
+            )
+
+
+def _schema_of(header: Header) -> Apps:
+    executor = MigrationExecutor(connection)
+    graph, wanted = executor.loader.graph, set(header.migrations)
+    if unknown := wanted - graph.nodes.keys():
+        raise InvalidInput(
+            f"The backup is from a newer Truecast ({'.'.join(min(unknown))}). Upgrade first."
+        )
+    # A site that was started empty may be ahead of the backup.
+    latest = dict(sorted(wanted))
+    ahead = {app for app, name in executor.loader.applied_migrations.keys() - wanted}
+    executor.migrate([(app, latest.get(app)) for app in sorted(ahead)])
+    executor = MigrationExecutor(connection)
+    executor.migrate(list(latest.items()))
+    return executor.loader.project_state(list(latest.items())).apps
+
+
+def _load(lines: Iterator[bytes], registry: Apps) -> int:
+    count, decoder = 0, msgspec.json.Decoder(Rows | End)
+    for model in _models(registry):
+        if model._meta.app_label == "lab":
+            model._base_manager.all().delete()
+    for part in map(decoder.decode, lines):
+        if isinstance(part, End):
+            # Reading to the end also makes gzip check its checksum.
+            if part.rows != count or next(lines, None):
+                raise ValueError("rows are missing")
+            with connection.cursor() as cursor:
+                for statement in connection.ops.sequence_reset_sql(no_style(), _models(registry)):
+                    cursor.execute(statement)
+            return count
+        _insert(registry.get_model(part.model), part)
+        count += len(part.rows)
+    raise ValueError("it is cut short")
+
+
+def _insert(model: type[models.Model], part: Rows) -> None:
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields = [by_name[column] for column in part.columns]
+    special = {"BinaryField": bytes | None, "DateTimeField": datetime | None, "JSONField": Any}
+    kinds = [field.get_internal_type() for field in fields]
+    plain = str | int | float | bool | None
+    decode = msgspec.json.Decoder(
+        tuple.__class_getitem__(tuple(special.get(kind, plain) for kind in kinds))
+    ).decode
+    rows = [decode(row) for row in part.rows]
+    if part.model == _SECOND_FACTORS:
+        encrypt = second_factor_cipher(settings.SECRET_KEY).encrypt
+        rows = [_recrypted(row, part.columns.index("data"), encrypt) for row in rows]
+    columns = [
+        [field.get_db_prep_save(value, connection) for value in values]
+        if kind in ("DateTimeField", "JSONField")
+        else values
+        for field, kind, values in zip(fields, kinds, zip(*rows, strict=True), strict=True)
+    ]
+    insert_rows(model, [str(field.column) for field in fields], zip(*columns, strict=True))
