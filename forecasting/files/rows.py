@@ -4,6 +4,7 @@ import contextlib
 import csv
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -19,6 +20,9 @@ from forecasting import limits
 from forecasting.errors import InvalidInput
 
 SAMPLE_ROWS = 30
+_WORKBOOK_CELLS = 10_000_000
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,12})[^<>]*(?<!/)>""")
+_DAMAGED = OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.error, CalamineError
 _TOO_LARGE = f"is larger than the limit of {limits.UPLOAD_BYTES // 2**20} MB"
 
 csv.field_size_limit(4 * limits.TEXT_CHARACTERS)
@@ -55,7 +59,9 @@ def read_rows(
             else _texts(upload.name, data)
         )
         yield from max(readers, key=lambda read: fit(_sample(read())))()
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, CalamineError) as error:
+    except InvalidInput:
+        raise
+    except _DAMAGED as error:
         raise InvalidInput(f"{upload.name} cannot be read: {error}.") from error
 
 
@@ -91,14 +97,34 @@ def _texts(name: str, data: bytes) -> list[Callable[[], Iterator[list[str]]]]:
     return [reader(delimiter) for delimiter in ",;\t"]
 
 
-def _sheets(name: str, data: bytes) -> list[Callable[[], Iterator[list[str]]]]:
-    unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-    if unpacked > limits.UPLOAD_BYTES:
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+def _check_workbook(name: str, archive: zipfile.ZipFile) -> None:
+    """calamine allocates the whole rectangle up to the farthest cell, and aborts if it cannot."""
+    if "xl/workbook.xml" not in archive.namelist():
+        raise InvalidInput(f"{name} is not a CSV, TSV or XLSX file.")
+    if sum(member.file_size for member in archive.infolist()) > limits.UPLOAD_BYTES:
         raise InvalidInput(f"{name}, once unpacked, {_TOO_LARGE}.")
+    cells = 0
+    for member in archive.infolist():
+        filled = _FILLED_CELL.findall(archive.read(member))
+        columns = {column for column, _ in filled}
+        width = max(map(_column_number, columns), default=0)
+        cells += width * max((int(row) for _, row in filled), default=0)
+    if cells > _WORKBOOK_CELLS:
+        raise InvalidInput(f"{name} spans too many cells. Clear the far ones, or save it as CSV.")
+
+
+def _sheets(name: str, data: bytes) -> list[Callable[[], Iterator[list[str]]]]:
+    _check_workbook(name, zipfile.ZipFile(io.BytesIO(data)))
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
 
     def reader(sheet: str) -> Callable[[], Iterator[list[str]]]:
-        cells = workbook.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+        cells = workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
         return lambda: ([_cell_text(cell) for cell in row] for row in cells)
 
     if not workbook.sheet_names:

@@ -49,9 +49,10 @@ class LeastAbsolute:
         self._solver.addVars(len(labels), -self._bounds, self._bounds)
         _add_rows(self._solver, self._basis.T, nothing, nothing)
         self._scale, self._costs = 0.0, np.zeros(len(labels))
-        self._residuals = labels - self._refined(labels)
+        self._refined(labels)
         pulls = np.array(self._solver.getSolution().col_value) / self._bounds
         self.coefficients = _smallest_minimiser(design, labels, pulls)
+        self._residuals = labels - design @ self.coefficients
 
     def _refined(self, residuals: Floats) -> Floats:
         """The change to the fitted values that minimises the loss.

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from datetime import datetime
 from typing import Annotated, Self
 
@@ -113,7 +114,7 @@ class Forecasts(Endpoint):
         """One forecast, or a batch. A batch is stored whole or not at all."""
         sent, entry = body if isinstance(body, list) else [body], self._entry()
         rationales = {each.event: each.rationale for each in sent if each.rationale is not None}
-        with transaction.atomic():
+        with transaction.atomic() if rationales else nullcontext():
             at, _ = submit(entry.tournament, entry, [each.offer() for each in sent])
             for event in (
                 entry.tournament.events.filter(number__in=rationales) if rationales else ()

@@ -37,13 +37,7 @@ def lines(text: str) -> list[str]:
 
 def time_field(**options: Any) -> forms.DateTimeField:
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
-    message = (
-        "%(datetime)s does not exist in %(current_timezone)s, or occurs twice: the clocks change "
-        "then."
-    )
-    return forms.DateTimeField(
-        widget=widget, error_messages={"ambiguous_timezone": message}, **options
-    )
+    return forms.DateTimeField(widget=widget, **options)
 
 
 class ZonedForm(Form):

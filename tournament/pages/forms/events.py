@@ -105,7 +105,8 @@ class EventForm(ZonedForm):
 class VerdictForm(ZonedForm):
     outcome = forms.CharField()
     known_at = time_field(label="When did the outcome become known?", required=False)
-    reason = forms.CharField(max_length=1000, help_text="Shown in public, in the ledger.")
+    # The action asks for it where it is needed, which is not on the second half of a double click.
+    reason = forms.CharField(required=False, help_text="Shown in public, in the ledger.")
     field_order = ["outcome", "known_at", "zone", "reason"]
 
     def __init__(

@@ -1,0 +1,13 @@
+FROM python:3.13-slim AS build
+COPY . /source
+RUN python -m venv /opt/truecast && /opt/truecast/bin/pip install --no-cache-dir /source
+
+FROM python:3.13-slim
+COPY --from=build /opt/truecast /opt/truecast
+RUN useradd --uid 10001 truecast && install -d -o truecast -m 700 /data
+ENV PATH=/opt/truecast/bin:$PATH TRUECAST_DATA_DIR=/data
+USER 10001
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+CMD ["truecast", "serve", "--host", "0.0.0.0"]

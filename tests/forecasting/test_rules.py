@@ -1,0 +1,163 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from forecasting.errors import InvalidInput
+from forecasting.lab.enumeration import every_branch
+from forecasting.odds import estimate_odds
+from forecasting.points import held_losses
+from forecasting.randomness import AuditableStream, Simulation
+from forecasting.regret import estimate_bandit_regret, replay
+from forecasting.rules import ALL_RULES, make_rule, rule_for
+from forecasting.rules.knockout import schedule
+from forecasting.selection import Setting
+from forecasting.terms import Terms
+from forecasting.units import WORST, loss_matrix
+
+VECTORS = Path(__file__).with_name("vectors")
+EXACT_ODDS = json.loads((VECTORS / "exact-odds.json").read_text())
+SCHEDULES = json.loads((VECTORS / "knockout-schedules.json").read_text())
+SOURCES = {
+    "stream": lambda: AuditableStream(bytes(32), "test"),
+    "simulation": lambda: Simulation(1),
+}
+LOSSES = loss_matrix(np.random.default_rng(0).random((12, 3)) ** [3, 1, 0.4])
+
+
+def assert_frequencies(winners, odds):
+    odds = np.array(odds)
+    found = np.bincount(winners, minlength=len(odds)) / len(winners)
+    assert (abs(found - odds) <= 4.5 * np.sqrt(odds * (1 - odds) / len(winners)) + 3e-5).all()
+
+
+@pytest.mark.parametrize("make_source", SOURCES.values(), ids=SOURCES)
+@pytest.mark.parametrize("case", EXACT_ODDS, ids=lambda case: case["mechanism"])
+def test_real_rankings_have_the_exact_odds(case, make_source):
+    source = make_source()
+    play = make_rule(case["mechanism"]).play(loss_matrix(case["losses"]), source, 60_000)
+    assert_frequencies(play.rankings(source)[:, 0], case["odds"])
+
+
+@pytest.mark.parametrize("case", [case for case in EXACT_ODDS if len(case["losses"]) <= 3])
+def test_enumeration_matches_the_vectors_to_nine_places(case):
+    play, weights = every_branch(make_rule(case["mechanism"]).play, loss_matrix(case["losses"]))
+    assert weights @ play.win_shares() == pytest.approx(case["odds"], abs=1e-9)
+
+
+@pytest.mark.parametrize("case", SCHEDULES)
+def test_knockout_schedules(case):
+    assert [list(each) for each in schedule(case["lotteries"], case["experts"])] == case["stages"]
+
+
+@given(st.integers(0, 5000), st.integers(0, 5000))
+def test_knockout_never_deals_more_than_it_has(lotteries, experts):
+    stages = schedule(lotteries, experts)
+    assert sum(survivors * each for survivors, each in stages) <= lotteries
+    assert bool(stages) == (lotteries >= 8 and experts >= 2)
+
+
+@pytest.mark.parametrize("make_source", SOURCES.values(), ids=SOURCES)
+@pytest.mark.parametrize(
+    "rule", [make_rule("hedge", tolerance=200_000), make_rule("wsu", rounds=12)]
+)
+def test_draws_follow_the_closed_form(rule, make_source):
+    source = make_source()
+    assert_frequencies(rule.play(LOSSES, source, 40_000).winners(source), rule.exact_odds(LOSSES))
+
+
+def test_closed_forms_follow_their_formulas():
+    losses = loss_matrix([[0, 1]])
+    hedge = make_rule("hedge", tolerance=100_000, prizes=2)
+    assert hedge.exact_odds(losses)[0] == pytest.approx(1 / (1 + np.exp(-0.1)))
+    assert make_rule("wsu").exact_odds(losses) == pytest.approx([0.625, 0.375])
+
+
+def test_ts_prod_takes_the_stated_step():
+    picks, shares = make_rule("ts-prod")._run(loss_matrix([[1, 1]]), Simulation(0), 1)
+    eta, root = 1 / 6, np.sqrt(0.5)
+    assert shares[0, picks[0, 0]] == pytest.approx(0.5 - eta * root * (1 - 3 * eta / root))
+    assert shares.sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("name", sorted(ALL_RULES.keys() - {"fpl-elf-eps"}))
+def test_a_season_picks_as_real_draws_do(name):
+    rule = rule_for(name, Setting(12, 3))
+    odds = estimate_odds(rule.play_unobserved, LOSSES[:-1], Simulation(2), 300_000).chances
+    assert_frequencies(rule.season(LOSSES, Simulation(3), 8000)[:, -1], odds)
+
+
+def test_a_bandit_season_mixes_exploring_and_exploiting():
+    rule = make_rule("fpl-elf-eps", epsilon=600_000)
+    exploiting = estimate_odds(rule.play_unobserved, LOSSES[:-1], Simulation(2), 300_000).chances
+    assert_frequencies(rule.season(LOSSES, Simulation(3), 30_000)[:, -1], 0.2 + 0.4 * exploiting)
+
+
+def test_keeping_lotteries_has_the_regret_of_redrawing_them():
+    source, rule = Simulation(4), make_rule("fpl-elf")
+    redrawn = np.stack(
+        [rule.play(LOSSES[:t], source, 40_000).winners(source) for t in range(12)], 1
+    )
+    regret = (held_losses(LOSSES, redrawn).sum(axis=1).mean() - LOSSES.sum(axis=0).min()) / WORST
+    kept = replay(make_rule("fpl-self"), LOSSES, source, 40_000)
+    assert kept.regret == pytest.approx(regret, abs=5 * kept.regret_se)
+
+
+@pytest.mark.parametrize("name", ALL_RULES)
+class TestSmallFields:
+    def odds(self, name, losses):
+        rule = rule_for(name, Setting(10, 3))
+        return estimate_odds(rule.play_unobserved, loss_matrix(losses), Simulation(0), 20_000)
+
+    def test_no_experts(self, name):
+        assert self.odds(name, np.empty((9, 0))).chances.size == 0
+
+    def test_one_expert(self, name):
+        assert self.odds(name, np.ones((9, 1))).chances.tolist() == [1]
+
+    @pytest.mark.parametrize("lotteries", [0, 20])
+    def test_equal_experts(self, name, lotteries):
+        odds = self.odds(name, np.full((lotteries, 3), 0.3))
+        assert odds.chances == pytest.approx([1 / 3] * 3, abs=0.015)
+        assert odds.edge is None
+
+
+def test_the_bandit_interval_covers_the_true_regret():
+    generator = np.random.default_rng(5)
+    losses = generator.random((3000, 3)) * [0.4, 0.8, 1]
+    asked = generator.integers(3, size=3000)
+    incurred = losses[np.arange(3000), asked]
+    found = estimate_bandit_regret(incurred, np.where(generator.random(3000) < 0.5, asked, -1), 3)
+    truth = incurred.sum() - losses.sum(axis=0).min()
+    assert 0 < found.low[-1] < truth < found.high[-1]
+    assert found.estimate[-1] == pytest.approx(truth, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("terms", "reason"),
+    [
+        ({"rule": "wsu"}, "is one of"),
+        ({"prizes": (1, 2), "unit": "EUR"}, "never rise"),
+        ({"rule": "fpl-elf-eps", "epsilon": 2_000_000}, "at most 1"),
+        ({"rule": "fpl-elf-eps"}, "planned number"),
+        ({"epsilon": 5}, "only to bandit"),
+        ({"tolerance": 5}, "only to Hedge"),
+        ({"live_market": True}, "average scoring"),
+        (
+            {
+                "rule": "fpl-elf-eps",
+                "epsilon": 5,
+                "prize_kind": "no-draw",
+                "prizes": (1,),
+                "unit": "x",
+            },
+            "everyone's losses",
+        ),
+    ],
+)
+def test_terms_that_do_not_fit_are_refused(terms, reason):
+    with pytest.raises(InvalidInput, match=reason):
+        Terms(**terms)

@@ -1,0 +1,23 @@
+from datetime import UTC, datetime
+from functools import partial
+
+import pytest
+import time_machine
+
+from tests.tournament.season import Season
+
+
+@pytest.fixture
+def clock(db):
+    with time_machine.travel(datetime(2027, 1, 4, 9, tzinfo=UTC), tick=False) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def start(clock):
+    return partial(Season, clock)
+
+
+@pytest.fixture
+def season(start):
+    return start()

@@ -1,0 +1,137 @@
+"""One fixed cast, and a clock, for the tests of the site."""
+
+import io
+from datetime import timedelta
+
+from django.test import Client
+from django.utils import timezone
+
+from forecasting.questions import Binary
+from forecasting.receipts.verify import verify
+from forecasting.terms import Terms
+from tournament.celery import SWEEPS, app
+from tournament.draws.standings import Leaderboard
+from tournament.events import ledger
+from tournament.events.admission import join
+from tournament.events.forecasts import Offer, submit
+from tournament.events.planning import Plan, create_event
+from tournament.events.resolution import Verdict, settle
+from tournament.events.tournaments import Profile, create_tournament
+from tournament.experts.accounts import create_account
+from tournament.experts.models import Expert
+from tournament.experts.tokens import issue_token
+
+PASSWORD = "a long test password"
+
+
+def account(name, **traits):
+    email = f"{name}@example.org"
+    return Expert.objects.filter(email=email).first() or create_account(
+        email, name.title(), PASSWORD, **traits
+    )
+
+
+def browser_of(name=None):
+    client = Client()
+    if name:
+        client.force_login(account(name))
+    return client
+
+
+class Api:
+    def __init__(self, name=None, scope="full", base="/api/v1/"):
+        token = name and issue_token(account(name), "test", scope)
+        self.client, self.base = (
+            Client(headers={"Authorization": f"Token {token}"} if name else {}),
+            base,
+        )
+
+    def __call__(self, method, path, body=None, expect=None):
+        send = getattr(self.client, method)
+        response = send(self.base + path, body, content_type="application/json")
+        assert response.status_code == expect if expect else response.status_code < 300, (
+            response.content
+        )
+        return response.json() if response.content else None
+
+
+def work(*only):
+    """One turn of the background sweeps, without the lab's slow comparisons unless named."""
+    app.loader.import_default_modules()
+    for name in SWEEPS:
+        if any(part in name for part in only) if only else "comparisons" not in name:
+            app.tasks[name].apply()
+
+
+class Season:
+    def __init__(self, clock, slug="cup", experts=("ann", "bo", "cy"), profile=None, **terms):
+        self.clock, self.url = clock, f"/t/{slug}/"
+        organiser = account("organiser", may_organise=True, is_admin=True)
+        profile = Profile(f"The {slug}", **{"admission": "open"} | (profile or {}))
+        self._tournament = create_tournament(organiser, slug, profile, Terms(**terms))
+        self.entries = {
+            name: join(self.tournament, account(name), self.tournament.join_code)
+            for name in experts
+        }
+
+    @property
+    def tournament(self):
+        self._tournament.refresh_from_db()
+        return self._tournament
+
+    def wait(self, **time):
+        self.clock.shift(timedelta(**time))
+
+    def event(self, question=None, hours=1, due=None, publish=True, **plan):
+        self.wait(seconds=1)
+        closes, due_at = (timezone.now() + timedelta(hours=it) for it in (hours, due or hours))
+        plan = Plan(
+            plan.pop("title", "Will it rain?"), question or Binary(), closes, due_at, **plan
+        )
+        event = create_event(self.tournament, plan, publish=publish)
+        self.wait(seconds=1)
+        return event
+
+    def forecast(self, event, **forecasts):
+        for name, values in forecasts.items():
+            offer = Offer(event.number, values if isinstance(values, list) else [values])
+            submit(self.tournament, self.entries[name], [offer])
+
+    def close(self, event):
+        self.clock.move_to(max(timezone.now(), event.closes_at) + timedelta(seconds=1))
+        work("closes")
+        event.refresh_from_db()
+        return getattr(event, "draw", None)
+
+    def resolve(self, event, outcome="", action="resolve", **verdict):
+        self.wait(seconds=1)
+        ruling = settle(event, Verdict(action, outcome, **{"reason": "Checked."} | verdict))
+        self.wait(seconds=1)
+        return ruling
+
+    def play(self, outcome="yes", question=None, **forecasts):
+        """A whole round."""
+        event = self.event(question)
+        self.forecast(event, **forecasts or {"ann": 0.9, "bo": 0.6, "cy": 0.2})
+        self.close(event)
+        self.resolve(event, outcome)
+        return event
+
+    def standings(self):
+        board = Leaderboard(self.tournament)
+        return {row.name: row for row in board.rows(board.order())}
+
+    def losses(self):
+        return {name: row.mean_loss for name, row in self.standings().items()}
+
+    def export(self):
+        return b"".join(ledger.export(self.tournament))
+
+    def verify(self):
+        return verify(io.BytesIO(self.export()))
+
+
+def text_of(response):
+    return (
+        b"".join(response.streaming_content) if response.streaming else response.content
+    ).decode()

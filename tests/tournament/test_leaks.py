@@ -1,0 +1,156 @@
+"""Walks every URL, with secrets in the database that could leak."""
+
+import re
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from django.urls import URLResolver, get_resolver
+from django.utils import timezone
+
+from forecasting.files.labels import Items
+from forecasting.regression.methods import Method
+from tests.tournament.season import Api, account, browser_of, text_of, work
+from tournament.events.comments import write_rationale
+from tournament.panels import labelling, planning
+
+SEALED = ("0.731942", "731942", "73.1942", "73.2%", "sealed reasons", "864213")
+VALUES = {
+    "slug": ["cup", "club"],
+    "number": "123",
+    "label": ["1", "2", "final"],
+    "seq": "19",
+    "name": ["leaderboard", "forecasts", "events", "payouts"],
+}
+
+
+def routes(patterns, start=""):
+    for each in patterns:
+        route = start + str(each.pattern).strip("^$")
+        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
+
+
+def filled(route):
+    if found := re.search(r"\(\?P<(\w+)>.*?\)|<(?:\w+:)?(\w+)>", route):
+        for value in VALUES.get(found[1] or found[2], "1"):
+            yield from filled(route.replace(found[0], value, 1))
+    else:
+        yield "/" + route.replace("\\", "").replace("/?", "/")
+
+
+URLS = [
+    url
+    for route in routes(get_resolver().url_patterns)
+    if not route.startswith("accounts/")
+    for url in filled(route)
+]
+
+
+@pytest.fixture
+def season(start):
+    private = start("club", ["ann"], {"visibility": "private", "description": "club secret"})
+    private.forecast(private.event(title="club secret", hours=99), ann=0.4)
+    season = start()
+    season.play()
+    season.sealed = season.event(hours=9)
+    season.event(title="draft secret", publish=False)
+    season.forecast(season.sealed, ann=0.731942, bo=0.5)
+    write_rationale(season.sealed, season.entries["ann"], "sealed reasons")
+    panel = planning.create_panel(account("organiser"), "cup", "Prices", "constant", is_public=True)
+    planning.set_items(panel, Items(["Tea"], [], np.empty((1, 0))))
+    planning.join(panel, account("ann")), planning.join(panel, account("bo"))
+    planning.assign_at_random(panel, 1)
+    planning.open_panel(panel, Method("erm"), timezone.now() + timedelta(days=1))
+    labelling.submit_labels(panel, account("ann"), {1: 864213})
+    work()
+    return season
+
+
+def walk(client):
+    pages = {}
+    for url in URLS:
+        response = client.get(url)
+        assert response.status_code < 500
+        pages[url] = re.sub(
+            r'(csrfmiddlewaretoken" value=|CSRFTOKEN"\] = )"\w+', "", text_of(response)
+        )
+    return pages
+
+
+def client_of(name):
+    client = browser_of(name)
+    client.defaults |= Api(name).client.defaults
+    return client
+
+
+def found(pages, secrets):
+    return {(url, secret) for url, text in pages.items() for secret in secrets if secret in text}
+
+
+@pytest.mark.parametrize("viewer", [None, "outsider", "bo", "organiser"])
+def test_nothing_sealed_or_private_leaks(season, viewer):
+    secrets = [*SEALED, bytes(season.sealed.secret).hex(), bytes(season.tournament.secret).hex()]
+    if viewer != "organiser":
+        secrets += [
+            "club secret",
+            "The club",
+            "draft secret",
+            "ann@example.org",
+            season.tournament.join_code,
+        ]
+    assert not found(walk(client_of(viewer)), secrets)
+
+
+def test_the_walk_does_find_an_expert_s_own_secrets(season):
+    seen = {secret for _, secret in found(walk(client_of("ann")), [*SEALED, "club secret"])}
+    assert seen == {*SEALED, "club secret"}
+
+
+@pytest.mark.parametrize("viewer", ["bo", "organiser"])
+def test_changing_a_sealed_forecast_changes_nothing_that_others_can_fetch(season, viewer):
+    client = client_of(viewer)
+    walk(client), work()
+    before = walk(client)
+    season.forecast(season.sealed, ann=0.01)
+    work()
+    assert [url for url, text in walk(client).items() if text != before[url]] == []
+
+
+def test_an_expert_can_change_nothing_that_is_the_organiser_s(season):
+    client, head = client_of("bo"), season.tournament.ledger_head
+    guarded = [
+        url
+        for url in URLS
+        if re.search(
+            r"^/(t|p)/cup/(manage|e/\d/(edit|delete|close|resolve|annul|take|comments/1))|^/people",
+            url,
+        )
+    ]
+    assert {client.post(url, {"reason": "x"}).status_code for url in guarded} == {403}
+    assert season.tournament.ledger_head == head
+
+
+def test_the_live_market_shows_whole_percents_from_five_forecasters(start):
+    names = ["a", "b", "c", "d", "e"]
+    season = start(experts=names, scoring="average", live_market=True)
+    event = season.event()
+    season.forecast(event, **dict.fromkeys(names[:4], 0.731942))
+    assert Api()("get", "tournaments/cup/events/1/")["crowd"] is None
+    season.forecast(event, e=0.1)
+    assert Api()("get", "tournaments/cup/events/1/")["crowd"] == [0.73]
+    assert "not fully sealed" in text_of(browser_of().get(f"{season.url}rules/"))
+
+
+def test_users_text_stays_text(start):
+    markup = "=1+<script>x</script>"
+    account("ann"), browser_of("ann").post("/me/", {"name": markup})
+    season = start(profile={"description": f"{markup} [x](javascript:x)"})
+    event = season.event(title=markup, description=markup, tags=[markup], unit=markup)
+    season.forecast(event, ann=0.5)
+    write_rationale(event, season.entries["ann"], markup)
+    season.close(event)
+    season.resolve(event, "yes", reason=markup)
+    work()
+    pages = {url: text for url, text in walk(client_of("organiser")).items() if "<html" in text}
+    assert not found(pages, ["<script>x", 'href="javascript'])
+    assert f",'{markup}," in text_of(browser_of().get(f"{season.url}leaderboard.csv"))
