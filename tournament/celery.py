@@ -35,6 +35,9 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
+    # A worker that reconnects in mid-task can stop consuming for good, so it restarts instead.
+    broker_connection_retry=False,
+    broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     beat_schedule={
         # A sweep that has waited is stale: a newer one is behind it.
