@@ -14,7 +14,7 @@ x-truecast: &truecast
     postgres: {condition: service_healthy}
     redis: {condition: service_healthy}
 
-# Passes only if beat, Redis and the worker for closes have all worked in the last minute.
+# Passes only if beat, Redis and both workers have worked lately.
 x-heartbeat: &heartbeat
   test:
     - CMD
@@ -48,6 +48,7 @@ services:
   slow-worker:
     <<: *truecast
     command: [truecast, worker, --queue, slow]
+    healthcheck: *heartbeat
 
   beat:
     <<: *truecast

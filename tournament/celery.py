@@ -13,6 +13,7 @@ SLOW_QUEUE = "slow"
 SWEEPS = {
     "tournament.draws.tasks.sweep_closes": (1, CLOSES_QUEUE),
     "tournament.draws.tasks.heartbeat": (15, CLOSES_QUEUE),
+    "tournament.draws.tasks.slow_heartbeat": (15, SLOW_QUEUE),
     "tournament.draws.tasks.sweep_beacons": (3, SLOW_QUEUE),
     "tournament.draws.tasks.sweep_long_draws": (1, SLOW_QUEUE),
     "tournament.draws.tasks.sweep_outlooks": (1, SLOW_QUEUE),
@@ -32,12 +33,12 @@ app.conf.update(
     task_reject_on_worker_lost=True,
     task_ignore_result=True,
     task_default_queue=SLOW_QUEUE,
-    worker_prefetch_multiplier=1,
+    # Take a task whenever a process is free. A prefetch count would lose a slot to each
+    # acknowledgement that fails while Redis is down, until the worker took nothing at all.
+    worker_prefetch_multiplier=0,
+    worker_disable_prefetch=True,
     worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
-    # A worker that reconnects in mid-task can stop consuming for good, so it restarts instead.
-    broker_connection_retry=False,
-    broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     beat_schedule={
         # A sweep that has waited is stale: a newer one is behind it.

@@ -1,6 +1,4 @@
 import argparse
-import os
-import sys
 
 from django.conf import settings
 from django.db import connections
@@ -32,14 +30,8 @@ def run(options: argparse.Namespace) -> None:
     require_broker()
     migrate()
     connections.close_all()  # the worker's processes must not inherit them
-    worker = app.Worker(
-        queues=[options.queue] if options.queue else QUEUES,
-        concurrency=options.concurrency,
-        quiet=True,
-        without_gossip=True,
-        without_mingle=True,
-        without_heartbeat=True,
+    queues = options.queue or ",".join(QUEUES)
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.worker_main(
+        ["--quiet", "worker", f"--queues={queues}", f"--concurrency={options.concurrency}", *quiet]
     )
-    worker.start()
-    if worker.exitcode:  # Redis was lost: start afresh, and wait for it
-        os.execv(sys.executable, sys.orig_argv)

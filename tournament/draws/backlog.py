@@ -11,6 +11,8 @@ from tournament.draws.models import Draw
 from tournament.events.models import Event, Tournament
 
 OVERDUE_AFTER = timedelta(minutes=1)
+# A heartbeat on the slow queue may wait behind a long import.
+_SILENCE_ALLOWED = {"closes": OVERDUE_AFTER, "slow": timedelta(minutes=10)}
 
 
 def undrawn_events(moment: datetime) -> QuerySet[Event]:
@@ -52,12 +54,12 @@ def tournaments_with_stale_outlooks() -> set[int]:
     return set(stale.values_list("pk", flat=True)) - tournaments_with_long_draws()
 
 
-def note_heartbeat() -> None:
-    cache.set("heartbeat", True, OVERDUE_AFTER.total_seconds())
+def note_heartbeat(queue: str) -> None:
+    cache.set(f"heartbeat/{queue}", True, _SILENCE_ALLOWED[queue].total_seconds())
 
 
 def has_heartbeat() -> bool:
-    return bool(cache.get("heartbeat"))
+    return all(cache.get(f"heartbeat/{queue}") for queue in _SILENCE_ALLOWED)
 
 
 def overdue_draws() -> QuerySet[Event]:

@@ -24,7 +24,12 @@ def hold_closes(tournament_id: int) -> None:
 
 @app.task
 def heartbeat() -> None:
-    backlog.note_heartbeat()
+    backlog.note_heartbeat("closes")
+
+
+@app.task
+def slow_heartbeat() -> None:
+    backlog.note_heartbeat("slow")
 
 
 @app.task
