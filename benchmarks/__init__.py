@@ -1,0 +1,1 @@
+"""Speed, memory and the figures in docs/. Run `python -m benchmarks --help`."""

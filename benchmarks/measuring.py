@@ -1,0 +1,86 @@
+"""Clocks, gauges, load on loopback, and tables."""
+
+import itertools
+import json
+import re
+import selectors
+import socket
+import statistics
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+CLIENTS = 4
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median of the repeats."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def megabytes(pid: int | str = "self", gauge: str = "VmRSS") -> float:
+    """Resident memory, from Linux's /proc. `VmHWM` is its peak."""
+    return int(re.findall(rf"{gauge}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+
+def descendants(pid: int) -> list[int]:
+    listings = Path(f"/proc/{pid}/task").glob("*/children")
+    children = [int(child) for listing in listings for child in listing.read_text().split()]
+    return children + [each for child in children for each in descendants(child)]
+
+
+def http_request(path: str, body: object = None, token: str = "") -> bytes:
+    sent = "" if body is None else json.dumps(body)
+    lines = [f"{'POST' if sent else 'GET'} {path} HTTP/1.1", "Host: 127.0.0.1", "Connection: close"]
+    lines += [f"Authorization: Token {token}"] if token else []
+    lines += ["Content-Type: application/json", f"Content-Length: {len(sent)}"] if sent else []
+    return "\r\n".join([*lines, "", sent]).encode()
+
+
+def rate(port: int, requests: Iterable[bytes], duration: float = 2) -> float:
+    """Replies a second, with four clients. Bare sockets leave the processors to the server."""
+    upcoming, done = itertools.cycle(requests), 0
+    with selectors.DefaultSelector() as clients:
+
+        def send() -> None:
+            client = socket.create_connection(("127.0.0.1", port))
+            client.sendall(next(upcoming))
+            clients.register(client, selectors.EVENT_READ, (client, []))
+
+        started = time.perf_counter()
+        for _ in range(CLIENTS):
+            send()
+        while clients.get_map():
+            if not (ready := clients.select(60)):
+                raise TimeoutError("The server stopped answering.")
+            for key, _ in ready:
+                client, chunks = key.data
+                chunks.append(client.recv(2**20))
+                if chunks[-1]:
+                    continue
+                clients.unregister(client)
+                client.close()
+                if not chunks[0].startswith(b"HTTP/1.1 2"):
+                    raise RuntimeError(b"".join(chunks)[:1000])
+                done += 1
+                if time.perf_counter() - started < duration:
+                    send()
+    return done / (time.perf_counter() - started)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In Markdown, as docs/ holds it."""
+
+    def text(cell: object) -> str:
+        if not isinstance(cell, float):
+            return str(cell)
+        return f"{cell:,.0f}" if abs(cell) >= 100 else f"{cell:.3g}"
+
+    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(map(text, row))} |", flush=True)
