@@ -8,11 +8,12 @@ from tournament.experts.tokens import find_token
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
-    def authenticate_credentials(self, key: str) -> tuple[Expert, Token]:
-        token = find_token(key)
-        if token is None:
+    def authenticate_credentials(self, key: str) -> tuple[Expert, str]:
+        """The token's scope becomes `request.auth`."""
+        found = find_token(key)
+        if found is None:
             raise exceptions.AuthenticationFailed("This token is unknown, or was revoked.")
-        return token.expert, token
+        return found
 
 
 class TokenPermission(permissions.BasePermission):
@@ -24,7 +25,4 @@ class TokenPermission(permissions.BasePermission):
         operation = getattr(view.handler_for(request.method), "operation", None)
         if operation is None or operation.scope is None:
             return True
-        return isinstance(request.auth, Token) and request.auth.scope in (
-            operation.scope,
-            Token.Scope.FULL,
-        )
+        return request.auth in (operation.scope, Token.Scope.FULL)

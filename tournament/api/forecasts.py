@@ -123,7 +123,9 @@ class Forecasts(Endpoint):
         return Saved(len(sent), at)
 
     def _entry(self) -> Entry:
-        entries = Entry.objects.select_related("tournament")
+        entries = Entry.objects.select_related("tournament").only(
+            "expert", "tournament__terms_json", "tournament__copy_of"
+        )
         for entry in entries.filter(expert=self.caller, tournament__slug=self.kwargs["slug"]):
             return entry
         raise NotAllowed(f"Join {self.tournament.slug} before you forecast.")

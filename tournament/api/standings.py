@@ -9,7 +9,7 @@ from tournament.api.endpoint import Endpoint, Page, Paging, Words, operation
 from tournament.draws.payouts import payouts_of
 from tournament.draws.profile import record_of
 from tournament.draws.regret import Regret
-from tournament.draws.standings import Leaderboard, Standing, current_outlook
+from tournament.draws.standings import Standing, current_outlook, leaderboard_of
 from tournament.lab.comparisons import Compared, comparisons_of
 
 
@@ -58,7 +58,7 @@ class Standings(Endpoint):
     @operation()
     def get(self, query: BoardFilter) -> Page[Standing]:
         """The leaderboard. Odds are null while they are being worked out afresh."""
-        board = Leaderboard(self.tournament)
+        board = leaderboard_of(self.tournament)
         order = board.order(query.search)
         return Page(len(order), board.rows(order[query.window]))
 
@@ -81,7 +81,7 @@ class OneEntry(Endpoint):
         entry = self.tournament.entries.get(
             number=self.kwargs["number"], number__lte=self.tournament.entry_count
         )
-        record, [standing] = record_of(entry), Leaderboard(self.tournament).rows([entry.number])
+        record, [standing] = record_of(entry), leaderboard_of(self.tournament).rows([entry.number])
         return RecordShown(
             standing, record.losses, record.calibration, record.ranks, amount_of(record.earnings)
         )

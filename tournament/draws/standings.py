@@ -1,6 +1,7 @@
 """The leaderboard. It takes a fixed number of queries, whatever the number of rows."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import msgspec
 import numpy as np
@@ -43,36 +44,35 @@ def current_outlook(tournament: Tournament, *fields: str) -> Outlook | None:
 class Leaderboard:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        self._totals = totals = Totals(tournament)
+        totals = Totals(tournament)
         # Whole numbers, so that equal totals tie exactly.
         self._means = np.where(totals.scored > 0, totals.losses // totals.scored.clip(1), _UNSCORED)
         self._ranks = np.concatenate([[0], shared_ranks(self._means[1:])])
+        self._order = np.argsort(self._ranks[1:], kind="stable") + 1
         self.outlook = current_outlook(tournament, "chances", "errors", "rank_ranges", "edge")
+        self._columns = (self._means, self._ranks, totals.answered, *self._outlook_columns())
+        rounds = public_draws(tournament).filter(event__isnull=False)
+        self._selected = dict(rounds.values_list("selected__number").annotate(Count("pk")))
 
     def order(self, search: str = "") -> Ints:
         """Entry numbers from first to last."""
-        numbers = np.argsort(self._ranks[1:], kind="stable") + 1
         if not search:
-            return numbers
+            return self._order
         found = self.tournament.entries.filter(search_name__contains=fold(search))
-        return numbers[np.isin(numbers, list(found.values_list("number", flat=True)))]
+        return self._order[np.isin(self._order, list(found.values_list("number", flat=True)))]
 
     def rows(self, numbers: Sequence[int] | Ints) -> list[Standing]:
         wanted = np.asarray(numbers, dtype=np.int64)
-        entries, draws = self.tournament.entries.all(), public_draws(self.tournament)
+        entries = self.tournament.entries.all()
         if len(wanted) <= BATCH_ROWS:
             entries = entries.filter(number__in=wanted.tolist())
         people = {
             row[0]: row
             for row in entries.values_list("number", "name", "is_bot", "exclusion_reason")
         }
-        selected = dict(
-            draws.filter(event__isnull=False).values_list("selected__number").annotate(Count("pk"))
-        )
-        columns = (self._means, self._ranks, self._totals.answered, *self._outlook_columns())
         rows = []
         for number, mean, rank, answered, odds, error, best, worst in zip(
-            wanted.tolist(), *(column[wanted].tolist() for column in columns), strict=True
+            wanted.tolist(), *(column[wanted].tolist() for column in self._columns), strict=True
         ):
             _, name, is_bot, exclusion = people[number]
             is_scored, has_odds = mean != _UNSCORED, odds >= 0
@@ -86,7 +86,7 @@ class Leaderboard:
                     (best, worst) if best else None,
                     mean / WORST if is_scored else None,
                     answered,
-                    selected.get(number, 0),
+                    self._selected.get(number, 0),
                     odds if has_odds else None,
                     error if has_odds else None,
                 )
@@ -102,3 +102,13 @@ class Leaderboard:
             columns.append(np.concatenate([known, np.full(length - len(known), -1.0)]))
         ranges = padded(unpack(outlook.rank_ranges)[: 2 * length], 2 * length).reshape(length, 2)
         return [*columns, *ranges.T]
+
+
+@lru_cache(8)
+def _remembered(tournament: Tournament, edition: str) -> Leaderboard:
+    return Leaderboard(tournament)
+
+
+def leaderboard_of(tournament: Tournament) -> Leaderboard:
+    """It is the same for every reader, and any change to it makes a new edition."""
+    return _remembered(tournament, tournament.edition)

@@ -69,6 +69,11 @@ class Tournament(models.Model):
         return _read_terms(self.terms_json)
 
     @property
+    def edition(self) -> str:
+        """A key for caching what the standings show."""
+        return f"{self.ledger_head}/{self.revision}"
+
+    @property
     def has_started(self) -> bool:
         return self.starts_at is not None and self.starts_at <= timezone.now()
 

@@ -43,10 +43,11 @@ def visible_tournaments(viewer: Viewer) -> QuerySet[Tournament]:
 
 def find_tournament(viewer: Viewer, slug: str) -> Tournament:
     """Raises DoesNotExist for a private tournament too: an outsider cannot tell it from none."""
-    tournament = Tournament.objects.get(slug=slug)
-    if tournament.visibility == Tournament.Visibility.PRIVATE:
-        return visible_tournaments(viewer).get(pk=tournament.pk)
-    return tournament
+    # Nearly every request starts here, and the ORM takes longer to write this than to run it.
+    for found in Tournament.objects.raw("SELECT * FROM events_tournament WHERE slug = %s", [slug]):
+        is_private = found.visibility == Tournament.Visibility.PRIVATE
+        return visible_tournaments(viewer).get(pk=found.pk) if is_private else found
+    raise Tournament.DoesNotExist
 
 
 def visible_events(viewer: Viewer, tournament: Tournament) -> QuerySet[Event]:

@@ -12,7 +12,7 @@ from forecasting.files.events import ANNULLED
 from forecasting.questions import Continuous, MultipleChoice
 from forecasting.units import CERTAIN, amount_of, moment_of
 from tournament.draws.payouts import payouts_of
-from tournament.draws.standings import Leaderboard
+from tournament.draws.standings import leaderboard_of
 from tournament.events.models import Tournament
 from tournament.events.visibility import visible_forecasts
 from tournament.storage import unpack
@@ -40,7 +40,7 @@ def as_csv(rows: Rows) -> Iterator[bytes]:
 
 def leaderboard_rows(tournament: Tournament) -> Rows:
     yield "rank", "entry", "expert", "mean_loss", "answered", "selected", "odds", "bot", "eligible"
-    board = Leaderboard(tournament)
+    board = leaderboard_of(tournament)
     for row in board.rows(board.order()):
         yield (
             row.rank,

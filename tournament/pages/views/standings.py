@@ -1,5 +1,6 @@
 """The leaderboard, the regret dashboard and each expert's page."""
 
+from functools import lru_cache
 from typing import Any
 
 from csp.decorators import csp_replace
@@ -12,13 +13,14 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 
 from forecasting.selection import Truthfulness
 from tournament.draws.profile import record_of
-from tournament.draws.standings import Leaderboard, Standing, current_outlook
+from tournament.draws.standings import Standing, current_outlook, leaderboard_of
 from tournament.events.forecasts import latest_forecasts
 from tournament.events.models import Tournament
 from tournament.events.visibility import visible_forecasts, visible_tournaments
 from tournament.lab.comparisons import comparisons_of
 from tournament.pages import plots
 from tournament.pages.access import Visit, page_of, query, tournament_page
+from tournament.pages.caching import same_for_strangers
 from tournament.pages.formatting import loss, percent
 
 _EMBEDDED_ROWS = 20
@@ -30,26 +32,30 @@ def _row(base: str, row: Standing) -> str:
         + '<span class="badge">cannot win</span>' * (not row.is_eligible)
     )
     span = "{:,}–{:,}".format(*row.rank_range) if row.rank_range else "–"
+    odds = f"{row.odds:.2%}" if row.odds and 1e-4 < row.odds < 0.9999 else percent(row.odds, 2)
     error = f' <small class="wide">±{row.odds_error * 100:.2f}</small>' if row.odds_error else ""
     return (
         f'<tr><td class="rank">{row.rank or "–"}</td>'
         f'<th scope="row"><a href="{base}experts/{row.entry}/">{escape(row.name)}</a> {badges}</th>'
         f'<td class="n">{loss(row.mean_loss)}</td><td class="n wide">{span}</td>'
         f'<td class="n">{row.answered:,}</td><td class="n">{row.selected:,}</td>'
-        f'<td class="n">{escape(percent(row.odds, 2))}{error}</td></tr>'
+        f'<td class="n">{escape(odds)}{error}</td></tr>'
     )
 
 
-def _table_body(tournament: Tournament, rows: list[Standing]) -> SafeString:
-    """The busiest page's rows. A template loop takes ten times as long."""
+@lru_cache(128)
+def _table_body(tournament: Tournament, edition: str, numbers: tuple[int, ...]) -> SafeString:
+    """The busiest page's rows, the same for every reader. A template takes ten times as long."""
+    rows = leaderboard_of(tournament).rows(numbers)
     return mark_safe("".join(_row(tournament.get_absolute_url(), row) for row in rows))
 
 
 @tournament_page
+@same_for_strangers
 def leaderboard(visit: Visit) -> HttpResponse:
-    board = Leaderboard(visit.tournament)
+    tournament, board = visit.tournament, leaderboard_of(visit.tournament)
     page = page_of(visit.request, board.order(query(visit.request, "q")))
-    body = _table_body(visit.tournament, board.rows(list(page)))
+    body = _table_body(tournament, tournament.edition, tuple(map(int, page.object_list)))
     own = board.rows([visit.entry.number])[0] if visit.entry else None
     return visit.render(
         "standings/leaderboard.html", page=page, body=body, outlook=board.outlook, own=own
@@ -61,8 +67,8 @@ def leaderboard(visit: Visit) -> HttpResponse:
 def embedded(request: HttpRequest, slug: str) -> HttpResponse:
     """Another site may frame this, so it shows what a stranger sees, whoever looks."""
     tournament = get_object_or_404(visible_tournaments(AnonymousUser()), slug=slug)
-    board = Leaderboard(tournament)
-    body = _table_body(tournament, board.rows(board.order()[:_EMBEDDED_ROWS]))
+    first = leaderboard_of(tournament).order()[:_EMBEDDED_ROWS]
+    body = _table_body(tournament, tournament.edition, tuple(first.tolist()))
     return render(
         request,
         "standings/embed.html",
@@ -104,7 +110,7 @@ def expert(visit: Visit, number: int) -> HttpResponse:
     return visit.render(
         "standings/expert.html",
         entry=entry,
-        standing=Leaderboard(tournament).rows([number])[0],
+        standing=leaderboard_of(tournament).rows([number])[0],
         record=record,
         charts=plots.expert_charts(record),
         page=page,
