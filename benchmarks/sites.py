@@ -48,6 +48,8 @@ def empty_site(*, on_sqlite: bool) -> Iterator[Site]:
                 "REDIS_URL": stack.enter_context(Redis(folder)).url,
                 "TRUECAST_WORKERS": "2",
             }
+        # An installed package has its bytecode.
+        settings["PYTHONDONTWRITEBYTECODE"] = ""
         yield stack.enter_context(Site(folder / "site", **settings))
 
 

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Literal, TypeAlias
 
-from dateutil import parser
-
 from forecasting.errors import InvalidInput
 from forecasting.files.numbers import is_blank
 
@@ -54,6 +52,8 @@ def _parse(text: str, order: DateOrder) -> datetime:
                 f"“{text}” could have its day or its month first. "
                 "Write it as year-month-day, or say which (--dates dmy or --dates mdy)."
             )
+    from dateutil import parser  # slow to load, and rarely needed
+
     # dateutil reads GMT+2 as POSIX does, two hours west; people mean east.
     text = re.sub(r"(GMT|UTC)(?=[-+]\d)", "", text)
     # dateutil fills missing parts from a default, so two defaults expose an incomplete date.

@@ -6,7 +6,6 @@ import urllib.request
 from datetime import UTC, datetime, timedelta
 
 import msgspec
-from py_arkworks_bls12381 import GT, G1Point, G2Point
 
 from forecasting.errors import BeaconUnavailable, InvalidInput
 from forecasting.receipts.canonical import Signature, Strict, Whole
@@ -34,6 +33,8 @@ class BeaconRound(Strict, frozen=True):
         return hashlib.sha256(bytes.fromhex(self.signature)).digest()
 
     def is_genuine(self) -> bool:
+        from py_arkworks_bls12381 import GT, G1Point, G2Point  # a web process never needs it
+
         try:
             signature = G1Point.from_compressed_bytes(bytes.fromhex(self.signature))
         except ValueError:

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from forecasting import limits
 from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
-from forecasting.regression.absolute import LeastAbsolute
 from forecasting.regression.median import WeightedMedian
 from forecasting.regression.methods import Loss, Method, Model, coefficient_names
 from forecasting.regression.squared import LeastSquares
@@ -61,7 +60,11 @@ def check_panel_size(method: Method, experts: int, labels: int, features: int) -
 def _minimiser(loss: Loss, design: Floats, labels: Floats, weights: Floats) -> Minimiser:
     if loss == "squared":
         return LeastSquares(design, labels, weights)
-    return (WeightedMedian if design.shape[1] == 1 else LeastAbsolute)(design, labels, weights)
+    if design.shape[1] == 1:
+        return WeightedMedian(design, labels, weights)
+    from forecasting.regression.absolute import LeastAbsolute  # loads the solver
+
+    return LeastAbsolute(design, labels, weights)
 
 
 def fit(

@@ -1,10 +1,10 @@
 """Template filters and tags. Every template has them."""
 
+from collections.abc import Callable
 from datetime import datetime
 from functools import cache
 from typing import Any
 
-import nh3
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
@@ -12,7 +12,6 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timeuntil
-from markdown_it import MarkdownIt
 
 from forecasting.quantiles import quantile_text
 from forecasting.questions import ABOVE_RANGE, BELOW_RANGE, Binary, MultipleChoice
@@ -24,14 +23,19 @@ _OUTCOME_WORDS = {BELOW_RANGE: "Below the range", ABOVE_RANGE: "Above the range"
 
 
 @cache
-def _markdown() -> MarkdownIt:
+def _renderer() -> Callable[[str], str]:
+    """Its libraries are slow to load, and the busiest pages do not need them."""
+    import nh3
+    from markdown_it import MarkdownIt
+
     # An image would make each reader's browser call another site.
-    return MarkdownIt("js-default").disable("image")
+    render = MarkdownIt("js-default").disable("image").render
+    return lambda text: nh3.clean(render(text), link_rel="noopener nofollow ugc")
 
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(nh3.clean(_markdown().render(text), link_rel="noopener nofollow ugc"))
+    return mark_safe(_renderer()(text))
 
 
 @register.filter

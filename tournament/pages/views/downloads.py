@@ -9,7 +9,6 @@ from tournament.draws.reading import receipt_of
 from tournament.events import ledger
 from tournament.events.privacy import personal_data
 from tournament.experts.models import Expert
-from tournament.notices.calendar import closes_feed
 from tournament.pages.access import Visit, signed_in, tournament_page
 from tournament.pages.formatting import site_url
 from tournament.pages.views.draws import find_draw
@@ -48,6 +47,8 @@ def sheet(visit: Visit, name: str) -> StreamingHttpResponse:
 
 
 def calendar(request: HttpRequest, code: str) -> HttpResponse:
+    from tournament.notices.calendar import closes_feed  # icalendar is slow to load
+
     feed = closes_feed(get_object_or_404(Expert, calendar_code=code), site_url(request))
     return HttpResponse(feed, content_type="text/calendar; charset=utf-8")
 
