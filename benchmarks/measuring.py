@@ -34,10 +34,11 @@ def descendants(pid: int) -> list[int]:
     return children + [each for child in children for each in descendants(child)]
 
 
-def http_request(path: str, body: object = None, token: str = "") -> bytes:
+def http_request(path: str, body: object = None, token: str = "", session: str = "") -> bytes:
     sent = "" if body is None else json.dumps(body)
     lines = [f"{'POST' if sent else 'GET'} {path} HTTP/1.1", "Host: 127.0.0.1", "Connection: close"]
     lines += [f"Authorization: Token {token}"] if token else []
+    lines += [f"Cookie: sessionid={session}"] if session else []
     lines += ["Content-Type: application/json", f"Content-Length: {len(sent)}"] if sent else []
     return "\r\n".join([*lines, "", sent]).encode()
 

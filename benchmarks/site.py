@@ -23,11 +23,13 @@ def _gunicorn(site: Site, application: str, port: int) -> Process:
     return site.processes[-1]
 
 
-def _requests(site: Site) -> dict[tuple[str, int], list[bytes]]:
+def _requests(site: Site) -> dict[tuple[str, object], list[bytes]]:
     """By the work's name and its target."""
     chance = random.Random(1)
     tokens = [site.tokens[f"e{number}"] for number in range(1, EXPERTS + 1)]
     numbers = [site.add_event() for _ in range(EVENTS)]
+
+    pages = [f"/t/cup/leaderboard/?page={page}" for page in range(1, 41)]
 
     def forecasts(count: int) -> bytes:
         body = [{"event": n, "probability": chance.random()} for n in chance.sample(numbers, count)]
@@ -36,8 +38,9 @@ def _requests(site: Site) -> dict[tuple[str, int], list[bytes]]:
     return {
         ("One forecast by API", 9): [forecasts(1) for _ in range(5000)],
         ("100 forecasts in one request", 100): [forecasts(100) for _ in range(500)],
-        ("A page of the leaderboard", 4): [
-            http_request(f"/t/cup/leaderboard/?page={page}") for page in range(1, 41)
+        ("A page of the leaderboard", 4): list(map(http_request, pages)),
+        ("The same, signed in, with one's own rank", "none"): [
+            http_request(page, session=site.tokens["e1 cookie"]) for page in pages
         ],
         ("All its rows by API", 40): [http_request(f"{_API}leaderboard/?limit={EXPERTS}")],
         ("100 events with their crowd forecasts", 40): [http_request(_API + "events/?limit=100")],
@@ -95,9 +98,13 @@ def run(options: Namespace) -> None:
         numbers = range(EVENTS - UNRESOLVED + 1, EVENTS + 1)
         wait = statistics.median(_resolution_seconds(site, number) for number in numbers)
         memory = max(map(megabytes, descendants(web.popen.pid)))
+        for path in ["/accounts/login/", "/t/cup/e/1/", "/t/cup/regret/", "/honesty/"]:
+            rate(site.port, [http_request(path)], 0.3)
+        memory_later = max(map(megabytes, descendants(web.popen.pid)))
         rows += [
             ("Resolve, until the leaderboard shows it", f"{wait:.3f} s", unit * wait, 1000),
             ("Memory of a web worker, in MB", "", memory, 100),
+            ("The same, once the sign-in pages are loaded too", "", memory_later, 100),
             ("Cold start, against bare Django's", f"{start:.2f} s", start / bare_start, 3),
         ]
         print(f"The unit: {unit:,.0f} requests a second.")

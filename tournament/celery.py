@@ -1,8 +1,10 @@
 """The Celery application. Pending work is a fact in the database; these sweeps find it."""
 
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
+from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.settings")
 
@@ -51,3 +53,10 @@ app.conf.update(
     },
 )
 app.autodiscover_tasks()
+
+
+@signals.task_prerun.connect
+def _check_connections(task: Any, **details: Any) -> None:
+    """As before a request, so that a worker outlives a restart of the database."""
+    if not task.request.is_eager:
+        close_old_connections()

@@ -30,6 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     address = _free_address(options.host, options.port)
     os.environ[BOUND_HOST] = options.host
+    # glibc would keep a heap for each thread of a web process, and Python runs one at a time.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     if options.demo:
         os.environ["TRUECAST_DATA_DIR"] = str(Path(read_environment().data_dir, "demo"))
         for name in ("DATABASE_URL", "REDIS_URL", "TRUECAST_SMTP_URL"):
