@@ -10,12 +10,13 @@ from typing import Annotated, Any, Generic, TypeAlias, TypeVar, get_type_hints
 
 import msgspec
 from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from forecasting.errors import InvalidInput
+from tournament.api.encoding import Renderer
 from tournament.events import visibility
 from tournament.events.models import Event, Tournament
 from tournament.experts.models import Expert, Token
@@ -77,8 +78,8 @@ def operation(scope: str | None = None, status: int = 200) -> Callable[[Callable
                 arguments["body"] = _checked(
                     request.data if request.stream else {}, spec.body, strict=True
                 )
-            result = method(view, **arguments)
-            return result if isinstance(result, HttpResponseBase) else Response(result, status)
+            content = Renderer().render(method(view, **arguments))
+            return HttpResponse(content, Renderer.media_type, status)
 
         handler.operation = spec  # type: ignore[attr-defined]
         return handler
@@ -88,6 +89,11 @@ def operation(scope: str | None = None, status: int = 200) -> Callable[[Callable
 
 class Endpoint(APIView):
     metadata_class = None
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = super().dispatch(request, *args, **kwargs)
+        del self.response  # the view is in a cycle, which would keep a large reply in memory
+        return response
 
     def handler_for(self, method: str | None) -> Any:
         return getattr(self, (method or "").lower(), None)

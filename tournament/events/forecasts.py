@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 
 import numpy as np
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
@@ -25,16 +25,6 @@ from tournament.storage import insert_rows, pack, unpack
 
 LIVE_MARKET_QUORUM = 5
 COLUMNS = ("event_id", "entry_id", "at", "values", "quantiles")
-_GATE_FIELDS = (
-    "number",
-    "question_json",
-    "is_published",
-    "is_counted",
-    "opens_at",
-    "closes_at",
-    "resolution",
-    "asked_id",
-)
 
 
 @dataclass(frozen=True)
@@ -64,11 +54,7 @@ def submit(
     refusals: dict[int, TruecastError] = {}
     with transaction.atomic():
         # Counting takes the same locks, so a forecast and its event's close exclude each other.
-        wanted = Event.objects.filter(
-            tournament=tournament, number__in={offer.event for offer in offers}
-        )
-        locked = wanted.select_for_update(no_key=True).order_by("pk").only(*_GATE_FIELDS)
-        events = {event.number: event for event in locked}
+        events = _locked_events(tournament, [offer.event for offer in offers])
         now = timezone.now()
         for offer in offers:
             try:
@@ -86,6 +72,18 @@ def submit(
             raise OffersRefused(refusals)
         insert_rows(Forecast, COLUMNS, rows)
     return now, refusals
+
+
+def _locked_events(tournament: Tournament, numbers: list[int]) -> dict[int, Event]:
+    """By number. Written by hand, because the ORM takes a fifth of a forecast's time over it."""
+    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    query = f"""
+        SELECT id, number, question_json, is_published, is_counted, opens_at, closes_at,
+            resolution, asked_id
+        FROM events_event WHERE tournament_id = %s AND number IN (NULL{", %s" * len(numbers)})
+        ORDER BY id {lock}
+    """
+    return {event.number: event for event in Event.objects.raw(query, [tournament.pk, *numbers])}
 
 
 def check_may_forecast(tournament: Tournament, entry: Entry, event: Event, now: datetime) -> None:
