@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
@@ -23,7 +24,7 @@ from django.test import Client
 from tournament.events.tournaments import add_organiser
 from tournament.experts.accounts import create_account
 from tournament.experts.tokens import issue_token
-cup = Tournament.objects.get(slug="cup")
+cup = Tournament.objects.get()
 people = [create_account("chair@example.org", "organiser", None, may_organise=True, is_admin=True)]
 add_organiser(cup, people[0].email)
 for entry in cup.entries.filter(expert=None).order_by("number")[:{count}]:
@@ -64,9 +65,10 @@ def add_accounts(site: Site, count: int) -> None:
     site.tokens |= json.loads(site.run("shell", "-v0", "-c", _ACCOUNTS.format(count=count)))
 
 
-def wait_until_idle(site: Site) -> None:
+def wait_until_idle(site: Site, slug: str = "cup") -> None:
     def is_idle() -> bool:
-        shown = site.api(None, "GET", CUP + "regret/")
+        time.sleep(0.5)
+        shown = site.api(None, "GET", f"tournaments/{slug}/regret/")
         return shown["is_ready"] and all(row["regret"] is not None for row in shown["other_rules"])
 
     wait_for(is_idle, "the simulations", 900)
