@@ -2,15 +2,23 @@
 
 import itertools
 import json
+import os
 import re
 import selectors
 import socket
 import statistics
+import subprocess
+import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 CLIENTS = 4
+_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -23,9 +31,19 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return statistics.median(times)
 
 
-def megabytes(pid: int | str = "self", gauge: str = "VmRSS") -> float:
-    """Resident memory, from Linux's /proc. `VmHWM` is its peak."""
-    return int(re.findall(rf"{gauge}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+def command_cost(
+    command: Sequence[object], environment: Mapping[str, str] = os.environ
+) -> tuple[float, float]:
+    """Its seconds, and its peak memory in MB."""
+    started, words = time.perf_counter(), list(map(str, command))
+    # A child's peak starts at its parent's size, so a small Python stands between the two.
+    peak = subprocess.check_output([sys.executable, "-c", _PEAK, *words], env=environment)
+    return time.perf_counter() - started, int(peak) / 1024
+
+
+def megabytes(pid: int) -> float:
+    """Resident memory, from Linux's /proc."""
+    return int(re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
 
 
 def descendants(pid: int) -> list[int]:

@@ -1,16 +1,13 @@
 """Every page, endpoint and command, on tournaments of four sizes."""
 
-import os
-import subprocess
 import sys
-import time
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from benchmarks import sites
-from benchmarks.measuring import print_table, seconds
+from benchmarks.measuring import command_cost, print_table, seconds
 from tests.support.site import Site
 
 Timings = Iterator[tuple[str, str]]
@@ -53,13 +50,8 @@ print(time.perf_counter() - started, event.number, Draw.objects.get(event=event)
 
 
 def _command(site: Site, *arguments: object) -> tuple[str, str]:
-    command, started = [*site.program, *map(str, arguments)], time.perf_counter()
-    with subprocess.Popen(command, env=site.environment, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{arguments[0]} failed.")
-    taken = time.perf_counter() - started
-    return f"`truecast {arguments[0]}`", f"{taken:.1f} s, {usage.ru_maxrss / 1024:,.0f} MB"
+    taken, peak = command_cost([*site.program, *arguments], site.environment)
+    return f"`truecast {arguments[0]}`", f"{taken:.1f} s, {peak:,.0f} MB"
 
 
 def _milliseconds(site: Site, who: str, path: str) -> str:
