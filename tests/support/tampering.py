@@ -1,5 +1,7 @@
 import copy
 
+from tests.support.stranger import canonical, sha256
+
 
 def _changed(value):
     if value is None or isinstance(value, bool):
@@ -13,17 +15,32 @@ def _changed(value):
 
 def _leaves(value, path=()):
     if not (isinstance(value, dict | list) and value):
-        yield path
+        yield path, value
         return
     for key in value if isinstance(value, dict) else range(len(value)):
         yield from _leaves(value[key], (*path, key))
 
 
+def with_field(document, path, value):
+    changed = parent = copy.copy(document)
+    for key in path[:-1]:
+        parent[key] = parent = copy.copy(parent[key])
+    parent[path[-1]] = value
+    return changed
+
+
+def rechained(lines):
+    """An export whose chain and last line fit whatever its records now say."""
+    *records, end = lines
+    head, written = "0" * 64, []
+    for seq, record in enumerate(records, 1):
+        written.append(canonical(record | {"seq": seq, "previous": head}))
+        head = sha256(written[-1])
+    seal = sha256(head.encode() + canonical(end["names"]))
+    return b"\n".join([*written, canonical(end | {"head": head, "records": seq, "seal": seal})])
+
+
 def with_each_field_changed(document):
     """Yields each field's path, and a copy of the JSON document in which it alone differs."""
-    for path in _leaves(document):
-        changed = parent = copy.deepcopy(document)
-        for key in path[:-1]:
-            parent = parent[key]
-        parent[path[-1]] = _changed(parent[path[-1]])
-        yield path, changed
+    for path, value in _leaves(document):
+        yield path, with_field(document, path, _changed(value))
