@@ -101,6 +101,7 @@ def _timings(site: Site, files: list[Path]) -> Timings:
     yield _command(site, "backup", site.folder / "backup.gz")
     site.serve()
     sites.start_background_work(site)
+    sites.wait_until_idle(site, slug)
     resolution = f"tournaments/{slug}/events/{last}/resolution/"
     resolve = partial(site.api, "organiser", "POST", resolution, {"outcome": "yes"})
     yield "A resolution", f"{seconds(resolve) * 1000:,.0f} ms"

@@ -16,6 +16,18 @@ from forecasting.terms import Stage, Terms
 from forecasting.units import Ints
 
 
+def _is_run(rising: Ints) -> bool:
+    return len(rising) > 0 and rising[-1] - rising[0] == len(rising) - 1
+
+
+def _submatrix(matrix: Ints, rows: Ints, columns: Ints) -> Ints:
+    """Most draws use an unbroken run of lotteries, which needs no copy of its own."""
+    matrix = matrix[rows[0] : rows[-1] + 1] if _is_run(rows) else matrix.take(rows, axis=0)
+    if _is_run(columns):
+        return matrix[:, columns[0] : columns[-1] + 1].copy()
+    return matrix.take(columns, axis=1)
+
+
 class History:
     def __init__(
         self,
@@ -93,7 +105,7 @@ class History:
     ) -> tuple[Inputs, Ints]:
         rows = self._lotteries.counting_at(moment, due_only=due_only)
         names = self._lotteries.names[rows]
-        losses = self._lotteries.losses.take(rows, axis=0).take(pool, axis=1)
+        losses = _submatrix(self._lotteries.losses, rows, pool)
         if self.terms.is_bandit:
             explorers = np.array([self.explorers.get(name, 0) for name in names.tolist()])
             seen = explorers.reshape(-1, 1) == pool

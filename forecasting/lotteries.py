@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import groupby
 from operator import attrgetter
 
@@ -65,8 +66,10 @@ class Lotteries:
         )
         self.losses = np.empty((len(versions), entries + 1), dtype=np.int64)
         for row, version in zip(self.losses, versions, strict=True):
-            # Void members count as 0: dividing by the others alone would reward a false report.
-            row[:] = sum(widened(each, entries) for each in version.rows) // version.members
+            row[:] = reduce(np.add, (widened(each, entries) for each in version.rows))
+            if version.members > 1:
+                # Void members count as 0: dividing by the others alone would reward a false report.
+                row //= version.members
 
     def counting_at(self, moment: int, *, due_only: bool) -> Ints:
         """The rows of `losses` in force at `moment`, by name.

@@ -206,7 +206,7 @@ if ENV.smtp_url:
 # Background work
 
 IS_EMBEDDED = not ENV.redis_url
-CELERY_BROKER_URL = ENV.redis_url or "memory://"
+CELERY_BROKER_URL = ENV.redis_url or "memory://localhost"
 CELERY_TASK_ALWAYS_EAGER = IS_EMBEDDED
 CELERY_DB_REUSE_MAX = 10_000  # otherwise each sweep, several a second, opens a new connection
 

@@ -1,7 +1,7 @@
 """Arrays in binary columns, and writes of many rows at once."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -52,12 +52,23 @@ def save_fields(rows: Sequence[Row], *fields: str) -> None:
 def insert_rows(
     model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:
-    """Inserts values that are ready for the database, ten times faster than model instances."""
+    """Inserts values that are ready for the database, ten times faster than model instances.
+
+    Making the rows must run no query.
+    """
     quote = connection.ops.quote_name
-    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
+    table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
     placeholders = f"({', '.join(['%s'] * len(columns))})"
     remaining = iter(rows)
     with connection.cursor() as cursor:
         while batch := list(islice(remaining, BATCH_ROWS)):
-            values = [value for row in batch for value in row]
-            cursor.execute(start + ", ".join([placeholders] * len(batch)), values)
+            if len(batch) == BATCH_ROWS and connection.vendor == "postgresql":
+                with (
+                    connection.wrap_database_errors,
+                    cursor.copy(f"COPY {table} FROM STDIN") as copy,
+                ):
+                    for row in chain(batch, remaining):
+                        copy.write_row(row)
+            else:
+                statement = f"INSERT INTO {table} VALUES {', '.join([placeholders] * len(batch))}"
+                cursor.execute(statement, [value for row in batch for value in row])

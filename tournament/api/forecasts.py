@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 import msgspec
 from django.db import transaction
+from django.db.models import Sum
 from msgspec import UNSET, UnsetType
 
 from forecasting import limits
@@ -93,15 +94,22 @@ class Forecasts(Endpoint):
             forecasts = forecasts.filter(
                 entry__tournament=self.tournament, entry__number=query.entry
             )
-        rows = forecasts.order_by("event", "pk").values_list(
+        rows = forecasts.order_by("event__number", "pk").values_list(
             "event__number", "entry__number", "at", "values"
         )
-        return query.page(
-            rows,
-            lambda it: ForecastShown(
-                it[0], it[1], moment_of(it[2]), (unpack(it[3]) / CERTAIN).tolist()
-            ),
-        )
+        shown = [
+            ForecastShown(event, entry, moment_of(at), (unpack(values) / CERTAIN).tolist())
+            for event, entry, at, values in rows[query.window]
+        ]
+        is_filtered = (query.event, query.entry) != (UNSET, UNSET)
+        return Page(rows.count() if is_filtered else self._count_all(), shown)
+
+    def _count_all(self) -> int:
+        """Each close has counted its own, so this need not read millions of rows."""
+        events = self.tournament.events
+        revealed = events.aggregate(all=Sum("count__forecasts", default=0))["all"]
+        own = visible_forecasts(self.request.user).filter(event__in=events.filter(is_counted=False))
+        return revealed + own.count()
 
     @operation(FORECAST, 201)
     def post(

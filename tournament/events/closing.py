@@ -57,6 +57,7 @@ def store_counts(tournament: Tournament, counted: Sequence[tuple[Event, Submissi
             Count(
                 event=event,
                 forecasters=pack(latest.entries),
+                forecasts=len(submissions.times),
                 history_times=pack(times),
                 history=pack(np.rint(history * CERTAIN)),
                 spread=pack(spread(question, latest.values)),

@@ -133,7 +133,8 @@ def latest_forecasts(
     of_one_expert: QuerySet[Forecast], events: Iterable[Event]
 ) -> dict[int, Forecast]:
     given = of_one_expert.filter(event__in=[event.pk for event in events])
-    latest = given.values("event").annotate(last=Max("pk")).values("last")
+    # Grouping by entry too keeps SQLite from reading everyone's forecasts of these events.
+    latest = given.values("entry", "event").annotate(last=Max("pk")).values("last")
     return {forecast.event_id: forecast for forecast in Forecast.objects.filter(pk__in=latest)}
 
 

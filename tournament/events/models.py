@@ -269,6 +269,8 @@ class Count(models.Model):
 
     event = models.OneToOneField(Event, models.CASCADE, related_name="count")
     forecasters = models.BinaryField()
+    forecasts = models.PositiveIntegerField()
+    """How many there were, revisions included."""
     history_times = models.BinaryField()
     history = models.BinaryField()
     """The crowd's forecast at each of those times."""

@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from forecasting.files.table import fold
+from forecasting.units import CERTAIN, moment_of
 from tournament.events.entries import exclude_entry
 from tournament.events.ledger import writing
 from tournament.events.models import Invite, Tournament
@@ -12,6 +13,7 @@ from tournament.events.tournaments import adopt_tournaments
 from tournament.events.visibility import visible_forecasts
 from tournament.experts.accounts import check_not_last_admin
 from tournament.experts.models import Expert
+from tournament.storage import unpack
 
 DELETED_NAME = "Deleted account"
 
@@ -59,13 +61,15 @@ def personal_data(expert: Expert) -> dict[str, Any]:
         ),
         "forecasts": [
             {
-                "tournament": forecast.event.tournament.slug,
-                "event": forecast.event.number,
-                "title": forecast.event.title,
-                "submitted_at": forecast.submitted_at,
-                "probabilities": forecast.probabilities.tolist(),
+                "tournament": slug,
+                "event": number,
+                "title": title,
+                "submitted_at": moment_of(at),
+                "probabilities": (unpack(values) / CERTAIN).tolist(),
             }
-            for forecast in forecasts.prefetch_related("event__tournament").order_by("pk")
+            for slug, number, title, at, values in forecasts.order_by("pk").values_list(
+                "event__tournament__slug", "event__number", "event__title", "at", "values"
+            )
         ],
         "comments": list(
             expert.comments.values("event__tournament__slug", "event__number", "text", "written_at")

@@ -100,6 +100,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("forecasters", models.BinaryField()),
+                ("forecasts", models.PositiveIntegerField()),
                 ("history_times", models.BinaryField()),
                 ("history", models.BinaryField()),
                 ("spread", models.BinaryField()),

@@ -40,6 +40,10 @@ def time_field(**options: Any) -> forms.DateTimeField:
     return forms.DateTimeField(widget=widget, **options)
 
 
+class LongSelect(forms.Select):
+    template_name = "parts/long_select.html"
+
+
 class ZonedForm(Form):
     """Reads its times in the zone chosen on the form, with that date's own offset."""
 
@@ -47,6 +51,7 @@ class ZonedForm(Form):
         label="Time zone",
         choices=lambda: [(name, name.replace("_", " ")) for name in sorted(zone_names())],
         initial=timezone.get_current_timezone_name,
+        widget=LongSelect,
     )
 
     def full_clean(self) -> None:
