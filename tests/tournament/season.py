@@ -55,6 +55,13 @@ class Api:
         return response.json() if response.content else None
 
 
+def client_of(name):
+    """Signed in to the pages and the API alike."""
+    client = browser_of(name)
+    client.defaults |= Api(name).client.defaults
+    return client
+
+
 def work(*only):
     """One turn of the background sweeps, without the lab's slow comparisons unless named."""
     app.loader.import_default_modules()

@@ -5,45 +5,16 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
-from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from forecasting.files.labels import Items
 from forecasting.regression.methods import Method
-from tests.tournament.season import Api, account, browser_of, text_of, work
+from tests.tournament.every_url import URLS
+from tests.tournament.season import Api, account, browser_of, client_of, text_of, work
 from tournament.events.comments import write_rationale
 from tournament.panels import labelling, planning
 
 SEALED = ("0.731942", "731942", "73.1942", "73.2%", "sealed reasons", "864213")
-VALUES = {
-    "slug": ["cup", "club"],
-    "number": "123",
-    "label": ["1", "2", "final"],
-    "seq": "19",
-    "name": ["leaderboard", "forecasts", "events", "payouts"],
-}
-
-
-def routes(patterns, start=""):
-    for each in patterns:
-        route = start + str(each.pattern).strip("^$")
-        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
-
-
-def filled(route):
-    if found := re.search(r"\(\?P<(\w+)>.*?\)|<(?:\w+:)?(\w+)>", route):
-        for value in VALUES.get(found[1] or found[2], "1"):
-            yield from filled(route.replace(found[0], value, 1))
-    else:
-        yield "/" + route.replace("\\", "").replace("/?", "/")
-
-
-URLS = [
-    url
-    for route in routes(get_resolver().url_patterns)
-    if not route.startswith("accounts/")
-    for url in filled(route)
-]
 
 
 @pytest.fixture
@@ -75,12 +46,6 @@ def walk(client):
             r'(csrfmiddlewaretoken" value=|CSRFTOKEN"\] = )"\w+', "", text_of(response)
         )
     return pages
-
-
-def client_of(name):
-    client = browser_of(name)
-    client.defaults |= Api(name).client.defaults
-    return client
 
 
 def found(pages, secrets):

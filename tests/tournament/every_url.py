@@ -1,0 +1,35 @@
+"""Every route of the site, filled in for the tournaments `cup` and `club`."""
+
+import re
+
+from django.urls import URLResolver, get_resolver
+
+VALUES = {
+    "slug": ["cup", "club"],
+    "number": "123",
+    "label": ["1", "2", "final"],
+    "seq": "19",
+    "name": ["leaderboard", "forecasts", "events", "payouts"],
+}
+
+
+def routes(patterns, start=""):
+    for each in patterns:
+        route = start + str(each.pattern).strip("^$")
+        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
+
+
+def filled(route):
+    if found := re.search(r"\(\?P<(\w+)>.*?\)|<(?:\w+:)?(\w+)>", route):
+        for value in VALUES.get(found[1] or found[2], "1"):
+            yield from filled(route.replace(found[0], value, 1))
+    else:
+        yield "/" + route.replace("\\", "").replace("/?", "/")
+
+
+URLS = [
+    url
+    for route in routes(get_resolver().url_patterns)
+    if not route.startswith("accounts/")
+    for url in filled(route)
+]
