@@ -61,6 +61,7 @@ def _run(arguments: list[str]) -> None:
 def main(arguments: list[str] | None = None) -> None:
     """Commands are loaded by name, so the file commands start fast and touch no settings."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.settings")
     if not arguments or arguments in (["-h"], ["--help"], ["help"]):
         print(_usage())

@@ -41,6 +41,18 @@ def padded(values: Ints, length: int) -> Ints:
     return np.concatenate([values, np.zeros(length - len(values), dtype=np.int64)])
 
 
+def fetch_blobs(rows: models.QuerySet[Any, Any]) -> list[Any]:
+    """For a `values_list` of large arrays, which PostgreSQL would otherwise send as hex."""
+    if connection.vendor != "postgresql":
+        return list(rows)
+    from psycopg import Cursor  # an embedded site never loads it
+
+    connection.ensure_connection()
+    query, parameters = rows.query.sql_with_params()
+    with connection.wrap_database_errors, Cursor(connection.connection) as cursor:
+        return cursor.execute(query.encode(), parameters, binary=True).fetchall()
+
+
 def save_fields(rows: Sequence[Row], *fields: str) -> None:
     """`bulk_update`, without its one CASE for each row and field."""
     if rows:

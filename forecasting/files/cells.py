@@ -12,7 +12,7 @@ from forecasting.errors import InvalidInput
 from forecasting.files.events import EVENT_HEADERS, OUTCOME_HEADERS, FileEvent, outcome_reader
 from forecasting.files.layout import Layout, Shape
 from forecasting.files.numbers import holds_numbers, is_blank, read_probabilities
-from forecasting.files.table import Column, Table, fold
+from forecasting.files.table import SUMMARY_WORDS, Column, Table, fold
 from forecasting.files.times import time_reader
 from forecasting.questions import Binary
 from forecasting.units import Floats, Ints, microseconds
@@ -173,6 +173,9 @@ def _value_columns(
             cause = "Each column of forecasts needs a header of its own."
             table.problems.add(table.header_row, column.header, cause)
         seen.add(fold(column.header))
+    if fold(last := columns[-1].header) in SUMMARY_WORDS and not named(last):
+        cause = "It seems to sum up the other columns. Leave it out (--ignore), or move it left."
+        table.problems.add(table.header_row, last, cause)
     kept = set(columns)
     unread = ", ".join(f"“{column.header}”" for column in rest if column not in kept)
     return columns, [f"Left out, as they hold no numbers: {unread}."] if unread else []

@@ -73,8 +73,10 @@ def truth(text: str) -> bool:
     return _TRUTHS[text.casefold()]
 
 
-def outcome_reader(texts: list[str], dates: DateOrder) -> Callable[[Question, str], str | None]:
-    number, time = number_reader(texts), time_reader(texts, dates)
+def outcome_reader(
+    texts: list[str], dates: DateOrder, semicolons: bool = False
+) -> Callable[[Question, str], str | None]:
+    number, time = number_reader(texts, semicolons), time_reader(texts, dates)
 
     def read(question: Question, text: str) -> str | None:
         if isinstance(question, MultipleChoice):
@@ -104,11 +106,10 @@ def _parts(text: str) -> tuple[str, ...]:
     return () if is_blank(text) else tuple(part.strip() for part in text.split("|"))
 
 
-def _question_reader(table: Table, dates: DateOrder) -> Callable[[int], Question]:
+def _question_reader(table: Table, texts: list[str], dates: DateOrder) -> Callable[[int], Question]:
     kind_of, options_of, log_of = map(table.cell, ("type", "options", "log_scale"))
     ends = [table.cell("range_min"), table.cell("range_max")]
-    bounds = [end(index) for end in ends for index in range(len(table))]
-    number, time = number_reader(bounds), time_reader(bounds, dates)
+    number, time = number_reader(texts, table.has_semicolons), time_reader(texts, dates)
 
     def read(index: int) -> Question:
         options = _parts(options_of(index))
@@ -137,8 +138,10 @@ def read_events(table: Table, dates: DateOrder) -> list[FileEvent]:
     time_columns = {role: column for role in _TIMES if (column := table.find(role))}
     read_time = time_reader([text for each in time_columns.values() for text in each.values], dates)
     times = {role: table.parse(column, read_time, None) for role, column in time_columns.items()}
-    read_question = _question_reader(table, dates)
-    read_outcome = outcome_reader([*map(cell["outcome"], range(len(table)))], dates)
+    scaled = filter(None, map(table.find, ("range_min", "range_max", "outcome")))
+    on_scales = [text for column in scaled for text in column.values]
+    read_question = _question_reader(table, on_scales, dates)
+    read_outcome = outcome_reader(on_scales, dates, table.has_semicolons)
 
     events: dict[str, FileEvent] = {}
     for index, row in enumerate(table.rows.tolist()):

@@ -1,5 +1,6 @@
 """A panel's files: items with their features, and labels."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -42,7 +43,7 @@ class Labels:
 
 
 def _numbers(table: Table, columns: list[Column]) -> Floats:
-    read = number_reader(text for column in columns for text in column.values)
+    read = number_reader((text for each in columns for text in each.values), table.has_semicolons)
 
     def number(text: str) -> float:
         if is_blank(text):
@@ -73,7 +74,11 @@ def _feature_columns(table: Table, others: Collection[Column | None]) -> list[Co
         if fold(column.header) in taken or len(column.header) > limits.NAME_CHARACTERS:
             cause = f"Each feature needs a short name of its own, other than “{INTERCEPT}”."
             table.problems.add(table.header_row, column.header, cause)
+        elif not any(re.search(r"\d", text) for text in column.values):
+            cause = "A feature needs numbers. Delete this column, or leave it out (--ignore)."
+            table.problems.add(table.header_row, column.header, cause)
         taken.add(fold(column.header))
+    table.problems.raise_any()
     return columns
 
 

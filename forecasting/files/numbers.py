@@ -34,8 +34,11 @@ def _plain(text: str, decimal_mark: str) -> str | None:
     return plain if grouping not in text and _PLAIN.fullmatch(plain) else None
 
 
-def number_reader(texts: Iterable[str] = ()) -> Callable[[str], str]:
-    """Rewrites 1.234,5 or 1,234.5 as 1234.5. `texts` settle what a lone 1,234 means."""
+def number_reader(texts: Iterable[str] = (), semicolons: bool = False) -> Callable[[str], str]:
+    """Rewrites 1.234,5 or 1,234.5 as 1234.5. `texts` settle what a lone 1,234 means.
+
+    A lone 1.234 is in doubt only in a file with semicolons, which often has decimal commas.
+    """
     readings = [(_plain(text, "."), _plain(text, ",")) for text in texts]
     points = any(point and not comma for point, comma in readings)
     commas = any(comma and not point for point, comma in readings)
@@ -45,7 +48,7 @@ def number_reader(texts: Iterable[str] = ()) -> Callable[[str], str]:
         if point and comma and point != comma:
             if points != commas:
                 return point if points else comma
-            if commas or "," in text:
+            if commas or semicolons or "," in text:
                 raise InvalidInput(
                     f"“{text}” could be {point} or {comma}. Write it as one of those."
                 )

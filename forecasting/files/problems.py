@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from forecasting.errors import InvalidInput
 
 MOST_SHOWN = 50
+# Where a form and a file call the same thing by different names.
+_COLUMNS: dict[str | None, str] = {"kind": "type", "low": "range_min", "high": "range_max"}
 
 
 class BadFile(InvalidInput):
@@ -31,7 +33,7 @@ class Problems:
         try:
             yield
         except InvalidInput as error:
-            self.add(row, column or error.field, error)
+            self.add(row, column or _COLUMNS.get(error.field, error.field), error)
 
     def raise_any(self) -> None:
         shown = [text for _, text in sorted(self._found)]

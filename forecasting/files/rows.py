@@ -45,8 +45,8 @@ class Upload:
 
 def read_rows(
     upload: Upload, fit: Callable[[list[list[str]]], tuple[int, int]]
-) -> Iterator[list[str]]:
-    """`fit` rates a sample of rows. It chooses the delimiter, or the workbook's sheet."""
+) -> tuple[str, Iterator[list[str]]]:
+    """The delimiter, or the workbook's sheet, whose sample `fit` rates best; and its rows."""
     try:
         upload.check_size()
         data = upload.data
@@ -58,7 +58,8 @@ def read_rows(
             if data.startswith(b"PK\x03\x04")
             else _texts(upload.name, data)
         )
-        yield from max(readers, key=lambda read: fit(_sample(read())))()
+        best = max(readers, key=lambda name: fit(_sample(readers[name]())))
+        return best, readers[best]()
     except InvalidInput:
         raise
     except _DAMAGED as error:
@@ -73,7 +74,7 @@ def _sample(rows: Iterable[list[str]]) -> list[list[str]]:
     return sample
 
 
-def _texts(name: str, data: bytes) -> list[Callable[[], Iterator[list[str]]]]:
+def _texts(name: str, data: bytes) -> dict[str, Callable[[], Iterator[list[str]]]]:
     match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
     ).best()
@@ -94,7 +95,7 @@ def _texts(name: str, data: bytes) -> list[Callable[[], Iterator[list[str]]]]:
 
         return rows
 
-    return [reader(delimiter) for delimiter in ",;\t"]
+    return {delimiter: reader(delimiter) for delimiter in ",;\t"}
 
 
 def _column_number(letters: bytes) -> int:
@@ -117,7 +118,7 @@ def _check_workbook(name: str, archive: zipfile.ZipFile) -> None:
         raise InvalidInput(f"{name} spans too many cells. Clear the far ones, or save it as CSV.")
 
 
-def _sheets(name: str, data: bytes) -> list[Callable[[], Iterator[list[str]]]]:
+def _sheets(name: str, data: bytes) -> dict[str, Callable[[], Iterator[list[str]]]]:
     _check_workbook(name, zipfile.ZipFile(io.BytesIO(data)))
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
 
@@ -129,7 +130,7 @@ def _sheets(name: str, data: bytes) -> list[Callable[[], Iterator[list[str]]]]:
 
     if not workbook.sheet_names:
         raise InvalidInput(f"{name} has no sheets.")
-    return [reader(sheet) for sheet in workbook.sheet_names]
+    return {sheet: reader(sheet) for sheet in workbook.sheet_names}
 
 
 def _cell_text(cell: object) -> str:

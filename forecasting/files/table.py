@@ -22,6 +22,7 @@ Roles: TypeAlias = Mapping[str, tuple[str, ...]]
 """For each thing that a column can hold, the other headers that people give it."""
 
 Parsed = TypeVar("Parsed")
+SUMMARY_WORDS = {"total", "totals", "total:", "grand total", "sum", "average", "mean", "median"}
 _CHUNK_CELLS = 200_000
 _MOST_CELLS = 2 * limits.PAIRS
 
@@ -68,7 +69,8 @@ class Table:
         self._roles = {role: [role, *others] for role, others in roles.items()}
         known = {_header_key(name) for name in chain(*self._roles.values(), self._chosen.values())}
 
-        rows = read_rows(upload, lambda sample: _find_header(sample, known)[1])
+        delimiter, rows = read_rows(upload, lambda sample: _find_header(sample, known)[1])
+        self.has_semicolons = delimiter == ";"
         sample = list(islice(rows, SAMPLE_ROWS))
         if not any(map(_filled, sample)):
             raise InvalidInput(f"{self.name} is empty.")
@@ -78,6 +80,9 @@ class Table:
             sample[start], () if header_only else chain(sample[start + 1 :], rows)
         )
         """`rows` holds each row's number as a spreadsheet shows it."""
+        if len(self) > 1 and self.columns and fold(self.columns[0][-1]) in SUMMARY_WORDS:
+            cause = "It seems to sum up the rows above. Delete it or, if it is data, move it up."
+            self.problems.add(self.rows[-1], None, cause)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -91,7 +96,8 @@ class Table:
 
         def regular_rows() -> Iterable[list[str]]:
             for number, row in enumerate(rows, self.header_row + 1):
-                if not "".join(row).strip() or row == header:
+                # Backticks fence a table that was copied from a chat.
+                if not "".join(row).strip().strip("`") or row == header:
                     continue
                 if len(row) != width:
                     if _filled(row[width:]):

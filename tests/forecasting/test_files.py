@@ -176,3 +176,33 @@ def test_fuzzed_bytes_are_read_or_refused(name, place, junk):
     place %= len(data)
     with contextlib.suppress(InvalidInput):
         assert all(len(row) == 2 for row in read(data[:place] + junk + data[place + 2 :]).values())
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [
+        ("name,a,b\nZoë,80,10\nBo,40,20\nAverage,60,15\n", "row 4: It seems to sum up"),
+        ("event,Zoë,Bo,Mean\na,80,40,60\nb,10,20,15\n", "column “Mean”: It seems to sum up"),
+    ],
+)
+def test_a_sheet_s_own_summary_is_never_taken_for_an_expert(sheet, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        read(sheet)
+
+
+def test_a_table_copied_from_a_chat():
+    assert read(f"```csv\n{LONG}```\n", f"```\n{EVENTS}```") == read()
+
+
+def test_thousands_points_in_a_file_with_semicolons():
+    events = "event;type;range_min;range_max;outcome\nships;numeric;0;2.500;{}\n"
+    assert read_contest(upload(events.format("1.234,5")), None).events[0].question.high == "2500"
+    with pytest.raises(InvalidInput, match=r"could be 2\.500 or 2500"):
+        read_contest(upload(events.format("")), None)
+
+
+def test_a_column_of_remarks_is_named_and_can_be_left_out():
+    labels = upload("expert,label,Remarks\nZoë,1,checked\nBo,2,\n")
+    with pytest.raises(InvalidInput, match=r"“Remarks”.*--ignore"):
+        read_labels(labels)
+    assert read_labels(labels, ["Remarks"]).labels.tolist() == [1, 2]

@@ -10,7 +10,7 @@ from forecasting.lotteries import Result, Scheduled
 from forecasting.receipts.receipt import Inputs
 from forecasting.units import Ints, microseconds
 from tournament.events.models import Count, Event, Settlement, Tournament
-from tournament.storage import unpack
+from tournament.storage import fetch_blobs, unpack
 
 
 def load_history(tournament: Tournament) -> History:
@@ -36,7 +36,7 @@ def load_history(tournament: Tournament) -> History:
             Result(
                 number, microseconds(since), status != "taken_back", unpack(row) if row else None
             )
-            for number, since, status, row in results
+            for number, since, status, row in fetch_blobs(results)
         ),
     )
     if tournament.terms.is_bandit:

@@ -48,7 +48,7 @@ def read_outcomes(
     table = Table(upload, _OUTCOME_ROLES)
     names, outcomes = table.need("event"), table.need("outcome")
     known_of, reason_of = table.cell("known_at"), table.cell("reason")
-    read_outcome = outcome_reader(outcomes.values, dates)
+    read_outcome = outcome_reader(outcomes.values, dates, table.has_semicolons)
     read_time = time_reader(map(known_of, range(len(table))), dates)
     find = _event_finder(list(tournament.events.filter(is_published=True)))
     seen: set[int] = set()
