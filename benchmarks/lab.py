@@ -35,14 +35,15 @@ def run(options: Namespace) -> None:
     unit, rows = seconds(random_numbers, 9), []
     for rule in map(make_rule, ("fpl-elf", "elf")):
         experiment = Experiment(rule, "steady", ROUNDS, {"honest": EXPERTS})
-        for name, work in (
-            ("`replay`", partial(replay, rule, losses, Simulation(0), RUNS)),
-            ("`simulate`", partial(experiment.run, RUNS)),
+        # A run of `simulate` is two seasons, to count changes of leader, and a final draw.
+        for name, passes, work in (
+            ("`replay`", 1, partial(replay, rule, losses, Simulation(0), RUNS)),
+            ("`simulate`", 3, partial(experiment.run, RUNS)),
         ):
             taken = seconds(work, 5)
-            rows.append((f"{name}, `{rule.name}`", taken, taken / unit))
+            rows.append((f"{name}, `{rule.name}`", taken, taken / unit / passes))
     print(f"NumPy's random numbers take {unit:.3f} s.")
-    print_table(["10,000 runs of 100 x 267", "Seconds", "Times the random numbers"], rows)
+    print_table(["10,000 runs of 100 x 267", "Seconds", "Times its random numbers"], rows)
     truecast = [sys.executable, "-m", "tournament"]
     print_table(
         ["Command", "Seconds", "Peak MB"],
