@@ -61,17 +61,21 @@ def _growth() -> None:
             regrets = [_hardest_regret(name, *size) for size in sizes]
             slope = np.polyfit(np.log(xs), np.log(regrets), 1)[0]
             slopes[name] += [f"{slope:.2f}", f"{bound[varied]:.2f}" if bound else "none"]
+            if varied:
+                slopes[name].append(
+                    f"{np.polyfit(np.log(xs), np.log(regrets / np.log(xs)), 1)[0]:.2f}"
+                )
             axes.loglog(xs, regrets, "o-", color=colour, label=f"{name}: slope {slope:.2f}")
             if bound:
                 guide = regrets[0] * (xs / xs[0]) ** bound[varied]
                 axes.loglog(xs, guide, ":", color=colour, label=f"its bound: {bound[varied]:.2f}")
         axes.set_xticks(xs, [f"{x:,}" for x in xs])
         axes.set_xticks([], minor=True)
-        axes.legend(frameon=False)
+        axes.legend(frameon=False, ncols=3, loc="lower left", bbox_to_anchor=(0, 1), fontsize=8)
     with PLOT.open("wb") as file:
         save(figure, file, "png")
     print_table(
-        ["Rule", "Slope in T", "Bound", "Slope in N", "Bound"],
+        ["Rule", "Slope in T", "Bound", "Slope in N", "Bound", "Of regret / ln N"],
         [(f"`{name}`", *each) for name, each in slopes.items()],
     )
 

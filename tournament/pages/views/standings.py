@@ -31,9 +31,10 @@ def _row(base: str, row: Standing) -> str:
         '<span class="badge">bot</span>' * row.is_bot
         + '<span class="badge">cannot win</span>' * (not row.is_eligible)
     )
-    span = "{:,}–{:,}".format(*row.rank_range) if row.rank_range else "–"
+    span = "–".join(f"{end:,}" for end in sorted(set(row.rank_range or ()))) or "–"
     odds = f"{row.odds:.2%}" if row.odds and 1e-4 < row.odds < 0.9999 else percent(row.odds, 2)
-    error = f' <small class="wide">±{row.odds_error * 100:.2f}</small>' if row.odds_error else ""
+    points = round((row.odds_error or 0) * 100, 2)
+    error = f' <small class="wide">±{points:.2f}</small>' if points else ""
     return (
         f'<tr><td class="rank">{row.rank or "–"}</td>'
         f'<th scope="row"><a href="{base}experts/{row.entry}/">{escape(row.name)}</a> {badges}</th>'
