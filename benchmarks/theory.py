@@ -7,6 +7,7 @@ from typing import get_args
 
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from benchmarks.measuring import print_table
 from forecasting.lab.figures import ACCENT, INK, save
@@ -51,6 +52,10 @@ def _hardest_regret(name: str, rounds: int, experts: int) -> float:
     return max(_regret_at_gap(rule, rounds, experts, gap) for gap in _GAPS)
 
 
+def _slope(xs: Ints, ys: ArrayLike) -> float:
+    return np.polyfit(np.log(xs), np.log(ys), 1)[0]
+
+
 def _growth() -> None:
     figure = Figure((10, 4.4), layout="constrained")
     slopes: dict[str, list[str]] = {name: [] for name in _CURVES}
@@ -59,12 +64,10 @@ def _growth() -> None:
         xs = np.array(sizes)[:, varied]
         for name, (colour, bound) in _CURVES.items():
             regrets = [_hardest_regret(name, *size) for size in sizes]
-            slope = np.polyfit(np.log(xs), np.log(regrets), 1)[0]
+            slope = _slope(xs, regrets)
             slopes[name] += [f"{slope:.2f}", f"{bound[varied]:.2f}" if bound else "none"]
             if varied:
-                slopes[name].append(
-                    f"{np.polyfit(np.log(xs), np.log(regrets / np.log(xs)), 1)[0]:.2f}"
-                )
+                slopes[name].append(f"{_slope(xs, regrets / np.log(xs)):.2f}")
             axes.loglog(xs, regrets, "o-", color=colour, label=f"{name}: slope {slope:.2f}")
             if bound:
                 guide = regrets[0] * (xs / xs[0]) ** bound[varied]
