@@ -1,5 +1,7 @@
 """Ranks, how sure they are, and calibration."""
 
+from __future__ import annotations  # naming np.random would load it into every web process
+
 import numpy as np
 
 from forecasting.units import Floats, Ints

@@ -1,5 +1,7 @@
 """Simulated experts' beliefs about yes-or-no events, and the outcomes."""
 
+from __future__ import annotations  # naming np.random would load it into every web process
+
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
