@@ -1,7 +1,7 @@
 """The leaderboard. It takes a fixed number of queries, whatever the number of rows."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import msgspec
 import numpy as np
@@ -61,15 +61,19 @@ class Leaderboard:
         found = self.tournament.entries.filter(search_name__contains=fold(search))
         return self._order[np.isin(self._order, list(found.values_list("number", flat=True)))]
 
+    def _people(self, **which: object) -> dict[int, tuple[int, str, bool, str]]:
+        entries = self.tournament.entries.filter(**which)
+        rows = entries.values_list("number", "name", "is_bot", "exclusion_reason")
+        return {row[0]: row for row in rows}
+
+    @cached_property
+    def _everyone(self) -> dict[int, tuple[int, str, bool, str]]:
+        return self._people()
+
     def rows(self, numbers: Sequence[int] | Ints) -> list[Standing]:
         wanted = np.asarray(numbers, dtype=np.int64)
-        entries = self.tournament.entries.all()
-        if len(wanted) <= BATCH_ROWS:
-            entries = entries.filter(number__in=wanted.tolist())
-        people = {
-            row[0]: row
-            for row in entries.values_list("number", "name", "is_bot", "exclusion_reason")
-        }
+        is_few = len(wanted) <= BATCH_ROWS
+        people = self._people(number__in=wanted.tolist()) if is_few else self._everyone
         rows = []
         for number, mean, rank, answered, odds, error, best, worst in zip(
             wanted.tolist(), *(column[wanted].tolist() for column in self._columns), strict=True
