@@ -39,15 +39,18 @@ def markdown(text: str) -> SafeString:
 
 
 @register.filter
-def percent(probability: float | None, digits: int = 1) -> str:
-    """Never rounds a chance to 0% or 100% unless it is exactly that."""
+def percent(probability: float | None, digits: int = 1, *, aligned: bool = False) -> str:
+    """Never rounds a chance to 0% or 100% unless it is exactly that.
+
+    `aligned` keeps trailing zeros, for a column of figures.
+    """
     if probability is None:
         return "–"
     text = f"{probability * 100:.{digits}f}"
     if 0 < probability < 1 and float(text) in (0, 100):
         step = 10.0**-digits
         return f"<{step:g}%" if probability < 0.5 else f">{100 - step:g}%"
-    return f"{float(text):g}%"
+    return f"{text}%" if aligned and 0 < probability < 1 else f"{float(text):g}%"
 
 
 @register.filter

@@ -32,7 +32,7 @@ def _row(base: str, row: Standing) -> str:
         + '<span class="badge">cannot win</span>' * (not row.is_eligible)
     )
     span = "–".join(f"{end:,}" for end in sorted(set(row.rank_range or ()))) or "–"
-    odds = f"{row.odds:.2%}" if row.odds and 1e-4 < row.odds < 0.9999 else percent(row.odds, 2)
+    odds = percent(row.odds, 2, aligned=True)
     points = round((row.odds_error or 0) * 100, 2)
     error = f' <small class="wide">±{points:.2f}</small>' if points else ""
     return (
