@@ -46,11 +46,11 @@ class Leaderboard:
         self.tournament = tournament
         totals = Totals(tournament)
         # Whole numbers, so that equal totals tie exactly.
-        self._means = np.where(totals.scored > 0, totals.losses // totals.scored.clip(1), _UNSCORED)
-        self._ranks = np.concatenate([[0], shared_ranks(self._means[1:])])
-        self._order = np.argsort(self._ranks[1:], kind="stable") + 1
+        means = np.where(totals.scored > 0, totals.losses // totals.scored.clip(1), _UNSCORED)
+        ranks = np.concatenate([[0], shared_ranks(means[1:])])
+        self._order = np.argsort(ranks[1:], kind="stable") + 1
         self.outlook = current_outlook(tournament, "chances", "errors", "rank_ranges", "edge")
-        self._columns = (self._means, self._ranks, totals.answered, *self._outlook_columns())
+        self._columns = (means, ranks, totals.answered, *self._outlook_columns(len(means)))
         rounds = public_draws(tournament).filter(event__isnull=False)
         self._selected = dict(rounds.values_list("selected__number").annotate(Count("pk")))
 
@@ -97,9 +97,9 @@ class Leaderboard:
             )
         return rows
 
-    def _outlook_columns(self) -> list[Ints | Floats]:
+    def _outlook_columns(self, length: int) -> list[Ints | Floats]:
         """Odds (-1 if unknown), their error, and both ends of the rank's range (0 if unknown)."""
-        length, outlook = len(self._means), self.outlook or Outlook()
+        outlook = self.outlook or Outlook()
         columns: list[Ints | Floats] = []
         for blob in (outlook.chances, outlook.errors):
             known = unpack_floats(blob)[:length]
