@@ -10,7 +10,7 @@ from forecasting.questions import Binary
 from forecasting.receipts.verify import verify
 from forecasting.terms import Terms
 from tournament.celery import SWEEPS, app
-from tournament.draws.standings import leaderboard_of
+from tournament.draws.standings import Leaderboard
 from tournament.events import ledger
 from tournament.events.admission import join
 from tournament.events.forecasts import Offer, submit
@@ -125,7 +125,8 @@ class Season:
         return event
 
     def standings(self):
-        board = leaderboard_of(self.tournament)
+        """Past the cache, which would hide any change that makes no new edition."""
+        board = Leaderboard(self.tournament)
         return {row.name: row for row in board.rows(board.order())}
 
     def losses(self):
