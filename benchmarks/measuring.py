@@ -13,6 +13,9 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 CLIENTS = 4
 _PEAK = """
 import resource, subprocess, sys
@@ -90,6 +93,11 @@ def rate(port: int, requests: Iterable[bytes], duration: float = 2) -> float:
                 if time.perf_counter() - started < duration:
                     send()
     return done / (time.perf_counter() - started)
+
+
+def log_slope(xs: ArrayLike, ys: ArrayLike) -> float:
+    """Of the best straight line on log axes."""
+    return np.polyfit(np.log(xs), np.log(ys), 1)[0]
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

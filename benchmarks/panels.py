@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from sklearn.linear_model import QuantileRegressor
 
-from benchmarks.measuring import print_table, seconds
+from benchmarks.measuring import log_slope, print_table, seconds
 from forecasting.regression.fitting import fit
 from forecasting.regression.methods import Method
 from forecasting.units import Floats
@@ -56,6 +56,6 @@ def run(options: Namespace) -> None:
             np.mean([_gain(method, each, generator) for _ in range(_TRIALS)])
             for each in _ITEMS_EACH
         ]
-        slope = np.polyfit(np.log(_ITEMS_EACH), np.log(gains), 1)[0]
+        slope = log_slope(_ITEMS_EACH, gains)
         rows.append((f"`{method.name}`", *(f"{gain:.5f}" for gain in gains), f"{slope:.2f}"))
     print_table(["Gain from the best lie; items each:", *map(str, _ITEMS_EACH), "Slope"], rows)

@@ -7,9 +7,8 @@ from typing import get_args
 
 import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 
-from benchmarks.measuring import print_table
+from benchmarks.measuring import log_slope, print_table
 from forecasting.lab.figures import ACCENT, INK, save
 from forecasting.lab.simulation import Estimate
 from forecasting.lab.worlds import WorldKind, make_world
@@ -52,10 +51,6 @@ def _hardest_regret(name: str, rounds: int, experts: int) -> float:
     return max(_regret_at_gap(rule, rounds, experts, gap) for gap in _GAPS)
 
 
-def _slope(xs: Ints, ys: ArrayLike) -> float:
-    return np.polyfit(np.log(xs), np.log(ys), 1)[0]
-
-
 def _growth() -> None:
     figure = Figure((10, 4.4), layout="constrained")
     slopes: dict[str, list[str]] = {name: [] for name in _CURVES}
@@ -64,10 +59,10 @@ def _growth() -> None:
         xs = np.array(sizes)[:, varied]
         for name, (colour, bound) in _CURVES.items():
             regrets = [_hardest_regret(name, *size) for size in sizes]
-            slope = _slope(xs, regrets)
+            slope = log_slope(xs, regrets)
             slopes[name] += [f"{slope:.2f}", f"{bound[varied]:.2f}" if bound else "none"]
             if varied:
-                slopes[name].append(f"{_slope(xs, regrets / np.log(xs)):.2f}")
+                slopes[name].append(f"{log_slope(xs, regrets / np.log(xs)):.2f}")
             axes.loglog(xs, regrets, "o-", color=colour, label=f"{name}: slope {slope:.2f}")
             if bound:
                 guide = regrets[0] * (xs / xs[0]) ** bound[varied]

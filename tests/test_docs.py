@@ -1,17 +1,16 @@
 import doctest
 import io
 import re
-from pathlib import Path
 
 import pytest
 
 from forecasting.receipts.verify import verify
 from forecasting.rules import ALL_RULES
+from tests.support.site import ROOT
 from tests.support.stranger import Stream
 from tournament.cli import COMMANDS
 from tournament.environment import VARIABLES
 
-ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 
