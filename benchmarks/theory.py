@@ -16,7 +16,7 @@ from forecasting.odds import estimate_odds
 from forecasting.points import held_losses
 from forecasting.randomness import Simulation
 from forecasting.regret import replay
-from forecasting.rules import make_rule, rule_for
+from forecasting.rules import make_rule, suited_rule
 from forecasting.selection import Rule, Setting
 from forecasting.units import WORST, Ints, loss_matrix
 
@@ -47,7 +47,7 @@ def _regret_at_gap(rule: Rule, rounds: int, experts: int, gap: float) -> float:
 
 
 def _hardest_regret(name: str, rounds: int, experts: int) -> float:
-    rule = rule_for(name, Setting(rounds, experts))
+    rule = suited_rule(name, Setting(rounds, experts))
     return max(_regret_at_gap(rule, rounds, experts, gap) for gap in _GAPS)
 
 

@@ -12,7 +12,7 @@ from forecasting.lotteries import NEVER, Lotteries, Result, Scheduled
 from forecasting.receipts.receipt import Inputs, Purse
 from forecasting.rules.fpl_elf_eps import UNSEEN
 from forecasting.scoring import widened
-from forecasting.terms import Stage, Terms
+from forecasting.terms import DrawKind, Terms
 from forecasting.units import Ints
 
 
@@ -96,7 +96,7 @@ class History:
     def _draw(
         self,
         draw_id: str,
-        stage: Stage,
+        kind: DrawKind,
         moment: int,
         pool: Ints,
         *,
@@ -111,7 +111,7 @@ class History:
             seen = explorers.reshape(-1, 1) == pool
             counts = seen.any(axis=1)
             names, losses = names[counts], np.where(seen, losses, UNSEEN)[counts]
-        rule = self.terms.rule_for(stage, roster=len(self.eligible(self._start)))
+        rule = self.terms.draw_rule(kind, roster=len(self.eligible(self._start)))
         inputs = Inputs(
             draw=draw_id,
             rule=rule.name,

@@ -11,26 +11,26 @@ from forecasting.scoring import Scoring
 from forecasting.selection import Rule, Setting
 from forecasting.units import CERTAIN
 
-Count: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
-Stage: TypeAlias = Literal["round", "final"]
+Whole: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
+DrawKind: TypeAlias = Literal["round", "final"]
 
 
 class Terms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rule: str = DEFAULT_RULE
     scoring: Scoring = "final"
-    epsilon: Count | None = None
+    epsilon: Whole | None = None
     """Bandit mode's chance of exploring, in millionths."""
-    planned_events: Count | None = None
+    planned_events: Whole | None = None
     others_forecast: bool = False
     """In bandit mode, whether those who were not selected may forecast for the leaderboard."""
-    tolerance: Count | None = None
+    tolerance: Whole | None = None
     """Hedge's d, in millionths."""
     unit: str = ""
-    round_fee: Count = 0
+    round_fee: Whole = 0
     """In hundredths of the unit, like the prizes."""
     prize_kind: PrizeKind = "ranked"
-    prizes: tuple[Count, ...] = ()
-    required_share: Count = 0
+    prizes: tuple[Whole, ...] = ()
+    required_share: Whole = 0
     """The percentage of events that an entry must answer to be in the final draw."""
     beacon: bool = False
     live_market: bool = False
@@ -55,7 +55,7 @@ class Terms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise InvalidInput("Epsilon applies only to bandit mode.", "epsilon")
         elif self.others_forecast:
             raise InvalidInput("Outside bandit mode everyone forecasts anyway.", "others_forecast")
-        self.rule_for("round", roster=1)
+        self.draw_rule("round", roster=1)
 
     def _check_bandit(self) -> None:
         if self.epsilon is None and not self.planned_events:
@@ -99,9 +99,9 @@ class Terms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def has_prizes(self) -> bool:
         return bool(self.round_fee or self.prizes)
 
-    def rule_for(self, stage: Stage, roster: int) -> Rule:
+    def draw_rule(self, kind: DrawKind, roster: int) -> Rule:
         """The rule with its parameters, for a roster of this many experts."""
-        epsilon = self.epsilon if stage == "round" else 0
+        epsilon = self.epsilon if kind == "round" else 0
         prizes = max(1, len(self.prizes))
         setting = Setting(self.planned_events or 1, roster, prizes, epsilon, self.tolerance)
         return self.rule_class.suited_to(setting)

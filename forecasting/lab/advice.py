@@ -10,7 +10,7 @@ from forecasting.lab.simulation import Estimate
 from forecasting.lab.worlds import SKILL_IN_WORDS, make_world
 from forecasting.odds import estimate_odds
 from forecasting.randomness import Simulation
-from forecasting.rules import RULES, rule_for
+from forecasting.rules import RULES, suited_rule
 from forecasting.selection import Setting, Truthfulness
 from forecasting.units import Floats
 
@@ -55,7 +55,7 @@ def advise(experts: int, events: int, seed: int = 0, progress: Progress = no_pro
         # The middle tenth have nearly the median's odds, and far less sampling error.
         middle = order[experts * 9 // 20 : experts * 11 // 20 + 1]
         for name, figures in found.items():
-            rule = rule_for(name, Setting(events, experts))
+            rule = suited_rule(name, Setting(events, experts))
             odds = estimate_odds(rule.play_unobserved, losses, source, draws)
             chances = odds.chances
             figures.append(

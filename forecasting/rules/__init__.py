@@ -40,10 +40,10 @@ def make_rule(name: str, **parameters: int) -> Rule:
     return _taking(name, set(parameters))(**parameters)
 
 
-def rule_for(name: str, setting: Setting) -> Rule:
+def suited_rule(name: str, setting: Setting) -> Rule:
     """The rule called `name`, with the parameters that suit a contest.
 
-    >>> rule_for("fpl-elf-eps", Setting(rounds=80, experts=10))
+    >>> suited_rule("fpl-elf-eps", Setting(rounds=80, experts=10))
     FplElfBandit(epsilon=500000)
     """
     if setting.epsilon == 0:

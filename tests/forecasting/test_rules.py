@@ -12,7 +12,7 @@ from forecasting.odds import estimate_odds
 from forecasting.points import held_losses
 from forecasting.randomness import AuditableStream, Simulation
 from forecasting.regret import estimate_bandit_regret, replay
-from forecasting.rules import ALL_RULES, make_rule, rule_for
+from forecasting.rules import ALL_RULES, make_rule, suited_rule
 from forecasting.rules.knockout import schedule
 from forecasting.selection import Setting
 from forecasting.terms import Terms
@@ -85,7 +85,7 @@ def test_ts_prod_takes_the_stated_step():
 
 @pytest.mark.parametrize("name", sorted(ALL_RULES.keys() - {"fpl-elf-eps"}))
 def test_a_season_picks_as_real_draws_do(name):
-    rule = rule_for(name, Setting(12, 3))
+    rule = suited_rule(name, Setting(12, 3))
     odds = estimate_odds(rule.play_unobserved, LOSSES[:-1], Simulation(2), 300_000).chances
     assert_frequencies(rule.season(LOSSES, Simulation(3), 8000)[:, -1], odds)
 
@@ -109,7 +109,7 @@ def test_keeping_lotteries_has_the_regret_of_redrawing_them():
 @pytest.mark.parametrize("name", ALL_RULES)
 class TestSmallFields:
     def odds(self, name, losses):
-        rule = rule_for(name, Setting(10, 3))
+        rule = suited_rule(name, Setting(10, 3))
         return estimate_odds(rule.play_unobserved, loss_matrix(losses), Simulation(0), 20_000)
 
     def test_no_experts(self, name):

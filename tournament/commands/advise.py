@@ -1,14 +1,14 @@
 import argparse
 
 from forecasting.lab.advice import advise
-from tournament.commands import options as shared
+from tournament.commands import rule_options
 from tournament.commands.output import add_json_option, print_json, print_table, progress_bar, say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--experts", type=shared.whole, required=True)
-    parser.add_argument("--events", type=shared.whole, required=True)
-    shared.add_seed(parser)
+    parser.add_argument("--experts", type=rule_options.whole, required=True)
+    parser.add_argument("--events", type=rule_options.whole, required=True)
+    rule_options.add_seed(parser)
     add_json_option(parser)
 
 

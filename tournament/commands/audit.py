@@ -4,7 +4,7 @@ import numpy as np
 
 from forecasting.errors import InvalidInput
 from forecasting.lab.audit import MOST_CELLS, Chances, Situation, audit
-from tournament.commands import options as shared
+from tournament.commands import rule_options
 from tournament.commands.output import add_json_option, print_json, print_table, progress_bar, say
 from tournament.commands.plotting import add_plot_option, write_plot
 
@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "With no other events given, you lost one event outright before this one, and will win "
         "one outright after it."
     )
-    shared.add_rule(parser)
+    rule_options.add_rule(parser)
     parser.add_argument("--belief", type=float, default=0.7, help="default: 0.7")
     parser.add_argument(
         "--rivals", type=_numbers, default=(0.2, 0.8), help="their reports (default: 0.2,0.8)"
@@ -37,13 +37,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         )
     parser.add_argument(
         "--level-events",
-        type=shared.whole,
+        type=rule_options.whole,
         default=0,
         metavar="N",
         help="add N earlier events on which everyone lost 0.25",
     )
     parser.add_argument("--draws", type=int, help="for each report, where it has to simulate")
-    shared.add_seed(parser)
+    rule_options.add_seed(parser)
     add_plot_option(parser)
     add_json_option(parser)
 
@@ -61,7 +61,7 @@ def _situation(options: argparse.Namespace) -> Situation:
 
 def run(options: argparse.Namespace) -> None:
     situation, belief = _situation(options), options.belief
-    rule = shared.rule_from(options, *situation.losses(belief, "yes").shape)
+    rule = rule_options.rule_from(options, *situation.losses(belief, "yes").shape)
     with progress_bar("Auditing") as progress:
         result = audit(Chances(rule, situation, options.seed, options.draws), belief, progress)
     write_plot(options.plot, "audit_figure", rule.label(), belief, result)

@@ -12,7 +12,7 @@ from forecasting.receipts.receipt import Inputs, Purse, hold_draw, write_receipt
 from forecasting.rules import RULES
 from forecasting.terms import Terms
 from forecasting.units import amount_of, hundredths, optional_millionths
-from tournament.commands import options as shared
+from tournament.commands import file_options, rule_options
 from tournament.commands.output import (
     add_json_option,
     new_file,
@@ -25,14 +25,14 @@ from tournament.environment import read_environment
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    shared.add_files(parser)
-    shared.add_rule(parser, [name for name, rule in RULES.items() if not rule.is_bandit])
+    file_options.add_files(parser)
+    rule_options.add_rule(parser, [name for name, rule in RULES.items() if not rule.is_bandit])
     parser.add_argument(
         "--receipt", type=Path, required=True, help="the file to write; it must not exist"
     )
     parser.add_argument(
         "--prize",
-        type=shared.amount,
+        type=rule_options.amount,
         action="append",
         default=[],
         metavar="AMOUNT",
@@ -54,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    contest, lotteries, losses = shared.scored_contest(options)
+    contest, lotteries, losses = file_options.scored_contest(options)
     if options.epsilon is not None:
         raise InvalidInput("Epsilon applies only to bandit mode, which has to be run live.")
     terms = Terms(
@@ -65,7 +65,7 @@ def run(options: argparse.Namespace) -> None:
         prizes=tuple(map(hundredths, options.prize)),
     )
     rule, purse = (
-        terms.rule_for("final", len(contest.experts)),
+        terms.draw_rule("final", len(contest.experts)),
         Purse(terms.prize_kind, terms.prizes),
     )
     if terms.prize_kind == "no-draw":

@@ -8,7 +8,7 @@ from forecasting.rules import RULES
 from forecasting.scoring import Scoring
 from forecasting.terms import Terms
 from forecasting.units import optional_millionths
-from tournament.commands import options as shared
+from tournament.commands import file_options, rule_options
 from tournament.commands.output import add_json_option, print_json, progress_bar, say
 from tournament.commands.site import migrate
 from tournament.draws.outlook import refresh_outlook
@@ -21,7 +21,7 @@ from tournament.transfer.copies import import_copy
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    shared.add_files(parser)
+    file_options.add_files(parser)
     parser.add_argument(
         "--tournament",
         required=True,
@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--title")
     parser.add_argument("--visibility", choices=Tournament.Visibility.values, default="public")
     parser.add_argument("--scoring", choices=get_args(Scoring), default="final")
-    shared.add_rule(parser, list(RULES))
+    rule_options.add_rule(parser, list(RULES))
     add_json_option(parser)
 
 
@@ -65,7 +65,7 @@ def _copy(options: argparse.Namespace) -> tuple[Tournament, str]:
 
 
 def _contest(options: argparse.Namespace) -> tuple[Tournament, str]:
-    contest = shared.contest_from(options)
+    contest = file_options.contest_from(options)
     terms = Terms(
         rule=options.mechanism,
         scoring=options.scoring,

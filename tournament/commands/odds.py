@@ -7,24 +7,24 @@ from forecasting.batches import affordable
 from forecasting.odds import estimate_odds
 from forecasting.randomness import Simulation
 from forecasting.units import WORST
-from tournament.commands import options as shared
+from tournament.commands import file_options, rule_options
 from tournament.commands.output import add_json_option, print_json, print_table, progress_bar, say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    shared.add_files(parser)
-    shared.add_rule(parser)
+    file_options.add_files(parser)
+    rule_options.add_rule(parser)
     parser.add_argument(
         "--draws", type=int, help="how many draws to simulate (default: a second or two's worth)"
     )
-    shared.add_seed(parser)
+    rule_options.add_seed(parser)
     add_json_option(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    contest, _, losses = shared.scored_contest(options)
+    contest, _, losses = file_options.scored_contest(options)
     lotteries, experts = losses.shape
-    rule = shared.rule_from(options, lotteries, experts)
+    rule = rule_options.rule_from(options, lotteries, experts)
     cost = rule.draw_cost(lotteries, experts)
     draws = affordable(50_000_000, cost, 1000, 200_000) if options.draws is None else options.draws
     limits.check_simulation(draws, cost, "draws")

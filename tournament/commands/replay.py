@@ -5,24 +5,24 @@ import numpy as np
 from forecasting.batches import affordable
 from forecasting.randomness import Simulation
 from forecasting.regret import replay
-from tournament.commands import options as shared
+from tournament.commands import file_options, rule_options
 from tournament.commands.output import add_json_option, print_json, print_table, progress_bar, say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    shared.add_files(parser)
-    shared.add_rule(parser)
+    file_options.add_files(parser)
+    rule_options.add_rule(parser)
     parser.add_argument(
         "--runs", type=int, help="how many seasons to simulate (default: a few seconds' worth)"
     )
-    shared.add_seed(parser)
+    rule_options.add_seed(parser)
     add_json_option(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    contest, _, losses = shared.scored_contest(options)
+    contest, _, losses = file_options.scored_contest(options)
     rounds, experts = losses.shape
-    rule = shared.rule_from(options, rounds, experts)
+    rule = rule_options.rule_from(options, rounds, experts)
     runs = (
         affordable(80_000_000, rule.season_cost(rounds, experts), 10, 20_000)
         if options.runs is None

@@ -8,7 +8,7 @@ from forecasting.batches import affordable
 from forecasting.errors import InvalidInput
 from forecasting.lab.simulation import STRATEGIES, Estimate, Experiment, Report
 from forecasting.lab.worlds import SKILL_IN_WORDS, WorldKind
-from tournament.commands import options as shared
+from tournament.commands import rule_options
 from tournament.commands.output import add_json_option, print_json, print_table, progress_bar, say
 from tournament.commands.plotting import add_plot_option, write_plot
 
@@ -22,13 +22,13 @@ _ROWS = {
 
 def _followers(text: str) -> tuple[str, int]:
     strategy, _, count = text.partition("=")
-    return strategy, shared.whole(count or "1")
+    return strategy, rule_options.whole(count or "1")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    shared.add_rule(parser)
-    parser.add_argument("--experts", type=shared.whole, default=20, help="default: 20")
-    parser.add_argument("--events", type=shared.whole, default=100, help="default: 100")
+    rule_options.add_rule(parser)
+    parser.add_argument("--experts", type=rule_options.whole, default=20, help="default: 20")
+    parser.add_argument("--events", type=rule_options.whole, default=100, help="default: 100")
     parser.add_argument("--world", choices=get_args(WorldKind), default="steady")
     parser.add_argument(
         "--strategy",
@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"{', '.join(STRATEGIES)}; the rest are honest",
     )
     parser.add_argument("--runs", type=int, help="how many seasons (default: a few seconds' worth)")
-    shared.add_seed(parser)
+    rule_options.add_seed(parser)
     add_plot_option(parser)
     add_json_option(parser)
 
@@ -72,7 +72,7 @@ def _figures(experiment: Experiment, report: Report) -> dict[str, Any]:
 
 
 def run(options: argparse.Namespace) -> None:
-    rule = shared.rule_from(options, options.events, options.experts)
+    rule = rule_options.rule_from(options, options.events, options.experts)
     experiment = Experiment(rule, options.world, options.events, _field(options), options.seed)
     runs = options.runs
     if runs is None:

@@ -8,7 +8,7 @@ from forecasting.batches import Progress, affordable, no_progress
 from forecasting.randomness import Simulation
 from forecasting.receipts.canonical import sha256
 from forecasting.regret import replay
-from forecasting.rules import ALL_RULES, rule_for
+from forecasting.rules import ALL_RULES, suited_rule
 from forecasting.selection import Setting
 from tournament.draws.history import load_history
 from tournament.draws.models import Outlook
@@ -65,7 +65,7 @@ def compare(comparison: Comparison, progress: Progress = no_progress) -> None:
     history = load_history(tournament)
     losses = comparable_losses(tournament, history, history.event_losses()[1])
     if losses is not None:
-        rule = rule_for(comparison.rule, Setting(*losses.shape))
+        rule = suited_rule(comparison.rule, Setting(*losses.shape))
         runs = affordable(_BUDGET, rule.season_cost(*losses.shape), 4, 1000)
         result = replay(rule, losses, Simulation(0), runs, progress)
         comparison.regret, comparison.error = result.regret, result.regret_se

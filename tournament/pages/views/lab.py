@@ -75,7 +75,7 @@ def honesty(request: HttpRequest) -> HttpResponse:
 
 @tournament_page
 def honesty_here(visit: Visit) -> HttpResponse:
-    rule = visit.tournament.terms.rule_for("round", visit.tournament.entry_count)
+    rule = visit.tournament.terms.draw_rule("round", visit.tournament.entry_count)
     return visit.render(
         "lab/honesty.html", frame="tournament/base.html", **_honesty(visit.request, rule)
     )

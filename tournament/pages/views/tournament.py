@@ -47,6 +47,6 @@ def rules(visit: Visit) -> HttpResponse:
     events = tournament.events.filter(is_published=True).count()
     return visit.render(
         "tournament/rules.html",
-        rule=tournament.terms.rule_for("round", roster=experts),
+        rule=tournament.terms.draw_rule("round", roster=experts),
         luck=split_luck(events, experts),
     )

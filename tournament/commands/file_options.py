@@ -1,7 +1,6 @@
-"""The options that several commands share."""
+"""The options that name the files of a contest, and say how to read them."""
 
 import argparse
-from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import get_args
 
@@ -11,24 +10,8 @@ from forecasting.files.layout import Layout, Shape
 from forecasting.files.numbers import Scale
 from forecasting.files.rows import Upload
 from forecasting.files.times import DateOrder
-from forecasting.rules import ALL_RULES, DEFAULT_RULE, rule_for
-from forecasting.selection import Rule, Setting
-from forecasting.units import Ints, optional_millionths
+from forecasting.units import Ints
 from tournament.commands.output import note
-
-
-def whole(text: str) -> int:
-    number = int(text)
-    if number < 0:
-        raise argparse.ArgumentTypeError(f"{text} is below 0")
-    return number
-
-
-def amount(text: str) -> Decimal:
-    try:
-        return Decimal(text)
-    except InvalidOperation:
-        raise argparse.ArgumentTypeError(f"{text} is not an amount") from None
 
 
 def _assignment(text: str) -> tuple[str, str]:
@@ -109,29 +92,3 @@ def scored_contest(options: argparse.Namespace) -> tuple[Contest, list[int], Int
             f"Left out, as they have no outcome: {unresolved:,} of {len(contest.events):,} events."
         )
     return contest, *contest.lotteries()
-
-
-def add_rule(parser: argparse.ArgumentParser, names: list[str] | None = None) -> None:
-    parser.add_argument(
-        "--mechanism",
-        choices=names or list(ALL_RULES),
-        default=DEFAULT_RULE,
-        help="top-score is not truthful (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--epsilon", type=float, help="fpl-elf-eps: the chance that a round explores"
-    )
-    parser.add_argument(
-        "--tolerance", type=float, help="hedge: how far a best report may be from the belief"
-    )
-
-
-def add_seed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--seed", type=whole, default=0, help="the same seed gives the same result (default: 0)"
-    )
-
-
-def rule_from(options: argparse.Namespace, rounds: int, experts: int) -> Rule:
-    epsilon, tolerance = map(optional_millionths, (options.epsilon, options.tolerance))
-    return rule_for(options.mechanism, Setting(max(1, rounds), experts, 1, epsilon, tolerance))
