@@ -11,7 +11,8 @@ from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files.events import EVENT_HEADERS, OUTCOME_HEADERS, FileEvent, outcome_reader
 from forecasting.files.layout import Layout, Shape
-from forecasting.files.numbers import holds_numbers, is_blank, read_probabilities
+from forecasting.files.numbers import is_blank
+from forecasting.files.probabilities import holds_numbers, read_probabilities
 from forecasting.files.table import SUMMARY_WORDS, Column, Table, fold
 from forecasting.files.times import time_reader
 from forecasting.questions import Binary

@@ -1,20 +1,18 @@
 """Numbers and probabilities as people type them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
-import numpy as np
-
 from forecasting.errors import InvalidInput
-from forecasting.files.table import Column, Table
-from forecasting.units import Floats
 
 Scale: TypeAlias = Literal["auto", "fraction", "percent"]
 
 _BLANKS = {"", "na", "n/a", "#n/a", "null", "none", "-", "--", "\N{EN DASH}", "\N{EM DASH}"}
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII | re.IGNORECASE)
-_SPACING = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(\D|$))")
+_SPACED = re.compile(r"[-+]?\d{1,3}([\s'\u2019]\d{3})+([.,]\d*)?")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
@@ -26,7 +24,9 @@ def is_blank(text: str) -> bool:
 
 
 def _plain(text: str, decimal_mark: str) -> str | None:
-    text = _SPACING.sub("", text.replace("\N{MINUS SIGN}", "-"))
+    text = text.replace("\N{MINUS SIGN}", "-")
+    if _SPACED.fullmatch(text):
+        text = re.sub(r"[\s'\u2019]", "", text)
     grouping = "," if decimal_mark == "." else "."
     if _GROUPED[decimal_mark].fullmatch(text):
         text = text.replace(grouping, "")
@@ -34,27 +34,42 @@ def _plain(text: str, decimal_mark: str) -> str | None:
     return plain if grouping not in text and _PLAIN.fullmatch(plain) else None
 
 
+def _readings(text: str) -> dict[str, str]:
+    """What the text comes to under each decimal mark that suits it."""
+    readings = {mark: plain for mark in ".," if (plain := _plain(text, mark))}
+    if not readings:
+        raise InvalidInput(f"“{text}” is not a number.")
+    return readings
+
+
+def _decimal_marks(texts: Iterable[str]) -> set[str]:
+    """The marks that some text leaves in no doubt."""
+    suiting = ([mark for mark in ".," if _plain(text, mark)] for text in texts)
+    return {marks[0] for marks in suiting if len(marks) == 1}
+
+
+def _in_doubt(text: str) -> InvalidInput:
+    small, large = sorted(_readings(text).values(), key=lambda plain: abs(float(plain)))
+    small = as_typed(small.rstrip("0").rstrip("."))
+    return InvalidInput(f"“{text}” could be {small} or {large}. Write it as one of those.")
+
+
 def number_reader(texts: Iterable[str] = (), semicolons: bool = False) -> Callable[[str], str]:
-    """Rewrites 1.234,5 or 1,234.5 as 1234.5. `texts` settle what a lone 1,234 means.
+    """Rewrites a file's 1.234,5 or 1,234.5 as 1234.5. `texts` settle what a lone 1,234 means.
 
     A lone 1.234 is in doubt only in a file with semicolons, which often has decimal commas.
     """
-    readings = [(_plain(text, "."), _plain(text, ",")) for text in texts]
-    points = any(point and not comma for point, comma in readings)
-    commas = any(comma and not point for point, comma in readings)
+    marks = _decimal_marks(texts)
 
     def read(text: str) -> str:
-        point, comma = _plain(text, "."), _plain(text, ",")
-        if point and comma and point != comma:
-            if points != commas:
-                return point if points else comma
-            if commas or semicolons or "," in text:
-                raise InvalidInput(
-                    f"“{text}” could be {point} or {comma}. Write it as one of those."
-                )
-        if not (plain := point or comma):
-            raise InvalidInput(f"“{text}” is not a number.")
-        return plain
+        readings = _readings(text)
+        if len(set(readings.values())) == 1:
+            return readings.popitem()[1]
+        if len(marks) == 1:
+            return readings[min(marks)]
+        if marks or semicolons or "," in text:
+            raise _in_doubt(text)
+        return readings["."]
 
     return read
 
@@ -67,67 +82,71 @@ def probability_number(text: str) -> float:
     return float(plain)
 
 
-def holds_numbers(column: Column) -> bool:
-    return any(
-        _plain(value.removesuffix("%").strip().replace(",", "."), ".") for value in column.values
+def typed_numbers(texts: Sequence[str], within: tuple[float, float] | None = None) -> list[str]:
+    """The numbers typed into one form, each spelled plainly. An empty field stays empty.
+
+    1,200 and 1.200 are settled by the other numbers, or else by the range that they should lie
+    `within`. Failing both, 1,200 is 1200, as the site writes it, and 1.200 is refused.
+
+    >>> typed_numbers(["1,200", "1 500,5", ""]), typed_numbers(["1.200"], within=(0, 10))
+    (['1.200', '1500.5', ''], ['1.200'])
+    >>> typed_numbers(["900", "1,200"])
+    ['900', '1200']
+    """
+    texts = [text.strip() for text in texts]
+    marks = _decimal_marks(texts)
+
+    def read(text: str) -> str:
+        readings = _readings(text)
+        if len(set(readings.values())) == 1:
+            return readings.popitem()[1]
+        fitting = {
+            mark
+            for mark, plain in readings.items()
+            if within and within[0] <= float(plain) <= within[1]
+        }
+        for candidates in (marks, fitting, {"."} if "," in text else set()):
+            if len(candidates) == 1:
+                return readings[min(candidates)]
+        raise _in_doubt(text)
+
+    return [text and read(text) for text in texts]
+
+
+def typed_number(text: str, within: tuple[float, float] | None = None) -> str:
+    return typed_numbers([text], within)[0]
+
+
+def as_typed(plain: str) -> str:
+    """A plain number with its digits grouped, such that `typed_numbers` reads it back.
+
+    >>> as_typed("1200.5"), as_typed("3.142")
+    ('1,200.5', '3.1420')
+    """
+    text = f"{Decimal(plain):,f}"
+    return f"{text}0" if "," not in text and _GROUPED[","].fullmatch(text) else text
+
+
+def typed_amounts(text: str) -> list[str]:
+    """A list of amounts from the largest down, on one line or on several.
+
+    >>> typed_amounts("1,500\\n100, 50 25")
+    ['1500', '100', '50', '25']
+    """
+    amounts = []
+    for part in filter(None, map(str.strip, re.split(r"[\n;]|,\s", text))):
+        pieces = part.split() if len(part.split()) > 1 else part.split(",")
+        is_one = bool(_plain(part, ".") or _plain(part, ","))
+        if is_one and len(pieces) > 1 and _could_be_a_list(pieces):
+            raise InvalidInput(
+                f"“{part}” could be one amount or {len(pieces)}. Put each on a line of its own, "
+                "with no spaces or commas."
+            )
+        amounts += [part] if is_one else pieces
+    return typed_numbers([amount for amount in amounts if amount])
+
+
+def _could_be_a_list(pieces: list[str]) -> bool:
+    return all(re.fullmatch("[1-9][0-9]{1,2}", piece) for piece in pieces) and all(
+        int(larger) >= int(smaller) for larger, smaller in pairwise(pieces)
     )
-
-
-def read_probabilities(
-    table: Table, columns: Sequence[Column], scale: Scale, blanks: Collection[str]
-) -> list[Floats]:
-    """Each column from 0 to 1, with NaN for no forecast. One scale holds for the whole file."""
-    blank_words = {blank.casefold() for blank in blanks}
-
-    def number(text: str) -> float:
-        if is_blank(text) or text.casefold() in blank_words:
-            return np.nan
-        value = probability_number(text)
-        if f"{value:g}" in blank_words:
-            return np.nan
-        if not 0 <= value <= 100:
-            raise InvalidInput(
-                f"{text} is not a probability. If it means “no forecast”, say so (--blank={text})."
-            )
-        return value
-
-    numbers = [np.array(table.parse(column, number, np.nan), dtype=float) for column in columns]
-    if scale == "auto":
-        scale = _infer_scale(table, columns, numbers)
-
-    def scaled(text: str) -> float:
-        value = known[text] / (100 if scale == "percent" or text.endswith("%") else 1)
-        if value > 1:
-            raise InvalidInput(
-                f"{text} is above 1, in a file of probabilities from 0 to 1. "
-                "If they are all percentages, say so (--scale percent)."
-            )
-        return value
-
-    probabilities = []
-    for column, values in zip(columns, numbers, strict=True):
-        known: dict[str, float] = dict(zip(column.values, values.tolist(), strict=True))
-        probabilities.append(np.array(table.parse(column, scaled, np.nan))[column.codes])
-    return probabilities
-
-
-def _infer_scale(table: Table, columns: Sequence[Column], numbers: list[Floats]) -> Scale:
-    signed = all(re.search(r"%|percent", column.header, re.IGNORECASE) for column in columns)
-    above_one = fractions = ones = 0
-    for column, values in zip(columns, numbers, strict=True):
-        has_sign = np.array([text.endswith("%") for text in column.values], dtype=bool)
-        signed |= bool(has_sign.any())
-        bare = np.where(has_sign, np.nan, values)[column.codes]
-        above_one += int((bare > 1).sum())
-        fractions += int(((bare > 0) & (bare < 1)).sum())
-        ones += int((bare == 1).sum())
-    if above_one > fractions:
-        return "percent"
-    if (signed and fractions) or (ones and not fractions):
-        table.problems.raise_any()
-        seen = "a % sign and also numbers below 1 without one" if fractions else "only 0 and 1"
-        raise InvalidInput(
-            f"{table.name} has {seen}, so 1 could mean 1% or 100%. "
-            "Say which (--scale percent or --scale fraction)."
-        )
-    return "fraction"

@@ -1,7 +1,6 @@
 """A file as named columns. Each distinct value is stored, and parsed, once."""
 
 import re
-import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -16,6 +15,8 @@ from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files.problems import Problems
 from forecasting.files.rows import SAMPLE_ROWS, Upload, read_rows
+from forecasting.files.text import fold as fold
+from forecasting.files.text import tidy
 from forecasting.units import Ints
 
 Roles: TypeAlias = Mapping[str, tuple[str, ...]]
@@ -25,17 +26,6 @@ Parsed = TypeVar("Parsed")
 SUMMARY_WORDS = {"total", "totals", "total:", "grand total", "sum", "average", "mean", "median"}
 _CHUNK_CELLS = 200_000
 _MOST_CELLS = 2 * limits.PAIRS
-
-
-def tidy(text: str) -> str:
-    text = unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b")
-    # An export puts an apostrophe before text that a spreadsheet would run.
-    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
-
-
-def fold(text: str) -> str:
-    """What is left of a name when case and spacing are ignored."""
-    return " ".join(text.split()).casefold()
 
 
 def _header_key(header: str) -> str:

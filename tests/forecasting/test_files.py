@@ -197,7 +197,7 @@ def test_a_table_copied_from_a_chat():
 def test_thousands_points_in_a_file_with_semicolons():
     events = "event;type;range_min;range_max;outcome\nships;numeric;0;2.500;{}\n"
     assert read_contest(upload(events.format("1.234,5")), None).events[0].question.high == "2500"
-    with pytest.raises(InvalidInput, match=r"could be 2\.500 or 2500"):
+    with pytest.raises(InvalidInput, match=r"could be 2\.5 or 2500"):
         read_contest(upload(events.format("")), None)
 
 
