@@ -1,0 +1,19 @@
+import math
+
+from forecasting.errors import TruecastError
+
+
+class TryLater(TruecastError):
+    """Nothing is wrong with the request, and it will work if it is sent again."""
+
+    status = 503
+    code = "busy"
+
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = math.ceil(seconds)
+
+
+class TooOften(TryLater):
+    status = 429
+    code = "throttled"
