@@ -28,6 +28,10 @@ class Submissions:
     def where(self, keep: Bools) -> Self:
         return type(self)(self.entries[keep], self.times[keep], self.values[keep])
 
+    def before(self, known: int | None) -> Self:
+        """Without those that came too late: once the outcome was known."""
+        return self if known is None else self.where(self.times < known)
+
     @property
     def is_latest(self) -> Bools:
         return np.diff(self.entries, append=-1) != 0
