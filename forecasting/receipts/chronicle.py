@@ -47,7 +47,7 @@ class Chronicle:
         self.commitments[FINAL] = self.founding.commitment
 
     def follow(self, record: Record) -> None:
-        body, at = record.body, record.at
+        body, at = record.live_body, record.at
         if not isinstance(body, records.Announced | records.Drawn):
             require(self.finalised_at is None, "the tournament was already finalised")
         match body:

@@ -6,8 +6,10 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 import msgspec
 import numpy as np
+from msgspec.structs import force_setattr, replace
 
 from forecasting.questions import Question
+from forecasting.receipts import v1
 from forecasting.receipts.beacon import BeaconRound
 from forecasting.receipts.canonical import Hash, Strict, Whole, canonical, sha256
 from forecasting.receipts.receipt import Loss, Outcome
@@ -155,6 +157,24 @@ class Record(Strict, frozen=True):
     at: Time
     previous: Hash
     body: Body
+
+    def __post_init__(self) -> None:
+        """The terms and questions in a record have the released shape, whatever the live one is."""
+        if isinstance(self.body, TermsSet):
+            terms = msgspec.convert(self.body.terms, v1.Terms, from_attributes=True)
+            force_setattr(self, "body", replace(self.body, terms=terms))
+        elif isinstance(self.body, Published):
+            fields = msgspec.to_builtins(self.body.question)
+            fields.pop("grid", None)
+            fields = {"log": False} | fields if "low" in fields else fields
+            question = msgspec.convert(fields, v1.Question)
+            force_setattr(self, "body", replace(self.body, question=question))
+
+    @property
+    def live_body(self) -> Body:
+        if isinstance(self.body, TermsSet | Published):
+            return msgspec.convert(msgspec.to_builtins(self.body), type(self.body))
+        return self.body
 
 
 class End(Strict, frozen=True):
