@@ -34,7 +34,8 @@ from forecasting.questions import Binary
 from forecasting.units import microseconds
 from tournament.draws.tasks import hold_closes
 from tournament.events import forecasts, planning
-from tournament.storage import insert_rows, pack
+from tournament.arrays import FloatsField, IntsField, as_bytes, ints_slice, pack, padded, unpack
+from tournament.storage import insert_rows
 cup, close = Tournament.objects.get(), now() + timedelta(seconds=3)
 event = planning.create_event(cup, planning.Plan("Simulated?", Binary(), close, close))
 rows = [

@@ -1,6 +1,7 @@
-"""The Celery application. Pending work is a fact in the database; these sweeps find it."""
+"""The Celery application. Pending work is a fact in the database; sweeps find it."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from celery import Celery, signals
@@ -12,21 +13,6 @@ CLOSES_QUEUE = "closes"
 """Round draws have a queue to themselves, so that slow work never delays a close."""
 SLOW_QUEUE = "slow"
 
-SWEEPS = {
-    "tournament.draws.tasks.sweep_closes": (1, CLOSES_QUEUE),
-    "tournament.draws.tasks.heartbeat": (15, CLOSES_QUEUE),
-    "tournament.draws.tasks.slow_heartbeat": (15, SLOW_QUEUE),
-    "tournament.draws.tasks.sweep_beacons": (3, SLOW_QUEUE),
-    "tournament.draws.tasks.sweep_long_draws": (1, SLOW_QUEUE),
-    "tournament.draws.tasks.sweep_outlooks": (1, SLOW_QUEUE),
-    "tournament.lab.tasks.sweep_advice": (0.5, SLOW_QUEUE),
-    "tournament.lab.tasks.sweep_comparisons": (1, SLOW_QUEUE),
-    "tournament.panels.tasks.sweep_panels": (1, SLOW_QUEUE),
-    "tournament.transfer.tasks.sweep_imports": (1, SLOW_QUEUE),
-    "tournament.notices.tasks.send_notices": (10, SLOW_QUEUE),
-    "tournament.notices.tasks.write_reminders": (900, SLOW_QUEUE),
-    "tournament.experts.tasks.forget_sessions": (3600, SLOW_QUEUE),
-}
 
 app = Celery("truecast")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -42,17 +28,22 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
     broker_connection_max_retries=None,
-    beat_schedule={
-        # A sweep that has waited is stale: a newer one is behind it.
-        task: {
-            "task": task,
-            "schedule": seconds,
-            "options": {"queue": queue, "expires": 30 + seconds},
-        }
-        for task, (seconds, queue) in SWEEPS.items()
-    },
+    beat_schedule={},
 )
 app.autodiscover_tasks()
+
+
+def sweep(seconds: float, queue: str = SLOW_QUEUE) -> Callable[[Callable[[], None]], Any]:
+    """Makes a task that looks for due work this often."""
+
+    def declare(function: Callable[[], None]) -> Any:
+        name = f"{function.__module__}.{function.__name__}"
+        # A sweep that has waited is stale: a newer one is behind it.
+        options = {"queue": queue, "expires": 30 + seconds}
+        app.conf.beat_schedule[name] = {"task": name, "schedule": seconds, "options": options}
+        return app.task(function)
+
+    return declare
 
 
 @signals.task_prerun.connect

@@ -1,44 +1,13 @@
-"""Arrays in binary columns, and writes of many rows at once."""
+"""Reads and writes of many rows at once."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-import numpy as np
 from django.db import connection, models
-from django.db.models.functions import Substr
-from numpy.typing import ArrayLike
-
-from forecasting.units import Floats, Ints
 
 Row = TypeVar("Row", bound=models.Model)
-Blob = bytes | memoryview
 BATCH_ROWS = 500
-
-
-def pack(values: ArrayLike) -> bytes:
-    return np.asarray(values, dtype="<i8").tobytes()
-
-
-def unpack(blob: Blob) -> Ints:
-    return np.frombuffer(blob, dtype="<i8")
-
-
-def pack_floats(values: ArrayLike) -> bytes:
-    return np.asarray(values, dtype="<f8").tobytes()
-
-
-def unpack_floats(blob: Blob) -> Floats:
-    return np.frombuffer(blob, dtype="<f8")
-
-
-def packed_slice(column: str, start: int, count: int = 1) -> Substr:
-    """Part of a packed array, cut out by the database."""
-    return Substr(column, 8 * start + 1, 8 * count, output_field=models.BinaryField())  # type: ignore[arg-type]
-
-
-def padded(values: Ints, length: int) -> Ints:
-    return np.concatenate([values, np.zeros(length - len(values), dtype=np.int64)])
 
 
 def fetch_blobs(rows: models.QuerySet[Any, Any]) -> list[Any]:

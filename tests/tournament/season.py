@@ -6,20 +6,23 @@ from datetime import timedelta
 from django.test import Client
 from django.utils import timezone
 
-from forecasting.questions import Binary
+from forecasting.questions import Binary, MultipleChoice
 from forecasting.receipts.verify import verify
 from forecasting.terms import Terms
-from tournament.celery import SWEEPS, app
-from tournament.draws.standings import Leaderboard
-from tournament.events import ledger
-from tournament.events.admission import join
-from tournament.events.forecasts import Offer, submit
+from tournament.celery import app
+from tournament.entries.admission import join
 from tournament.events.planning import Plan, create_event
-from tournament.events.resolution import Verdict, settle
-from tournament.events.tournaments import Profile, create_tournament
 from tournament.experts.accounts import create_account
 from tournament.experts.models import Expert
 from tournament.experts.tokens import issue_token
+from tournament.forecasts.submitting import Offer, submit
+from tournament.ledger.export import export
+from tournament.resolution.verdicts import Verdict, settle
+from tournament.standings.leaderboard import Leaderboard
+from tournament.tournaments.founding import create_tournament
+from tournament.tournaments.settings import Profile
+
+CUP = "tournaments/cup/"
 
 PASSWORD = "a long test password"
 
@@ -65,7 +68,7 @@ def client_of(name):
 def work(*only):
     """One turn of the background sweeps, without the lab's slow comparisons unless named."""
     app.loader.import_default_modules()
-    for name in SWEEPS:
+    for name in app.conf.beat_schedule:
         if any(part in name for part in only) if only else "comparisons" not in name:
             app.tasks[name].apply()
 
@@ -133,13 +136,16 @@ class Season:
         return {name: row.mean_loss for name, row in self.standings().items()}
 
     def export(self):
-        return b"".join(ledger.export(self.tournament))
+        return b"".join(export(self.tournament))
 
     def verify(self):
         return verify(io.BytesIO(self.export()))
 
 
 def text_of(response):
-    return (
-        b"".join(response.streaming_content) if response.streaming else response.content
-    ).decode()
+    """A page's white space is folded, as a browser would show it."""
+    text = response.getvalue().decode()
+    return " ".join(text.split()) if "text/html" in response.get("Content-Type", "") else text
+
+
+CHOICE = MultipleChoice(("a", "b", "c"))

@@ -11,7 +11,7 @@ from forecasting.files.labels import Items
 from forecasting.regression.methods import Method
 from tests.tournament.every_url import URLS
 from tests.tournament.season import Api, account, browser_of, client_of, text_of, work
-from tournament.events.comments import write_rationale
+from tournament.comments.posting import write_rationale
 from tournament.panels import labelling, planning
 
 SEALED = ("0.731942", "731942", "73.1942", "73.2%", "sealed reasons", "864213")

@@ -1,4 +1,4 @@
-"""What caches and large tournaments must not change."""
+"""What large tournaments must not change."""
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -6,10 +6,60 @@ from django.test.utils import CaptureQueriesContext
 from forecasting.files.contest import read_contest
 from forecasting.files.rows import Upload
 from tests.tournament.every_url import URLS
-from tests.tournament.season import Api, account, browser_of, client_of, text_of, work
-from tournament.events.admission import join
-from tournament.events.privacy import rename
+from tests.tournament.season import Api, browser_of, client_of, text_of, work
+from tournament.entries.entering import add_entries
+from tournament.entries.models import Entry
+from tournament.ledger.writing import writing
 from tournament.transfer.contests import import_contest
+
+PAGES = (
+    "",
+    "leaderboard/",
+    "regret/",
+    "results/",
+    "rules/",
+    "ledger/",
+    "forecast/",
+    "e/2/",
+    "draws/2/",
+    "experts/1/",
+    "manage/",
+    "manage/people/",
+)
+ENDPOINTS = (
+    "leaderboard/?limit=5000",
+    "events/",
+    "forecasts/",
+    "entries/",
+    "draws/",
+    "ledger/",
+    "payouts/",
+)
+
+
+def test_no_page_makes_more_queries_for_more_entries(start):
+    season = start(unit="EUR", round_fee=1)
+    Api("organiser")("post", "tournaments/cup/entries/", {})
+    urls = [season.url + it for it in PAGES] + [f"/api/v1/tournaments/cup/{it}" for it in ENDPOINTS]
+
+    def query_counts():
+        season.event(hours=1000)
+        work()
+        client, counts = browser_of("organiser"), {}
+        for url in urls:
+            with CaptureQueriesContext(connection) as queries:
+                assert client.get(url).status_code == 200
+            counts[url] = len(queries)
+        return counts
+
+    season.play(), season.play()
+    few = query_counts()
+    with writing(season.tournament) as ledger:
+        add_entries(ledger, [Entry(name=f"Entry {number}") for number in range(3000)])
+    for _ in range(5):
+        season.play(), season.event(hours=1000)
+    assert query_counts() == few
+
 
 # Downloads read in batches, so that their memory stays flat.
 STREAMED = ("export.jsonl", "forecasts.csv")
@@ -46,38 +96,3 @@ def test_no_page_makes_more_queries_for_more_rows(start):
     imported(start, "many", 12, 1100)
     many = query_counts("many")
     assert not {key for key in few if many[key][0] != few[key][0] or many[key][1] > few[key][1]}
-
-
-def test_a_cached_leaderboard_follows_every_change(season):
-    def pages():
-        shown = [
-            text_of(browser_of(name).get(f"{season.url}leaderboard/")) for name in (None, "bo")
-        ]
-        assert '<a href="/t/cup/experts/2/">You</a>' not in shown[0]
-        return shown
-
-    event = season.play(ann=0.9)
-    for change, sign in (
-        (lambda: season.resolve(event, "no"), "0.81000"),
-        (work, '<small class="wide">'),
-        (lambda: rename(account("ann"), "Anna"), "Anna"),
-        (lambda: join(season.tournament, account("di")), ">Di<"),
-    ):
-        assert not any(sign in page for page in pages())
-        change()
-        assert all(sign in page for page in pages())
-
-
-def test_a_message_is_not_cached_for_the_next_stranger(season):
-    leaving = browser_of("cy")
-    leaving.post("/me/delete/", {"email": "cy@example.org"})
-    assert "account is deleted" in text_of(leaving.get(f"{season.url}leaderboard/"))
-    assert "account is deleted" not in text_of(browser_of().get(f"{season.url}leaderboard/"))
-
-
-def test_the_count_of_forecasts_is_that_of_the_list(season):
-    season.play()
-    season.forecast(season.event(), ann=0.5, bo=0.5)
-    for name, count in ((None, 3), ("ann", 4)):
-        listed = Api(name)("get", "tournaments/cup/forecasts/")
-        assert listed["count"] == len(listed["results"]) == count

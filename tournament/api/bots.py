@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import msgspec
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.urls import path, re_path
 from rest_framework.response import Response
 
 from forecasting import limits
@@ -17,12 +18,14 @@ from forecasting.questions import KINDS
 from tournament.api.endpoint import FORECAST, Endpoint, Number, operation
 from tournament.api.errors import is_about_timing
 from tournament.api.posts import STATUSES, post_of
-from tournament.events.admission import join
-from tournament.events.comments import write_rationale
-from tournament.events.forecasts import Offer, standing_forecasts, submit
-from tournament.events.models import Alias, Entry, Event, Forecast, Tournament
-from tournament.events.search import with_status
-from tournament.events.visibility import entry_of, listed_tournaments, visible_tournaments
+from tournament.comments.posting import write_rationale
+from tournament.entries.admission import join
+from tournament.entries.models import Entry
+from tournament.events.models import Event, Events
+from tournament.forecasts.models import Forecast
+from tournament.forecasts.submitting import Offer, submit
+from tournament.tournaments.models import Alias, Tournament
+from tournament.visibility import listed_tournaments, visible_tournaments
 
 _MOST_POSTS = 100
 
@@ -52,7 +55,7 @@ class BotComment(msgspec.Struct):
 class BotEndpoint(Endpoint):
     schema = None
 
-    def events(self) -> QuerySet[Event]:
+    def events(self) -> Events:
         events = Event.objects.filter(
             is_published=True, tournament__in=visible_tournaments(self.request.user)
         )
@@ -60,7 +63,7 @@ class BotEndpoint(Endpoint):
 
     def entry_in(self, tournament: Tournament) -> Entry:
         """A bot cannot click Join, so its first forecast does, where anyone may enter."""
-        entry = entry_of(self.caller, tournament)
+        entry = tournament.entries.of(self.caller)
         if entry is None and tournament.admission == Tournament.Admission.OPEN:
             entry = join(tournament, self.caller)
         if entry is None:
@@ -103,14 +106,13 @@ class Posts(BotEndpoint):
         if statuses := [
             ours for name in self._listed("statuses") for ours in STATUSES.get(name, ())
         ]:
-            events = events.filter(with_status(statuses))
+            events = events.with_status(*statuses)
         if kinds := self._listed("forecast_type"):
             events = events.filter(kind__in=[kind for kind in kinds if kind in KINDS])
         for tournament in self._tournaments().filter(is_bandit=True):
-            if tournament.terms.asks_one_expert:
-                events = events.exclude(
-                    with_status(["open"]) & Q(tournament=tournament) & ~Q(asked__expert=self.caller)
-                )
+            entry = tournament.entries.of(self.caller)
+            asked = tournament.events.asking(entry or Entry(pk=0, tournament=tournament))
+            events = events.exclude(pk__in=tournament.events.open().exclude(pk__in=asked))
         # Bots read only the first page, so what they have not answered comes first.
         answered = Exists(
             Forecast.objects.filter(event=OuterRef("pk"), entry__in=self.caller.entries.all())
@@ -120,7 +122,7 @@ class Posts(BotEndpoint):
             "is_counted", "answered", "closes_at", "pk"
         )
         page = list(ordered[start : start + min(query.limit, _MOST_POSTS)])
-        own = standing_forecasts(self.caller, page)
+        own = Forecast.objects.by(self.caller).latest_of(page)
         return {"results": [post_of(event, own.get(event.pk)) for event in page]}
 
 
@@ -131,7 +133,7 @@ class OnePost(BotEndpoint):
         event = self.events().get(
             pk=self.kwargs["number"], tournament__in=listed_tournaments(self.caller)
         )
-        return post_of(event, standing_forecasts(self.caller, [event]).get(event.pk))
+        return post_of(event, Forecast.objects.by(self.caller).latest_of([event]).get(event.pk))
 
 
 class Forecasts(BotEndpoint):
@@ -168,3 +170,12 @@ class Me(BotEndpoint):
     @operation(FORECAST)
     def get(self) -> dict[str, Any]:
         return {"id": self.caller.pk, "username": self.caller.name, "is_bot": self.caller.is_bot}
+
+
+site_routes = [
+    path("posts/", Posts.as_view()),
+    path("posts/<int:number>/", OnePost.as_view()),
+    path("questions/forecast/", Forecasts.as_view()),
+    path("comments/create/", Rationales.as_view()),
+    re_path(r"^users/me/?$", Me.as_view()),
+]

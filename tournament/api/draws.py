@@ -2,6 +2,7 @@ from decimal import Decimal
 from typing import Annotated, Self, cast
 
 import msgspec
+from django.urls import path
 from msgspec import UNSET, UnsetType
 
 from forecasting.receipts.receipt import Receipt
@@ -9,8 +10,7 @@ from forecasting.receipts.records import Record
 from forecasting.units import amount_of
 from tournament.api.endpoint import Endpoint, Number, Page, Paging, operation
 from tournament.draws.models import Draw
-from tournament.draws.reading import public_draws, receipt_of
-from tournament.storage import unpack
+from tournament.draws.reading import receipt_of
 
 
 class DrawShown(msgspec.Struct, kw_only=True):
@@ -48,23 +48,25 @@ class LedgerFilter(Paging):
 class Draws(Endpoint):
     @operation()
     def get(self, query: Paging) -> Page[DrawShown]:
-        draws = public_draws(self.tournament).select_related("selected").order_by("number")
-        return query.page(draws.defer("ranking", "tally", "awards", "story", "odds"), DrawShown.of)
+        draws = self.tournament.draws.public().select_related("selected").order_by("number")
+        return query.page(
+            draws.defer("ranking", "tally", "awards", "highlights", "odds"), DrawShown.of
+        )
 
 
 class OneDraw(Endpoint):
     @operation()
     def get(self) -> DrawShown:
         """An event's draw, by the event's number. The final draw is 0."""
-        draw = public_draws(self.tournament).get(number=self.kwargs["number"])
-        return msgspec.structs.replace(DrawShown.of(draw), ranking=unpack(draw.ranking).tolist())
+        draw = self.tournament.draws.public().get(number=self.kwargs["number"])
+        return msgspec.structs.replace(DrawShown.of(draw), ranking=draw.ranking.tolist())
 
 
 class DrawReceipt(Endpoint):
     @operation()
     def get(self) -> Receipt:
         """What `truecast verify` checks."""
-        draw = public_draws(self.tournament).get(number=self.kwargs["number"])
+        draw = self.tournament.draws.public().get(number=self.kwargs["number"])
         return cast(Receipt, msgspec.Raw(receipt_of(draw)))
 
 
@@ -78,3 +80,11 @@ class Ledger(Endpoint):
         return query.page(
             records.values_list("line", flat=True), lambda line: cast(Record, msgspec.Raw(line))
         )
+
+
+tournament_routes = [
+    path("draws/", Draws.as_view()),
+    path("draws/<int:number>/", OneDraw.as_view()),
+    path("draws/<int:number>/receipt/", DrawReceipt.as_view()),
+    path("ledger/", Ledger.as_view()),
+]

@@ -16,10 +16,11 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from forecasting.errors import InvalidInput
+from tournament import visibility
 from tournament.api.encoding import Renderer
-from tournament.events import visibility
-from tournament.events.models import Event, Tournament
+from tournament.events.models import Event
 from tournament.experts.models import Expert, Token
+from tournament.tournaments.models import Tournament
 
 Item = TypeVar("Item")
 Number: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]

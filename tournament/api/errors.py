@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from forecasting.errors import InvalidInput, NotAllowed, NotOpen, TruecastError
-from tournament.events.forecasts import OffersRefused
+from tournament.forecasts.submitting import OffersRefused
 from tournament.operating.errors import TryLater
 
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
+from django.urls import path
 from django.utils import timezone
 from msgspec import UNSET, UnsetType
 
@@ -12,16 +13,18 @@ from forecasting.questions import Binary, Question
 from forecasting.units import WORST
 from tournament.api.endpoint import FULL, Endpoint, Input, Page, Paging, Words, changed, operation
 from tournament.api.people import Reason
-from tournament.events import planning, resolution
-from tournament.events.closing import close_now
-from tournament.events.forecasts import shown_crowds, standing_forecasts
-from tournament.events.models import Event, Tournament
-from tournament.events.search import filter_events
-from tournament.events.visibility import entry_of, visible_events
+from tournament.events import planning
+from tournament.events.models import Event
+from tournament.events.status import Status
 from tournament.experts.models import Viewer
+from tournament.forecasts.models import Forecast
+from tournament.prices.crowds import shown_crowds
+from tournament.resolution import verdicts
+from tournament.resolution.closing import close_now
+from tournament.tournaments.models import Tournament
+from tournament.visibility import visible_events
 
 Time: TypeAlias = Annotated[datetime, msgspec.Meta(tz=True)]
-Status: TypeAlias = Literal["draft", "scheduled", "open", "closed", "resolved", "void", "annulled"]
 
 
 class EventShown(msgspec.Struct):
@@ -49,9 +52,8 @@ class EventShown(msgspec.Struct):
 
 
 def shown(viewer: Viewer, tournament: Tournament, events: Collection[Event]) -> list[EventShown]:
-    crowds, own = shown_crowds(tournament, events), standing_forecasts(viewer, events)
-    entry, now = entry_of(viewer, tournament), timezone.now()
-    asks_all = not tournament.terms.asks_one_expert
+    crowds, own = shown_crowds(tournament, events), Forecast.objects.by(viewer).latest_of(events)
+    entry, now = tournament.entries.of(viewer), timezone.now()
     return [
         EventShown(
             event.number,
@@ -72,7 +74,7 @@ def shown(viewer: Viewer, tournament: Tournament, events: Collection[Event]) -> 
             event.forecaster_count if event.is_counted else None,
             crowds[event.pk].tolist() if event.pk in crowds else None,
             own[event.pk].probabilities.tolist() if event.pk in own else None,
-            bool(entry and status == "open" and (asks_all or event.asked_id == entry.pk)),
+            bool(entry and status is Status.OPEN and event.asks(entry)),
         )
         for event in events
     ]
@@ -144,8 +146,7 @@ def in_utc(moment: datetime) -> datetime:
 class Events(Endpoint):
     @operation()
     def get(self, query: EventFilter) -> Page[EventShown]:
-        events = filter_events(
-            visible_events(self.request.user, self.tournament),
+        events = visible_events(self.request.user, self.tournament).matching(
             search=query.search,
             status=query.status or "",
             kind=query.type or "",
@@ -195,10 +196,10 @@ class Resolution(Endpoint):
     def post(self, body: VerdictSent) -> RulingShown:
         """Resolve, correct, annul or take back. Repeating a request changes nothing."""
         event = self.organised_event
-        verdict = resolution.Verdict(
+        verdict = verdicts.Verdict(
             body.action, body.outcome, body.known_at and in_utc(body.known_at), body.reason
         )
-        ruling = (resolution.preview if body.preview else resolution.settle)(event, verdict)
+        ruling = (verdicts.preview if body.preview else verdicts.settle)(event, verdict)
         if ruling.scores is None:
             return RulingShown(ruling.status, ruling.outcome, {}, None)
         losses = dict(
@@ -209,3 +210,11 @@ class Resolution(Endpoint):
             )
         )
         return RulingShown(ruling.status, ruling.outcome, losses, ruling.scores.uninformed / WORST)
+
+
+tournament_routes = [
+    path("events/", Events.as_view()),
+    path("events/<int:number>/", OneEvent.as_view()),
+    path("events/<int:number>/close/", Closing.as_view()),
+    path("events/<int:number>/resolution/", Resolution.as_view()),
+]

@@ -1,21 +1,21 @@
 from contextlib import nullcontext
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated
 
 import msgspec
 from django.db import transaction
 from django.db.models import Sum
+from django.urls import path
 from msgspec import UNSET, UnsetType
 
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
 from forecasting.units import CERTAIN, moment_of
-from tournament.api.endpoint import FORECAST, FULL, Endpoint, Input, Number, Page, Paging, operation
-from tournament.events import comments
-from tournament.events.forecasts import Offer, submit
-from tournament.events.models import Comment, Entry
-from tournament.events.visibility import visible_comments, visible_forecasts
-from tournament.storage import unpack
+from tournament.api.endpoint import FORECAST, Endpoint, Input, Number, Page, Paging, operation
+from tournament.comments import posting
+from tournament.entries.models import Entry
+from tournament.forecasts.submitting import Offer, submit
+from tournament.visibility import visible_forecasts
 
 
 class ForecastSent(Input):
@@ -62,27 +62,6 @@ class ForecastFilter(Paging):
     entry: Number | UnsetType = UNSET
 
 
-class CommentShown(msgspec.Struct):
-    id: int
-    author: str
-    text: str
-    is_rationale: bool
-    is_hidden: bool
-    written_at: datetime
-
-    @classmethod
-    def of(cls, it: Comment) -> Self:
-        return cls(it.pk, it.author.name, it.text, it.is_rationale, it.is_hidden, it.written_at)
-
-
-class CommentSent(Input):
-    text: str
-
-
-class Hiding(Input):
-    is_hidden: bool
-
-
 class Forecasts(Endpoint):
     @operation()
     def get(self, query: ForecastFilter) -> Page[ForecastShown]:
@@ -98,7 +77,7 @@ class Forecasts(Endpoint):
             "event__number", "entry__number", "at", "values"
         )
         shown = [
-            ForecastShown(event, entry, moment_of(at), (unpack(values) / CERTAIN).tolist())
+            ForecastShown(event, entry, moment_of(at), (values / CERTAIN).tolist())
             for event, entry, at, values in rows[query.window]
         ]
         is_filtered = (query.event, query.entry) != (UNSET, UNSET)
@@ -107,7 +86,7 @@ class Forecasts(Endpoint):
     def _count_all(self) -> int:
         """Each close has counted its own, so this need not read millions of rows."""
         events = self.tournament.events
-        revealed = events.aggregate(all=Sum("count__forecasts", default=0))["all"]
+        revealed = events.aggregate(all=Sum("summary__forecasts", default=0))["all"]
         own = visible_forecasts(self.request.user).filter(event__in=events.filter(is_counted=False))
         return revealed + own.count()
 
@@ -127,7 +106,7 @@ class Forecasts(Endpoint):
             for event in (
                 entry.tournament.events.filter(number__in=rationales) if rationales else ()
             ):
-                comments.write_rationale(event, entry, rationales[event.number])
+                posting.write_rationale(event, entry, rationales[event.number])
         return Saved(len(sent), at)
 
     def _entry(self) -> Entry:
@@ -139,23 +118,6 @@ class Forecasts(Endpoint):
         raise NotAllowed(f"Join {self.tournament.slug} before you forecast.")
 
 
-class Comments(Endpoint):
-    @operation()
-    def get(self, query: Paging) -> Page[CommentShown]:
-        """Before the close, only the caller's own rationale."""
-        return query.page(visible_comments(self.request.user, self.event), CommentShown.of)
-
-    @operation(FORECAST, 201)
-    def post(self, body: CommentSent) -> CommentShown:
-        """Before the close this replaces the caller's sealed rationale. After it, it is public."""
-        return CommentShown.of(comments.comment(self.event, self.caller, body.text))
-
-
-class OneComment(Endpoint):
-    @operation(FULL)
-    def patch(self, body: Hiding) -> CommentShown:
-        shown = visible_comments(self.caller, self.organised_event).get(
-            pk=self.kwargs["comment_id"]
-        )
-        comments.set_hidden(shown, hidden=body.is_hidden)
-        return CommentShown.of(shown)
+tournament_routes = [
+    path("forecasts/", Forecasts.as_view()),
+]

@@ -1,4 +1,5 @@
 import msgspec
+from django.urls import path
 
 from forecasting.lab.advice import Advice
 from tournament.api.endpoint import Endpoint, Input, Number, operation
@@ -20,3 +21,8 @@ class RuleAdvice(Endpoint):
     def get(self, query: Size) -> AdviceShown:
         """Each rule's edge and odds for a tournament of about this size."""
         return AdviceShown(advice_for(query.experts, query.events))
+
+
+site_routes = [
+    path("v1/advice/", RuleAdvice.as_view()),
+]

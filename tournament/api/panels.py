@@ -4,10 +4,12 @@ from typing import Self
 
 import msgspec
 import numpy as np
+from django.urls import path
 
 from forecasting.errors import InvalidInput
 from forecasting.files.labels import Items
 from forecasting.regression.methods import Loss, Method, MethodName, Model
+from tournament import visibility
 from tournament.api.endpoint import (
     FORECAST,
     FULL,
@@ -21,7 +23,7 @@ from tournament.api.endpoint import (
 )
 from tournament.api.events import Time, in_utc
 from tournament.experts.models import Viewer
-from tournament.panels import labelling, planning, visibility
+from tournament.panels import labelling, planning
 from tournament.panels.models import Member, Panel
 
 
@@ -47,7 +49,7 @@ class PanelShown(msgspec.Struct):
         return cls(
             it.slug, it.title, it.description, it.is_public, it.status, it.model, it.feature_names,
             it.method_name, it.loss, it.guarantee, it.closes_at, labelling.coefficients_of(it),
-            it.failure, it.join_code if visibility.organises(viewer, it) else None,
+            it.failure, it.join_code if it.is_organised_by(viewer) else None,
         )  # fmt: skip
 
 
@@ -237,3 +239,17 @@ class Prediction(PanelEndpoint):
     def post(self, body: NewItem) -> Predicted:
         """The fit's value for a new item. Nothing is stored."""
         return Predicted(labelling.predict(self.panel, body.features))
+
+
+site_routes = [
+    path("v1/panels/<slug:slug>/", OnePanel.as_view()),
+    path("v1/panels/<slug:slug>/items/", PanelItems.as_view()),
+    path("v1/panels/<slug:slug>/members/", PanelMembers.as_view()),
+    path("v1/panels/<slug:slug>/members/<int:number>/", OnePanelMember.as_view()),
+    path("v1/panels/<slug:slug>/assignment/", RandomAssignment.as_view()),
+    path("v1/panels/<slug:slug>/open/", PanelOpening.as_view()),
+    path("v1/panels/<slug:slug>/close/", PanelClosing.as_view()),
+    path("v1/panels/<slug:slug>/labels/", OwnLabels.as_view()),
+    path("v1/panels/<slug:slug>/prediction/", Prediction.as_view()),
+    path("v1/panels/", Panels.as_view()),
+]

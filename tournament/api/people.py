@@ -2,12 +2,14 @@ from datetime import datetime
 from typing import Annotated, Self
 
 import msgspec
+from django.urls import path
 
 from forecasting import limits
 from tournament.api.endpoint import FORECAST, FULL, Endpoint, Input, Page, Paging, Words, operation
-from tournament.events import admission, entries, tournaments
-from tournament.events.models import Entry, Invite, Tournament
+from tournament.entries import admission, entering, organisers
+from tournament.entries.models import Entry, Invite
 from tournament.experts.models import Expert
+from tournament.tournaments.models import Tournament
 
 
 class EntryShown(msgspec.Struct):
@@ -23,7 +25,7 @@ class EntryShown(msgspec.Struct):
         return cls(it.number, it.name, it.is_bot, it.joined_at, it.excluded_at, it.exclusion_reason)
 
 
-class Knock(Input):
+class Application(Input):
     code: Words = ""
     """The last part of an invite link, personal or shared."""
 
@@ -73,7 +75,7 @@ class Entries(Endpoint):
         return query.page(self.tournament.entries.order_by("number"), EntryShown.of)
 
     @operation(FORECAST)
-    def post(self, body: Knock) -> Admitted:
+    def post(self, body: Application) -> Admitted:
         """Join, or ask to."""
         slug = self.kwargs["slug"]
         if invite := Invite.objects.filter(tournament__slug=slug, code=body.code).first():
@@ -89,7 +91,7 @@ class Exclusion(Endpoint):
     @operation(FULL)
     def post(self, body: Reason) -> EntryShown:
         """Exclude an entry from the draws to come."""
-        return EntryShown.of(entries.exclude(self.organised, self.kwargs["number"], body.reason))
+        return EntryShown.of(entering.exclude(self.organised, self.kwargs["number"], body.reason))
 
 
 class Invites(Endpoint):
@@ -129,11 +131,22 @@ class Organisers(Endpoint):
 
     @operation(FULL, 204)
     def post(self, body: Address) -> None:
-        tournaments.add_organiser(self.organised, body.email)
+        organisers.add_organiser(self.organised, body.email)
 
 
 class OneOrganiser(Endpoint):
     @operation(FULL, 204)
     def delete(self) -> None:
         organiser: Expert = self.organised.organisers.get(pk=self.kwargs["number"])
-        tournaments.remove_organiser(self.tournament, organiser)
+        organisers.remove_organiser(self.tournament, organiser)
+
+
+tournament_routes = [
+    path("entries/", Entries.as_view()),
+    path("entries/<int:number>/exclusion/", Exclusion.as_view()),
+    path("invites/", Invites.as_view()),
+    path("requests/", JoinRequests.as_view()),
+    path("requests/<int:number>/", OneJoinRequest.as_view()),
+    path("organisers/", Organisers.as_view()),
+    path("organisers/<int:number>/", OneOrganiser.as_view()),
+]

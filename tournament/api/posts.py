@@ -4,7 +4,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from forecasting.questions import CDF_POINTS, Binary, Continuous, Date, MultipleChoice
-from tournament.events.models import Event, Forecast
+from tournament.events.models import Event
+from tournament.events.status import Status
+from tournament.forecasts.models import Forecast
 
 STATUSES = {
     "upcoming": ["scheduled"],
@@ -20,7 +22,7 @@ def _midnight(day: str) -> datetime:
 
 
 def _resolution(event: Event) -> str | None:
-    if event.resolution != "resolved":
+    if event.resolution != Status.RESOLVED:
         return "annulled" if event.resolution else None
     is_day = isinstance(event.question, Date) and event.outcome[0].isdigit()
     return _midnight(event.outcome).isoformat() if is_day else event.outcome

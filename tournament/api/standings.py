@@ -2,15 +2,15 @@ from decimal import Decimal
 from typing import Annotated
 
 import msgspec
+from django.urls import path
 
 from forecasting import limits
 from forecasting.units import amount_of
 from tournament.api.endpoint import Endpoint, Page, Paging, Words, operation
-from tournament.draws.payouts import payouts_of
-from tournament.draws.profile import record_of
-from tournament.draws.regret import Regret
-from tournament.draws.standings import Standing, current_outlook, leaderboard_of
 from tournament.lab.comparisons import Compared, comparisons_of
+from tournament.standings.leaderboard import Standing, current_estimates, leaderboard_of
+from tournament.standings.regret import Regret
+from tournament.standings.track_record import track_record_of
 
 
 class BoardFilter(Paging):
@@ -26,7 +26,7 @@ class RegretShown(msgspec.Struct):
     other_rules: list[Compared]
 
 
-class RecordShown(msgspec.Struct):
+class TrackRecordShown(msgspec.Struct):
     standing: Standing
     losses: dict[int, float]
     """By event number."""
@@ -35,23 +35,6 @@ class RecordShown(msgspec.Struct):
     ranks: list[tuple[int, int]]
     """After how many events, and the rank then."""
     earnings: Decimal
-
-
-class Owed(msgspec.Struct):
-    entry: int
-    name: str
-    place: int | None
-    fees: Decimal
-    prize: Decimal
-    total: Decimal
-
-
-class PayoutsShown(msgspec.Struct):
-    unit: str
-    is_final: bool
-    purse: Decimal
-    not_awarded: Decimal
-    owed: list[Owed]
 
 
 class Standings(Endpoint):
@@ -66,46 +49,34 @@ class Standings(Endpoint):
 class RegretFigures(Endpoint):
     @operation()
     def get(self) -> RegretShown:
-        outlook = current_outlook(self.tournament, "regret", "edge", "losses_hash", "tournament")
+        estimates = current_estimates(
+            self.tournament, "regret", "edge", "losses_hash", "tournament"
+        )
         return (
-            RegretShown(True, outlook.edge, outlook.regret, comparisons_of(outlook))
-            if outlook
+            RegretShown(True, estimates.edge, estimates.regret, comparisons_of(estimates))
+            if estimates
             else RegretShown(False, None, None, [])
         )
 
 
 class OneEntry(Endpoint):
     @operation()
-    def get(self) -> RecordShown:
+    def get(self) -> TrackRecordShown:
         """An expert's record, from closed events only."""
         entry = self.tournament.entries.get(
             number=self.kwargs["number"], number__lte=self.tournament.entry_count
         )
-        record, [standing] = record_of(entry), leaderboard_of(self.tournament).rows([entry.number])
-        return RecordShown(
+        record, [standing] = (
+            track_record_of(entry),
+            leaderboard_of(self.tournament).rows([entry.number]),
+        )
+        return TrackRecordShown(
             standing, record.losses, record.calibration, record.ranks, amount_of(record.earnings)
         )
 
 
-class Payouts(Endpoint):
-    @operation()
-    def get(self) -> PayoutsShown:
-        payouts = payouts_of(self.tournament)
-        owed = [
-            Owed(
-                it.entry,
-                it.name,
-                it.place,
-                amount_of(it.fees),
-                amount_of(it.prize),
-                amount_of(it.total),
-            )
-            for it in payouts.lines
-        ]
-        return PayoutsShown(
-            self.tournament.terms.unit,
-            payouts.is_final,
-            amount_of(payouts.purse),
-            amount_of(payouts.not_awarded),
-            owed,
-        )
+tournament_routes = [
+    path("leaderboard/", Standings.as_view()),
+    path("entries/<int:number>/", OneEntry.as_view()),
+    path("regret/", RegretFigures.as_view()),
+]

@@ -3,6 +3,7 @@ from datetime import datetime
 from typing import Literal, Self, TypeAlias
 
 import msgspec
+from django.urls import path
 from msgspec import UNSET, UnsetType
 
 from tournament.api.endpoint import (
@@ -15,10 +16,11 @@ from tournament.api.endpoint import (
     changed,
     operation,
 )
-from tournament.events import tournaments
-from tournament.events.models import Tournament
-from tournament.events.stated_terms import StatedTerms
-from tournament.events.visibility import listed_tournaments
+from tournament.draws import finalising
+from tournament.tournaments import founding, settings
+from tournament.tournaments.models import Tournament
+from tournament.tournaments.stated_terms import StatedTerms
+from tournament.visibility import listed_tournaments
 
 Visibility: TypeAlias = Literal["public", "unlisted", "private"]
 Admission: TypeAlias = Literal["open", "link", "approval", "invite"]
@@ -98,7 +100,7 @@ class Tournaments(Endpoint):
         profile = changed(body)
         slug, terms = profile.pop("slug"), profile.pop("terms", StatedTerms()).terms()
         return TournamentShown.of(
-            tournaments.create_tournament(self.caller, slug, tournaments.Profile(**profile), terms)
+            founding.create_tournament(self.caller, slug, settings.Profile(**profile), terms)
         )
 
 
@@ -112,8 +114,8 @@ class OneTournament(Endpoint):
         """Change some settings. `terms` is replaced whole, and only until the first event opens."""
         tournament, changes = self.organised, changed(body)
         terms = changes.pop("terms").terms() if "terms" in changes else tournament.terms
-        tournaments.change_tournament(
-            tournament, replace(tournaments.profile_of(tournament), **changes), terms
+        settings.change_tournament(
+            tournament, replace(settings.profile_of(tournament), **changes), terms
         )
         return TournamentShown.of(tournament)
 
@@ -122,5 +124,15 @@ class Finalising(Endpoint):
     @operation(FULL, 202)
     def post(self) -> TournamentShown:
         """Freeze the standings. The final draw follows in the background."""
-        tournaments.finalise(self.organised)
+        finalising.finalise(self.organised)
         return TournamentShown.of(self.tournament)
+
+
+tournament_routes = [
+    path("", OneTournament.as_view()),
+    path("finalise/", Finalising.as_view()),
+]
+site_routes = [
+    path("v1/tournaments/", Tournaments.as_view()),
+    path("v1/me/", Account.as_view()),
+]

@@ -16,14 +16,15 @@ from forecasting.scoring import Submissions
 from forecasting.terms import Terms
 from forecasting.units import Floats, microseconds
 from tournament.commands.demo_panel import seed_panel
-from tournament.draws.outlook import refresh_outlook
 from tournament.draws.rounds import hold_due_draws
-from tournament.events.admission import join
-from tournament.events.models import Tournament
+from tournament.entries.admission import join
 from tournament.events.planning import Plan, create_event
-from tournament.events.tournaments import Profile, create_tournament
 from tournament.experts import demo
 from tournament.experts.accounts import create_account
+from tournament.standings.estimates import refresh_estimates
+from tournament.tournaments.founding import create_tournament
+from tournament.tournaments.models import Tournament
+from tournament.tournaments.settings import Profile
 from tournament.transfer.contests import import_contest
 
 SLUG = "demo"
@@ -87,7 +88,7 @@ def prepare_demo() -> None:
     if not tournament.is_over:
         _keep_events_open(tournament)
         hold_due_draws(tournament, imported=True)
-        refresh_outlook(tournament)
+        refresh_estimates(tournament)
 
 
 @transaction.atomic

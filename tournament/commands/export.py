@@ -4,15 +4,15 @@ from pathlib import Path
 from forecasting.errors import InvalidInput
 from tournament.commands.output import add_json_option, print_json, say, write_file
 from tournament.commands.site import migrate
-from tournament.events import ledger
-from tournament.events.models import Tournament
-from tournament.transfer.sheets import SHEETS, as_csv
+from tournament.ledger.export import export
+from tournament.tournaments.models import Tournament
+from tournament.transfer.csv_tables import TABLES, as_csv
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("slug")
     parser.add_argument("file", type=Path)
-    parser.add_argument("--table", choices=list(SHEETS), help="write this table as CSV instead")
+    parser.add_argument("--table", choices=list(TABLES), help="write this table as CSV instead")
     add_json_option(parser)
 
 
@@ -21,9 +21,7 @@ def run(options: argparse.Namespace) -> None:
     tournament = Tournament.objects.filter(slug=options.slug).first()
     if tournament is None:
         raise InvalidInput(f"There is no tournament “{options.slug}”.")
-    chunks = (
-        as_csv(SHEETS[options.table](tournament)) if options.table else ledger.export(tournament)
-    )
+    chunks = as_csv(TABLES[options.table](tournament)) if options.table else export(tournament)
     write_file(options.file, chunks, replace=True)
     if options.json:
         print_json({"file": str(options.file), "head": tournament.ledger_head})

@@ -11,13 +11,14 @@ from forecasting.units import optional_millionths
 from tournament.commands import file_options, rule_options
 from tournament.commands.output import add_json_option, print_json, progress_bar, say
 from tournament.commands.site import migrate
-from tournament.draws.outlook import refresh_outlook
 from tournament.draws.rounds import hold_due_draws
-from tournament.events.models import Tournament
-from tournament.events.tournaments import Profile, create_tournament
 from tournament.experts.models import Expert
+from tournament.standings.estimates import refresh_estimates
+from tournament.tournaments.founding import create_tournament
+from tournament.tournaments.models import Tournament
+from tournament.tournaments.settings import Profile
 from tournament.transfer.contests import import_contest
-from tournament.transfer.copies import import_copy
+from tournament.transfer.ledger_import import import_copy
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +43,7 @@ def run(options: argparse.Namespace) -> None:
     with progress_bar("Holding the draws") as progress:
         hold_due_draws(tournament, imported=True, progress=progress)
     with progress_bar("Working out odds and regret") as progress:
-        refresh_outlook(tournament, progress)
+        refresh_estimates(tournament, progress)
     if options.json:
         counts = {
             "events": tournament.events.count(),

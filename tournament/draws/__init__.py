@@ -1,1 +1,1 @@
-"""Selections, prizes and standings."""
+"""Round draws and the final one."""

@@ -2,17 +2,15 @@
 
 from datetime import datetime, timedelta
 
-from django.core.cache import cache
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from forecasting.receipts.records import FINAL
 from tournament.draws.models import Draw
-from tournament.events.models import Event, Tournament
+from tournament.events.models import Event
+from tournament.tournaments.models import Tournament
 
 OVERDUE_AFTER = timedelta(minutes=1)
-# A heartbeat on the slow queue may wait behind a long import.
-_SILENCE_ALLOWED = {"closes": OVERDUE_AFTER, "slow": timedelta(minutes=10)}
 
 
 def undrawn_events(moment: datetime) -> QuerySet[Event]:
@@ -31,9 +29,7 @@ def unrevealed_draws() -> QuerySet[Draw]:
 
 def tournaments_with_closes() -> set[int]:
     now = timezone.now()
-    uncounted = Event.objects.filter(
-        is_published=True, is_counted=False, closes_at__lte=now, tournament__copy_of=""
-    )
+    uncounted = Event.objects.due_for_count(now).filter(tournament__copy_of="")
     waiting = [uncounted, drawable_events(now).filter(is_imported=False), unrevealed_draws()]
     return {pk for each in waiting for pk in each.values_list("tournament", flat=True).distinct()}
 
@@ -46,20 +42,6 @@ def tournaments_with_long_draws() -> set[int]:
         *imported.values_list("tournament", flat=True).distinct(),
         *finals.values_list("pk", flat=True),
     }
-
-
-def tournaments_with_stale_outlooks() -> set[int]:
-    fresh = Q(outlook__results_version=F("results_version"), outlook__entry_count=F("entry_count"))
-    stale = Tournament.objects.filter(~fresh | Q(outlook=None))
-    return set(stale.values_list("pk", flat=True)) - tournaments_with_long_draws()
-
-
-def note_heartbeat(queue: str) -> None:
-    cache.set(f"heartbeat/{queue}", True, _SILENCE_ALLOWED[queue].total_seconds())
-
-
-def has_heartbeat() -> bool:
-    return all(cache.get(f"heartbeat/{queue}") for queue in _SILENCE_ALLOWED)
 
 
 def overdue_draws() -> QuerySet[Event]:

@@ -6,12 +6,11 @@ from forecasting.batches import Progress, no_progress
 from forecasting.prizes import split_batches
 from forecasting.receipts.receipt import play_split
 from forecasting.receipts.records import FINAL
-from tournament.draws import holding
+from tournament.draws import steps
 from tournament.draws.history import inputs_of, load_history
 from tournament.draws.models import Draw, SplitPart
-from tournament.events.ledger import writing
-from tournament.events.models import Tournament
-from tournament.storage import pack, unpack
+from tournament.ledger.writing import writing
+from tournament.tournaments.models import Tournament
 
 BATCHES_PER_PART = 25
 
@@ -23,19 +22,19 @@ def advance_final(tournament: Tournament) -> list[int]:
         return []
     if waiting := list(draw.parts.filter(wins=None).values_list("pk", flat=True)):
         return waiting
-    parts = [unpack(wins) for wins in draw.parts.values_list("wins", flat=True) if wins]
+    parts = list(draw.parts.values_list("wins", flat=True))
     inputs, losses = inputs_of(load_history(tournament), tournament, None)
-    holding.hold(draw, inputs, losses, np.sum(parts, axis=0) if parts else None)
+    steps.hold(draw, inputs, losses, np.sum(parts, axis=0) if parts else None)
     with writing(tournament, after_final=True) as ledger:
-        holding.record(ledger, [draw])
+        steps.record(ledger, [draw])
     return []
 
 
 def _announce(tournament: Tournament) -> Draw:
     inputs, losses = inputs_of(load_history(tournament), tournament, None)
-    draw = holding.announced(tournament, None, inputs, losses)
+    draw = steps.announced(tournament, None, inputs, losses)
     with writing(tournament, after_final=True) as ledger:
-        holding.record(ledger, [draw])
+        steps.record(ledger, [draw])
         if draw.pk and inputs.pool and tournament.terms.prize_kind == "split":
             SplitPart.objects.bulk_create(
                 SplitPart(draw=draw, start=start, stop=start + BATCHES_PER_PART)
@@ -50,5 +49,5 @@ def play_part(part: SplitPart, progress: Progress = no_progress) -> None:
     wins = play_split(
         inputs, losses, draw.secret, draw.beacon, slice(part.start, part.stop), progress
     )
-    part.wins = pack(wins)
+    part.wins = wins
     part.save(update_fields=["wins"])

@@ -9,8 +9,11 @@ from forecasting.history import History
 from forecasting.lotteries import Result, Scheduled
 from forecasting.receipts.receipt import Inputs
 from forecasting.units import Ints, microseconds
-from tournament.events.models import Count, Event, Settlement, Tournament
-from tournament.storage import fetch_blobs, unpack
+from tournament.arrays import as_bytes, unpack
+from tournament.events.models import Event
+from tournament.resolution.models import CloseSummary, Settlement
+from tournament.storage import fetch_blobs
+from tournament.tournaments.models import Tournament
 
 
 def load_history(tournament: Tournament) -> History:
@@ -18,14 +21,16 @@ def load_history(tournament: Tournament) -> History:
     entries = tournament.entries.filter(number__lte=tournament.entry_count).order_by("number")
     joined = [microseconds(moment) for moment in entries.values_list("joined_at", flat=True)]
     exclusions = entries.filter(excluded_at__isnull=False).values_list("number", "excluded_at")
-    published = tournament.events.filter(is_published=True)
+    published = tournament.events.published()
     events: Iterable[Any] = published.values_list(
         "number", "group", "opens_at", "closes_at", "due_at"
     )
     settlements = Settlement.objects.filter(
         event__tournament=tournament, since__lte=tournament.ledger_at
     )
-    results = settlements.order_by("pk").values_list("event__number", "since", "status", "losses")
+    results = settlements.order_by("pk").values_list(
+        "event__number", "since", "status", as_bytes("losses")
+    )
     history = History(
         tournament.copy_of or tournament.slug,
         tournament.terms,
@@ -46,7 +51,7 @@ def load_history(tournament: Tournament) -> History:
 
 
 def forecasters_of(event: Event) -> Ints:
-    return unpack(event.count.forecasters if event.is_counted else b"")
+    return event.summary.forecasters if event.is_counted else np.empty(0, dtype=np.int64)
 
 
 def inputs_of(history: History, tournament: Tournament, event: Event | None) -> tuple[Inputs, Ints]:
@@ -54,7 +59,7 @@ def inputs_of(history: History, tournament: Tournament, event: Event | None) -> 
     if event:
         return history.round_draw(event.number, forecasters_of(event))
     assert tournament.finalised_at
-    counts = Count.objects.filter(event__tournament=tournament).values_list(
+    counts = CloseSummary.objects.filter(event__tournament=tournament).values_list(
         "forecasters", flat=True
     )
-    return history.final_draw(microseconds(tournament.finalised_at), map(unpack, counts))
+    return history.final_draw(microseconds(tournament.finalised_at), counts)

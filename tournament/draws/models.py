@@ -1,16 +1,25 @@
+from typing import Self
+
 from django.db import models
 from django.db.models import Q
 
 from forecasting.receipts.beacon import BeaconRound
 from forecasting.receipts.receipt import Outcome
 from forecasting.receipts.records import FINAL
-from tournament.events.models import Entry, Event, Tournament
+from tournament.arrays import FloatsField, IntsField
+from tournament.entries.models import Entry
+from tournament.events.models import Event
 from tournament.leases import Leased
-from tournament.storage import unpack
+from tournament.tournaments.models import Tournament
+
+
+class Draws(models.QuerySet["Draw"]):
+    def public(self) -> Self:
+        return self.filter(is_public=True)
 
 
 class Draw(models.Model):
-    """Created when its inputs are announced. Read it through `reading.public_draws`."""
+    """Created when its inputs are announced. Read it through `public()`."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="draws")
     event = models.OneToOneField(Event, models.CASCADE, null=True, related_name="draw")
@@ -29,14 +38,16 @@ class Draw(models.Model):
     selected = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="selections")
     explored = models.BooleanField(null=True)
     fee = models.BigIntegerField(default=0)
-    ranking = models.BinaryField(default=b"")
-    tally = models.BinaryField(default=b"")
-    awards = models.BinaryField(default=b"")
+    ranking = IntsField()
+    tally = IntsField()
+    awards = IntsField()
     """These two follow the order of the ranking."""
-    story = models.JSONField(default=dict)
-    weighted_crowd = models.BinaryField(default=b"")
-    odds = models.BinaryField(null=True)
+    highlights = models.JSONField(default=dict)
+    weighted_crowd = IntsField()
+    odds = FloatsField(null=True)
     """Each pool member's chance, in order of entry number. A slow task adds it."""
+
+    objects = Draws.as_manager()
 
     class Meta:
         constraints = [
@@ -73,7 +84,7 @@ class Draw(models.Model):
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(unpack(self.ranking).tolist(), self.explored, unpack(self.awards).tolist())
+        return Outcome(self.ranking.tolist(), self.explored, self.awards.tolist())
 
     def get_absolute_url(self) -> str:
         return f"{self.tournament.get_absolute_url()}draws/{self.label}/"
@@ -85,7 +96,7 @@ class SplitPart(Leased):
     draw = models.ForeignKey(Draw, models.CASCADE, related_name="parts")
     start = models.PositiveIntegerField()
     stop = models.PositiveIntegerField()
-    wins = models.BinaryField(null=True)
+    wins = IntsField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["draw", "start"], name="one_part_each")]
@@ -95,21 +106,3 @@ class DrawLease(Leased):
     """For a tournament's long draws: those of imported history, and the final one."""
 
     tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="draw_lease")
-
-
-class Outlook(Leased):
-    """The figures that need a simulation. No request waits for them."""
-
-    tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="outlook")
-    results_version = models.IntegerField(default=-1)
-    entry_count = models.IntegerField(default=-1)
-    chances = models.BinaryField(default=b"")
-    errors = models.BinaryField(default=b"")
-    rank_ranges = models.BinaryField(default=b"")
-    rank_history = models.BinaryField(default=b"")
-    """These four are by entry number."""
-    edge = models.FloatField(null=True)
-    scored_events = models.PositiveIntegerField(default=0)
-    regret = models.JSONField(null=True)
-    losses_hash = models.CharField(max_length=64, blank=True)
-    """Changes only when a comparison of the rules would."""

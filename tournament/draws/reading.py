@@ -1,16 +1,10 @@
-"""What the public may read of the draws."""
-
-from django.db.models import QuerySet
+"""What pages show of a draw."""
 
 from forecasting.receipts.receipt import write_receipt
 from tournament.draws.history import inputs_of, load_history
 from tournament.draws.models import Draw
-from tournament.events.models import Forecast, Tournament
-from tournament.events.visibility import visible_forecasts
-
-
-def public_draws(tournament: Tournament) -> QuerySet[Draw]:
-    return tournament.draws.filter(is_public=True)
+from tournament.forecasts.models import Forecast
+from tournament.tournaments.models import Tournament
 
 
 def waiting_reason(tournament: Tournament, number: int) -> str:
@@ -22,7 +16,7 @@ def waiting_reason(tournament: Tournament, number: int) -> str:
 
 
 def official_forecast(draw: Draw) -> Forecast | None:
-    forecasts = visible_forecasts(None).filter(event=draw.event, entry=draw.selected)
+    forecasts = Forecast.objects.revealed().filter(event=draw.event, entry=draw.selected)
     return forecasts.order_by("at", "pk").last()
 
 

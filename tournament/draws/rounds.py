@@ -7,15 +7,16 @@ from forecasting.crowd import weighted_forecast
 from forecasting.history import History
 from forecasting.scoring import Submissions
 from forecasting.units import CERTAIN, WORST
-from tournament.draws import holding
+from tournament.draws import steps
 from tournament.draws.backlog import drawable_events, unrevealed_draws
 from tournament.draws.history import inputs_of, load_history
 from tournament.draws.models import Draw
-from tournament.events.closing import batches, count_due_events
-from tournament.events.forecasts import submissions_of
-from tournament.events.ledger import writing
-from tournament.events.models import Event, Tournament
-from tournament.storage import pack
+from tournament.events.batches import batches
+from tournament.events.models import Event
+from tournament.forecasts.reading import submissions_of
+from tournament.ledger.writing import writing
+from tournament.resolution.closing import count_due_events
+from tournament.tournaments.models import Tournament
 
 
 def hold_due_draws(
@@ -24,8 +25,8 @@ def hold_due_draws(
     # This write is also a fence: whatever is written later is dated after every moment now due.
     with writing(tournament, after_final=True) as ledger:
         count_due_events(ledger)
-        secret = unrevealed_draws().filter(tournament=tournament).select_related("event__count")
-        holding.reveal(ledger, list(secret.order_by("number")))
+        secret = unrevealed_draws().filter(tournament=tournament).select_related("event__summary")
+        steps.reveal(ledger, list(secret.order_by("number")))
         due = drawable_events(ledger.at).filter(tournament=tournament, is_imported=imported)
         due_ids = list(due.order_by("closes_at", "number").values_list("pk", flat=True))
     if not due_ids:
@@ -35,24 +36,24 @@ def hold_due_draws(
     for ids in batches(tournament, due_ids):
         progress(done, len(due_ids))
         done += len(ids)
-        undrawn = Event.objects.filter(pk__in=ids, is_drawn=False).select_related("count", "draw")
+        undrawn = Event.objects.filter(pk__in=ids, is_drawn=False).select_related("summary", "draw")
         events = list(undrawn.order_by("closes_at", "number"))
         forecasts = submissions_of(events)
         draws = [_prepare(history, tournament, event, forecasts[event.pk]) for event in events]
         with writing(tournament, after_final=True) as ledger:
-            holding.record(ledger, draws)
+            steps.record(ledger, draws)
 
 
 def _prepare(
     history: History, tournament: Tournament, event: Event, forecasts: Submissions
 ) -> Draw:
     inputs, losses = inputs_of(history, tournament, event)
-    draw = getattr(event, "draw", None) or holding.announced(tournament, event, inputs, losses)
+    draw = getattr(event, "draw", None) or steps.announced(tournament, event, inputs, losses)
     if draw.beacon or not inputs.uses_beacon:
-        holding.hold(draw, inputs, losses)
+        steps.hold(draw, inputs, losses)
     if inputs.pool and not tournament.is_bandit:
         latest = forecasts.latest()
         eligible = latest.values[np.searchsorted(latest.entries, inputs.pool)]
         weighted = weighted_forecast(eligible, losses.sum(axis=0) / WORST)
-        draw.weighted_crowd = pack(np.rint(weighted * CERTAIN))
+        draw.weighted_crowd = np.rint(weighted * CERTAIN)
     return draw

@@ -1,17 +1,16 @@
 """Any of these may run twice, late, or on two workers at once, with the same result."""
 
-from tournament.celery import CLOSES_QUEUE, app
+from tournament.celery import CLOSES_QUEUE, app, sweep
 from tournament.draws import backlog
 from tournament.draws.beacons import fetch_due_rounds
 from tournament.draws.finals import advance_final, play_part
-from tournament.draws.models import DrawLease, Outlook, SplitPart
-from tournament.draws.outlook import refresh_outlook
+from tournament.draws.models import DrawLease, SplitPart
 from tournament.draws.rounds import hold_due_draws
-from tournament.events.models import Tournament
 from tournament.leases import leased, take_lease
+from tournament.tournaments.models import Tournament
 
 
-@app.task
+@sweep(1, CLOSES_QUEUE)
 def sweep_closes() -> None:
     for tournament_id in sorted(backlog.tournaments_with_closes()):
         hold_closes.apply_async((tournament_id,), queue=CLOSES_QUEUE, expires=30)
@@ -22,22 +21,12 @@ def hold_closes(tournament_id: int) -> None:
     hold_due_draws(Tournament.objects.get(pk=tournament_id))
 
 
-@app.task
-def heartbeat() -> None:
-    backlog.note_heartbeat("closes")
-
-
-@app.task
-def slow_heartbeat() -> None:
-    backlog.note_heartbeat("slow")
-
-
-@app.task
+@sweep(3)
 def sweep_beacons() -> None:
     fetch_due_rounds()
 
 
-@app.task
+@sweep(1)
 def sweep_long_draws() -> None:
     for tournament_id in sorted(backlog.tournaments_with_long_draws()):
         lease, _ = DrawLease.objects.get_or_create(tournament_id=tournament_id)
@@ -62,17 +51,3 @@ def play_split_part(part_id: int) -> None:
     with leased(unplayed) as progress:
         for part in unplayed:
             play_part(part, progress)
-
-
-@app.task
-def sweep_outlooks() -> None:
-    for tournament_id in sorted(backlog.tournaments_with_stale_outlooks()):
-        Outlook.objects.only("pk").get_or_create(tournament_id=tournament_id)
-        if take_lease(Outlook.objects.filter(tournament=tournament_id)):
-            work_out_outlook.delay(tournament_id)
-
-
-@app.task
-def work_out_outlook(tournament_id: int) -> None:
-    with leased(Outlook.objects.filter(tournament=tournament_id)) as progress:
-        refresh_outlook(Tournament.objects.get(pk=tournament_id), progress)

@@ -1,1 +1,1 @@
-"""Tournaments, entries, events, forecasts, resolution and the ledger."""
+"""Events, from a draft until they open."""

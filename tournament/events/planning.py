@@ -8,14 +8,16 @@ from django.db.models import Min
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
-from forecasting.files.table import fold
+from forecasting.files.text import fold
 from forecasting.questions import Question
 from forecasting.receipts import records
 from forecasting.receipts.canonical import canonical, sha256
-from tournament.events.ledger import Ledger, writing
-from tournament.events.models import Event, Tournament
-from tournament.events.texts import check_text
+from tournament.events.models import Event
+from tournament.events.status import Status
+from tournament.ledger.writing import Ledger, writing
 from tournament.storage import BATCH_ROWS
+from tournament.texts import check_text
+from tournament.tournaments.models import Tournament
 
 _FROZEN = {
     "question": "type, options and range",
@@ -100,7 +102,7 @@ def add_events(ledger: Ledger, events: Sequence[Event], *, publish: bool) -> Non
 
 
 def create_event(tournament: Tournament, plan: Plan, *, publish: bool = True) -> Event:
-    with writing(tournament) as ledger:
+    with writing(tournament, action="Added an event") as ledger:
         check_plan(plan, tournament, ledger.at)
         event = fill(Event(), plan)
         add_events(ledger, [event], publish=publish)
@@ -146,7 +148,7 @@ def _publish(ledger: Ledger, events: Sequence[Event]) -> None:
 
 
 def _check_roster(ledger: Ledger) -> None:
-    if not ledger.tournament.entries.filter(excluded_at=None).exists():
+    if not ledger.tournament.entries.not_excluded().exists():
         raise InvalidInput(
             "In bandit mode the roster is fixed when the first event opens, and nobody has "
             "joined yet. Invite the experts first, or schedule the opening.",
@@ -156,9 +158,9 @@ def _check_roster(ledger: Ledger) -> None:
 
 def revise_event(event: Event, plan: Plan, *, publish: bool, reason: str = "") -> None:
     """Before it opens, anything may change. After, only its text, its tags and its close."""
-    with writing(event.tournament, event) as ledger:
+    with writing(event.tournament, event, action=f"Edited event {event.number}") as ledger:
         status = event.status_at(ledger.at)
-        if status not in ("draft", "scheduled"):
+        if status.has_opened:
             if not publish:
                 raise InvalidInput(
                     "An event that has opened cannot be withdrawn. Annul it instead."
@@ -166,7 +168,7 @@ def revise_event(event: Event, plan: Plan, *, publish: bool, reason: str = "") -
             _edit(ledger, event, plan, reason)
         else:
             check_plan(plan, event.tournament, ledger.at)
-            if status == "scheduled":
+            if status is Status.SCHEDULED:
                 _withdraw(ledger, event)
             fill(event, plan)
             if publish:
@@ -178,7 +180,7 @@ def _withdraw(ledger: Ledger, event: Event) -> None:
     _check_group_unopened(ledger, {event.group})
     event.is_published = False
     event.save(update_fields=["is_published"])
-    published = ledger.tournament.events.filter(is_published=True)
+    published = ledger.tournament.events.published()
     ledger.tournament.starts_at = published.aggregate(first=Min("opens_at"))["first"]
     ledger.append(records.Withdrawn(event.number))
 
@@ -189,7 +191,7 @@ def _edit(ledger: Ledger, event: Event, plan: Plan, reason: str) -> None:
         if getattr(plan, field) != getattr(before, field):
             raise InvalidInput(f"An event's {words} froze when it opened.", field)
     moved = plan.closes_at != before.closes_at
-    if moved and event.status_at(ledger.at) != "open":
+    if moved and event.status_at(ledger.at) is not Status.OPEN:
         raise InvalidInput("Closing cannot be undone.", "closes_at")
     check_plan(plan, event.tournament, ledger.at if moved else None)
     if (
@@ -210,7 +212,7 @@ def log_edit(ledger: Ledger, event: Event, reason: str) -> None:
 
 
 def delete_draft(event: Event) -> None:
-    with writing(event.tournament, event, after_final=True):
+    with writing(event.tournament, event, after_final=True, action=f"Deleted draft {event.number}"):
         if event.is_published:
             raise InvalidInput("Only a draft can be deleted.")
         event.delete()

@@ -1,8 +1,8 @@
 from django.contrib.sessions.backends.db import SessionStore
 
-from tournament.celery import app
+from tournament.celery import sweep
 
 
-@app.task
+@sweep(3600)
 def forget_sessions() -> None:
     SessionStore.clear_expired()

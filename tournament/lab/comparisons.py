@@ -11,9 +11,9 @@ from forecasting.regret import replay
 from forecasting.rules import ALL_RULES, suited_rule
 from forecasting.selection import Setting
 from tournament.draws.history import load_history
-from tournament.draws.models import Outlook
-from tournament.draws.regret import comparable_losses
 from tournament.lab.models import Comparison
+from tournament.standings.models import Estimates
+from tournament.standings.regret import comparable_losses
 
 _BUDGET = 10_000_000
 
@@ -26,21 +26,21 @@ class Compared(TypedDict):
     error: float | None
 
 
-def comparisons_of(outlook: Outlook) -> list[Compared]:
+def comparisons_of(estimates: Estimates) -> list[Compared]:
     fresh = Comparison.objects.filter(
-        tournament=outlook.tournament_id, losses_hash=outlook.losses_hash
+        tournament=estimates.tournament_id, losses_hash=estimates.losses_hash
     )
     found = {rule: figures for rule, *figures in fresh.values_list("rule", "regret", "error")}
     return [
         Compared(rule=name, label=rule.label(), regret=regret, error=error)
-        for name, rule in (ALL_RULES.items() if outlook.losses_hash else ())
+        for name, rule in (ALL_RULES.items() if estimates.losses_hash else ())
         for regret, error in [found.get(name, (None, None))]
     ]
 
 
 def stale_comparisons() -> QuerySet[Comparison]:
-    outlooks = Outlook.objects.exclude(losses_hash="").values("tournament")
-    lacking = outlooks.annotate(rules=Count("tournament__comparisons")).filter(
+    estimates = Estimates.objects.exclude(losses_hash="").values("tournament")
+    lacking = estimates.annotate(rules=Count("tournament__comparisons")).filter(
         rules__lt=len(ALL_RULES)
     )
     Comparison.objects.bulk_create(
@@ -52,10 +52,10 @@ def stale_comparisons() -> QuerySet[Comparison]:
         ignore_conflicts=True,
     )
     return Comparison.objects.filter(
-        ~Q(losses_hash=F("tournament__outlook__losses_hash")),
-        tournament__in=outlooks,
-        tournament__outlook__results_version=F("tournament__results_version"),
-        tournament__outlook__entry_count=F("tournament__entry_count"),
+        ~Q(losses_hash=F("tournament__estimates__losses_hash")),
+        tournament__in=estimates,
+        tournament__estimates__results_version=F("tournament__results_version"),
+        tournament__estimates__entry_count=F("tournament__entry_count"),
     )
 
 

@@ -1,7 +1,7 @@
 from django.db import models
 
-from tournament.events.models import Tournament
 from tournament.leases import Leased
+from tournament.tournaments.models import Tournament
 
 
 class StoredAdvice(Leased):

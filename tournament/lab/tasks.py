@@ -1,5 +1,5 @@
 from forecasting.lab.advice import advise
-from tournament.celery import app
+from tournament.celery import app, sweep
 from tournament.lab.comparisons import compare, stale_comparisons
 from tournament.lab.models import Comparison, StoredAdvice
 from tournament.leases import leased, take_lease
@@ -8,7 +8,7 @@ from tournament.leases import leased, take_lease
 _AT_ONCE = 2
 
 
-@app.task
+@sweep(0.5)
 def sweep_advice() -> None:
     waiting = StoredAdvice.objects.filter(advice__isnull=True)
     for advice_id in waiting.order_by("-pk").values_list("pk", flat=True)[:_AT_ONCE]:
@@ -24,7 +24,7 @@ def work_out_advice(advice_id: int) -> None:
             row.update(advice=advise(size.experts, size.events, progress=progress))
 
 
-@app.task
+@sweep(1)
 def sweep_comparisons() -> None:
     for comparison_id in stale_comparisons().order_by("pk").values_list("pk", flat=True)[:_AT_ONCE]:
         if take_lease(Comparison.objects.filter(pk=comparison_id)):

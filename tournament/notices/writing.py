@@ -12,10 +12,12 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from tournament.draws.models import Draw
-from tournament.draws.payouts import payouts_of
-from tournament.events.models import Event, Forecast, Invite
+from tournament.entries.models import Invite
+from tournament.events.models import Event
 from tournament.experts.models import Expert
+from tournament.forecasts.models import Forecast
 from tournament.notices.models import Notice
+from tournament.standings.payouts import payouts_of
 from tournament.storage import BATCH_ROWS
 
 REMINDER_HORIZON = timedelta(hours=36)
@@ -110,22 +112,15 @@ def write_reminders() -> None:
     """At most one digest a day for each expert, of what closes soon without their forecast."""
     now = timezone.now()
     key = f"reminder/{now:%Y-%m-%d}"
-    soon = Event.objects.filter(
-        is_published=True,
-        is_counted=False,
-        opens_at__lte=now,
-        closes_at__range=(now, now + REMINDER_HORIZON),
-    )
+    soon = Event.objects.open().filter(closes_at__lte=now + REMINDER_HORIZON)
     reminded = Notice.objects.filter(key=key, address=OuterRef("expert__email"))
     unanswered: dict[int, list[Event]] = defaultdict(list)
     for event in (
         soon.filter(tournament__copy_of="").select_related("tournament").order_by("closes_at")
     ):
-        entries = event.tournament.entries.filter(
+        entries = event.asked_entries().filter(
             ~Exists(reminded), expert__mail_reminders=True, is_bot=False
         )
-        if event.tournament.terms.asks_one_expert:
-            entries = entries.filter(pk=event.asked_id or 0)
         for expert_id in entries.exclude(forecasts__event=event).values_list("expert", flat=True):
             unanswered[expert_id].append(event)
     _post(

@@ -10,9 +10,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
-from tournament.events import visibility
-from tournament.events.models import Entry, Event, Tournament
+from tournament import visibility
+from tournament.entries.models import Entry
+from tournament.events.models import Event
 from tournament.experts.models import Expert
+from tournament.tournaments.models import Tournament
 
 Response = TypeVar("Response", bound=HttpResponseBase)
 ROWS_PER_PAGE = 50
@@ -44,11 +46,11 @@ class Visit:
 
     @cached_property
     def is_organiser(self) -> bool:
-        return visibility.organises(self.viewer, self.tournament)
+        return self.tournament.is_organised_by(self.viewer)
 
     @cached_property
     def entry(self) -> Entry | None:
-        return visibility.entry_of(self.viewer, self.tournament)
+        return self.tournament.entries.of(self.viewer)
 
     @property
     def posted(self) -> Any:

@@ -1,3 +1,4 @@
+from tournament.operating.errors import TryLater
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
@@ -11,6 +12,10 @@ def _error_page(request: HttpRequest, status: int, heading: str, message: str) -
 
 
 def refusal(request: HttpRequest, error: TruecastError) -> HttpResponse:
+    if isinstance(error, TryLater):
+        response = _error_page(request, error.status, "Try again in a moment", str(error))
+        response["Retry-After"] = error.seconds
+        return response
     if isinstance(error, NotAllowed):
         return _error_page(request, 403, "Not allowed", str(error))
     return _error_page(request, 400, "That cannot be done", str(error))

@@ -1,6 +1,6 @@
 """Template filters and tags. Every template has them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -13,13 +13,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timeuntil
 
-from forecasting.quantiles import quantile_text
-from forecasting.questions import ABOVE_RANGE, BELOW_RANGE, Binary, MultipleChoice
-from forecasting.units import CERTAIN, Floats, amount_of
-from tournament.events.models import Event
+from forecasting.units import CERTAIN, amount_of
 
 register = template.Library()
-_OUTCOME_WORDS = {BELOW_RANGE: "Below the range", ABOVE_RANGE: "Above the range"}
 
 
 @cache
@@ -97,43 +93,11 @@ def time_left(moment: datetime) -> str:
 
 
 @register.filter
-def outcome_words(outcome: str, event: Event) -> str:
-    if isinstance(event.question, Binary):
-        return outcome.capitalize()
-    if isinstance(event.question, MultipleChoice):
-        return outcome
-    return _OUTCOME_WORDS.get(outcome) or f"{outcome} {event.unit}".strip()
-
-
-@register.filter
-def stated(probabilities: Floats | None, event: Event) -> str:
-    """A forecast in one line."""
-    question = event.question
-    if probabilities is None or not len(probabilities):
-        return "–"
-    if isinstance(question, Binary):
-        return percent(probabilities[0])
-    if isinstance(question, MultipleChoice):
-        top = sorted(range(question.width), key=lambda option: -probabilities[option])[:4]
-        return ", ".join(
-            f"{question.options[option]} {percent(probabilities[option], 0)}"
-            for option in sorted(top)
-        )
-    low, median, high = (
-        quantile_text(question, probabilities, level) for level in (0.25, 0.5, 0.75)
-    )
-    return f"{median} {event.unit}".strip() + f" (half the chance from {low} to {high})"
-
-
-@register.filter
-def headline(probabilities: Floats, event: Event) -> str:
-    """A forecast in a word or two."""
-    question = event.question
-    if isinstance(question, Binary):
-        return percent(probabilities[0], 0)
-    if isinstance(question, MultipleChoice):
-        return f"{question.options[probabilities.argmax()]} {percent(probabilities.max(), 0)}"
-    return f"{quantile_text(question, probabilities, 0.5)} {event.unit}".strip()
+def button_tone(tags: Sequence[str] | None) -> str:
+    """Our class for one of allauth's buttons."""
+    if "danger" in (tags or ()):
+        return "danger"
+    return "quiet" if {"secondary", "outline"} & set(tags or ()) else ""
 
 
 def site_url(request: HttpRequest) -> str:

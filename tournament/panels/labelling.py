@@ -11,17 +11,16 @@ from forecasting.regression.fitting import check_numbers, design_matrix, fit
 from forecasting.regression.methods import coefficient_names
 from forecasting.units import Floats
 from tournament.experts.models import Expert
-from tournament.panels.models import Member, Panel
+from tournament.panels.models import Member, Panel, PanelStatus
 from tournament.panels.planning import changing
-from tournament.panels.visibility import membership
 from tournament.storage import save_fields
 
 
 def submit_labels(panel: Panel, expert: Expert, labels: Mapping[int, float]) -> None:
     """By item number. Choosing which to skip would be a way to lie, so it takes all or none."""
     check_numbers(np.array(list(labels.values())))
-    with changing(panel, "open"):
-        member = membership(expert, panel)
+    with changing(panel, PanelStatus.OPEN):
+        member = panel.member_for(expert)
         if member is None or not member.items:
             raise NotAllowed("You have no items in this panel.")
         if missing := set(member.items) - labels.keys():
@@ -36,9 +35,9 @@ def submit_labels(panel: Panel, expert: Expert, labels: Mapping[int, float]) -> 
 
 def close_now(panel: Panel) -> None:
     with changing(panel, None):
-        if panel.status == "draft":
+        if panel.status == PanelStatus.DRAFT:
             raise InvalidInput("This panel has not opened yet.")
-        if panel.status == "open":
+        if panel.status == PanelStatus.OPEN:
             panel.closes_at = timezone.now()
             panel.save(update_fields=["closes_at"])
 
@@ -58,7 +57,7 @@ def label_rows(panel: Panel, members: list[Member]) -> tuple[list[int], Floats, 
 def fit_panel(panel: Panel, progress: Progress = no_progress) -> None:
     """The fit runs outside the lock. It starts over if a slow clock let a label in meanwhile."""
     with changing(panel, None):
-        if panel.status != "closed":
+        if panel.status != PanelStatus.CLOSED:
             return
         members = labellers(panel)
     coefficients, failure = {}, "Nobody labelled their items."

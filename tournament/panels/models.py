@@ -1,3 +1,4 @@
+from enum import StrEnum
 from typing import cast
 
 from django.db import models
@@ -6,9 +7,16 @@ from django.utils import timezone
 
 from forecasting.regression.methods import Loss, Method, MethodName, Model
 from forecasting.units import Floats
-from tournament.experts.models import Expert, new_code
+from tournament.arrays import FloatsField
+from tournament.experts.models import Expert, Viewer, new_code
 from tournament.leases import Leased
-from tournament.storage import unpack_floats
+
+
+class PanelStatus(StrEnum):
+    DRAFT = "draft"
+    OPEN = "open"
+    CLOSED = "closed"
+    FITTED = "fitted"
 
 
 class Panel(Leased):
@@ -21,7 +29,7 @@ class Panel(Leased):
     model_name = models.CharField(max_length=12)
     item_names = models.JSONField(default=list)
     feature_names = models.JSONField(default=list)
-    feature_values = models.BinaryField(default=b"")
+    feature_values = FloatsField()
     member_count = models.PositiveIntegerField(default=0)
     """The highest member number given out."""
 
@@ -50,17 +58,24 @@ class Panel(Leased):
 
     @property
     def features(self) -> Floats:
-        return unpack_floats(self.feature_values).reshape(
-            len(self.item_names), len(self.feature_names)
-        )
+        return self.feature_values.reshape(len(self.item_names), len(self.feature_names))
 
     @property
-    def status(self) -> str:
+    def status(self) -> PanelStatus:
         if self.closes_at is None:
-            return "draft"
+            return PanelStatus.DRAFT
         if self.is_fitted:
-            return "fitted"
-        return "open" if timezone.now() < self.closes_at else "closed"
+            return PanelStatus.FITTED
+        return PanelStatus.OPEN if timezone.now() < self.closes_at else PanelStatus.CLOSED
+
+    def is_organised_by(self, viewer: Viewer) -> bool:
+        """The site's admins stand in for an organiser who has left."""
+        if not isinstance(viewer, Expert):
+            return False
+        return viewer.pk == self.organiser_id if self.organiser_id else viewer.is_admin
+
+    def member_for(self, viewer: Viewer) -> "Member | None":
+        return self.members.filter(expert=viewer).first() if isinstance(viewer, Expert) else None
 
     def get_absolute_url(self) -> str:
         return f"/p/{self.slug}/"

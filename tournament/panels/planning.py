@@ -13,24 +13,24 @@ from forecasting.errors import InvalidInput, NotAllowed, NotOpen
 from forecasting.files.labels import Items
 from forecasting.regression.fitting import check_numbers, check_panel_size
 from forecasting.regression.methods import INTERCEPT, METHODS, Method, Model, coefficient_names
-from tournament.events.texts import check_text
-from tournament.events.tournaments import check_slug
 from tournament.experts.accounts import require_may_organise
 from tournament.experts.models import Expert
-from tournament.panels.models import Member, Panel
-from tournament.storage import pack_floats, save_fields
+from tournament.panels.models import Member, Panel, PanelStatus
+from tournament.storage import save_fields
+from tournament.texts import check_text
+from tournament.tournaments.settings import check_slug
 
 MOST_ITEMS = 10_000
 MOST_ITEMS_EACH = 1_000
 MOST_MEMBERS = 10_000
 _ONLY_WHILE = {
-    "draft": "The items and their experts froze when the panel opened.",
-    "open": "This panel is not open for labels.",
+    PanelStatus.DRAFT: "The items and their experts froze when the panel opened.",
+    PanelStatus.OPEN: "This panel is not open for labels.",
 }
 
 
 @contextmanager
-def changing(panel: Panel, status: str | None) -> Iterator[None]:
+def changing(panel: Panel, status: PanelStatus | None) -> Iterator[None]:
     """Locks and reloads the panel, so that a label and the close exclude each other."""
     with transaction.atomic():
         panel.refresh_from_db(from_queryset=Panel.objects.select_for_update(no_key=True))
@@ -75,9 +75,9 @@ def set_items(panel: Panel, items: Items) -> None:
         check_text(name, "name", limits.TITLE_CHARACTERS, required=True)
     check_numbers(items.features)
     coefficient_names(panel.model, items.feature_names)
-    with changing(panel, "draft"):
+    with changing(panel, PanelStatus.DRAFT):
         panel.item_names, panel.feature_names = items.names, items.feature_names
-        panel.feature_values = pack_floats(items.features)
+        panel.feature_values = items.features.ravel()
         panel.save()
         panel.members.update(items=[])
 
@@ -87,7 +87,7 @@ def join(panel: Panel, expert: Expert) -> Member:
         return member
     if expert.pk == panel.organiser_id:
         raise NotAllowed("The organiser chooses who labels what, so cannot be one of the experts.")
-    with changing(panel, "draft"):
+    with changing(panel, PanelStatus.DRAFT):
         if panel.members.count() >= MOST_MEMBERS:
             raise InvalidInput(f"A panel has at most {MOST_MEMBERS:,} experts.")
         panel.member_count += 1
@@ -98,12 +98,12 @@ def join(panel: Panel, expert: Expert) -> Member:
 
 
 def remove_member(panel: Panel, number: int) -> None:
-    with changing(panel, "draft"):
+    with changing(panel, PanelStatus.DRAFT):
         panel.members.filter(number=number).delete()
 
 
 def assign(panel: Panel, number: int, items: Sequence[int]) -> None:
-    with changing(panel, "draft"):
+    with changing(panel, PanelStatus.DRAFT):
         if unknown := [item for item in items if not 1 <= item <= len(panel.item_names)]:
             raise InvalidInput(f"There is no item {unknown[0]}.", "items")
         if len(items) > MOST_ITEMS_EACH:
@@ -113,7 +113,7 @@ def assign(panel: Panel, number: int, items: Sequence[int]) -> None:
 
 def assign_at_random(panel: Panel, each: int, seed: int | None = None) -> None:
     """Deals from a shuffled deck, so that the items are covered as evenly as they can be."""
-    with changing(panel, "draft"):
+    with changing(panel, PanelStatus.DRAFT):
         count, members = len(panel.item_names), list(panel.members.order_by("number"))
         if not (count and members):
             raise InvalidInput("Add the items and invite the experts first.")
@@ -138,7 +138,7 @@ def objections(panel: Panel) -> dict[Method, str | None]:
 
 
 def open_panel(panel: Panel, method: Method, closes_at: datetime) -> None:
-    with changing(panel, "draft"):
+    with changing(panel, PanelStatus.DRAFT):
         if not (sizes := hand_sizes(panel)):
             raise InvalidInput("Assign items to the experts first.")
         if objection := method.objection(panel.model, max(sizes)):

@@ -1,12 +1,12 @@
 from django.utils import timezone
 
-from tournament.celery import app
+from tournament.celery import app, sweep
 from tournament.leases import leased, take_lease
 from tournament.panels.labelling import fit_panel
 from tournament.panels.models import Panel
 
 
-@app.task
+@sweep(1)
 def sweep_panels() -> None:
     due = Panel.objects.filter(is_fitted=False, closes_at__lte=timezone.now())
     for panel_id in due.values_list("pk", flat=True):

@@ -1,1 +1,1 @@
-"""Contests into and out of the site, and backups of the whole of it."""
+"""Contests into and out of the site."""

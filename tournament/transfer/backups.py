@@ -21,6 +21,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
+from tournament.arrays import as_bytes
 from tournament.experts.adapters import second_factor_cipher
 from tournament.storage import BATCH_ROWS, insert_rows
 
@@ -75,8 +76,12 @@ def _snapshot() -> Iterator[None]:
 
 
 def _batches(model: type[models.Model]) -> Iterator[Rows]:
-    label, columns = model._meta.label_lower, [each.attname for each in model._meta.concrete_fields]
-    rows, last, size = model._base_manager.order_by("pk").values_list("pk", *columns), 0, 8
+    fields = model._meta.concrete_fields
+    label, columns = model._meta.label_lower, [each.attname for each in fields]
+    stored = [
+        as_bytes(it.attname) if isinstance(it, models.BinaryField) else it.attname for it in fields
+    ]
+    rows, last, size = model._base_manager.order_by("pk").values_list("pk", *stored), 0, 8
     while batch := list(rows.filter(pk__gt=last)[:size]):
         last, values = batch[-1][0], [row[1:] for row in batch]
         if label == _SECOND_FACTORS:

@@ -15,14 +15,18 @@ from forecasting.files.events import ANNULLED, FileEvent
 from forecasting.files.problems import Problems
 from forecasting.scoring import Submissions
 from forecasting.units import Ints, microseconds, moment_of
-from tournament.events import forecasts
-from tournament.events.closing import batches, count_events
-from tournament.events.entries import add_entries
-from tournament.events.ledger import writing
-from tournament.events.models import Entry, Event, Forecast, Tournament
+from tournament.entries.entering import add_entries
+from tournament.entries.models import Entry
+from tournament.events.batches import batches
+from tournament.events.models import Event
 from tournament.events.planning import Plan, add_events, check_plan, fill
-from tournament.events.resolution import Verdict, settle_events
+from tournament.forecasts import submitting
+from tournament.forecasts.models import Forecast
+from tournament.ledger.writing import writing
+from tournament.resolution.closing import count_events
+from tournament.resolution.verdicts import Verdict, settle_events
 from tournament.storage import insert_rows
+from tournament.tournaments.models import Tournament
 
 _SECOND = timedelta(seconds=1)
 
@@ -39,7 +43,7 @@ class Arrival:
 
 def plan_import(tournament: Tournament, contest: Contest, now: datetime) -> list[Arrival]:
     """Checks everything, and stores nothing. Only a tournament with no events takes history."""
-    is_new = not tournament.events.filter(is_published=True).exists()
+    is_new = not tournament.events.published().exists()
     takes_history = (is_new and any(event.outcome for event in contest.events)) or bool(
         contest.experts
     )
@@ -165,4 +169,4 @@ def store_forecasts(
             repeat(event.pk), entry_ids[submissions.entries].tolist(), times, values, repeat("")
         )
 
-    insert_rows(Forecast, forecasts.COLUMNS, (row for pair in given for row in rows(*pair)))
+    insert_rows(Forecast, submitting.COLUMNS, (row for pair in given for row in rows(*pair)))

@@ -13,11 +13,12 @@ from forecasting.files.contest import Contest, read_contest
 from forecasting.files.layout import Layout
 from forecasting.files.rows import Upload
 from forecasting.files.table import Table
-from tournament.events.admission import invite
-from tournament.events.models import Tournament
+from tournament.entries.admission import invite
+from tournament.tournaments.models import Tournament
 from tournament.transfer.contests import import_contest, plan_import
-from tournament.transfer.lists import import_outcomes, read_outcomes, read_roster
 from tournament.transfer.models import Import
+from tournament.transfer.outcomes import import_outcomes, read_outcomes
+from tournament.transfer.rosters import read_roster
 
 Kind, State = Import.Kind, Import.State
 KEPT_FOR = timedelta(days=1)

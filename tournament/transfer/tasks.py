@@ -1,10 +1,10 @@
-from tournament.celery import app
+from tournament.celery import app, sweep
 from tournament.leases import leased, take_lease
 from tournament.transfer.imports import State, advance, forget_old_imports
 from tournament.transfer.models import Import
 
 
-@app.task
+@sweep(1)
 def sweep_imports() -> None:
     forget_old_imports()
     waiting = Import.objects.filter(state__in=[State.READING, State.STORING])

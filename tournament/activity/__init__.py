@@ -1,0 +1,1 @@
+"""Who did what. The ledger is public, so it names nobody."""

@@ -1,0 +1,15 @@
+from django.db import migrations
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("events", "0002_split_by_subject"),
+        ("comments", "0001_split_by_subject"),
+    ]
+
+    operations = [
+        migrations.AlterModelTable(
+            name="comment",
+            table=None,
+        ),
+    ]

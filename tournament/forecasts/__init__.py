@@ -1,0 +1,1 @@
+"""Forecasts, sealed until the close."""

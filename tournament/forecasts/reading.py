@@ -1,0 +1,32 @@
+"""Reading forecasts back."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+
+from forecasting.scoring import Submissions
+from tournament.arrays import as_bytes, unpack
+from tournament.events.models import Event
+from tournament.forecasts.models import Forecast
+
+
+def submissions_of(events: Sequence[Event]) -> dict[int, Submissions]:
+    """Every forecast of each event, by the event's id. Sealed ones too: for actions, not views."""
+    forecasts = Forecast.objects.filter(event__in=[event.pk for event in events]).order_by(
+        "event", "pk"
+    )
+    rows = forecasts.values_list("event", "entry__number", "at", as_bytes("values"))
+    columns = {
+        event: list(zip(*given, strict=True)) for event, given in groupby(rows, itemgetter(0))
+    }
+    found = {}
+    for event in events:
+        _, entries, times, values = columns.get(event.pk, ((), (), (), ()))
+        found[event.pk] = Submissions.sorted(
+            np.array(entries, dtype=np.int64),
+            np.array(times, dtype=np.int64),
+            unpack(b"".join(values)).reshape(len(entries), event.question.width),
+        )
+    return found

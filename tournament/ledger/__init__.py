@@ -1,0 +1,1 @@
+"""Each tournament's hash chain, through which every change goes."""

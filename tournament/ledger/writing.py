@@ -1,0 +1,81 @@
+"""Every change that a draw depends on goes through here, under the tournament's lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.utils import timezone
+
+from forecasting.errors import InvalidInput
+from forecasting.receipts.canonical import canonical, sha256
+from forecasting.receipts.records import Body, Record
+from forecasting.units import microseconds
+from tournament.activity.log import log_action
+from tournament.ledger.models import LedgerRecord
+from tournament.storage import insert_rows
+from tournament.tournaments.models import Tournament
+
+if TYPE_CHECKING:
+    from tournament.events.models import Event
+
+TICK = timedelta(microseconds=1)
+_COLUMNS = ("tournament_id", "seq", "kind", "event_number", "at", "hash", "line")
+_BUFFER_BYTES = 4 * 2**20
+
+
+class Ledger:
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        # Rising strictly, whatever the clocks of several machines say, so that "before this
+        # draw's moment" means the same to the server now and to a verifier later.
+        self.at = max(timezone.now(), tournament.ledger_at + TICK)
+        self._rows: list[tuple[object, ...]] = []
+        self._buffered = 0
+
+    def not_before(self, moment: datetime) -> None:
+        self.at = max(self.at, moment)
+
+    def append(self, body: Body) -> None:
+        tournament = self.tournament
+        record = Record(tournament.ledger_length + 1, self.at, tournament.ledger_head, body)
+        self.store(record, canonical(record))
+
+    def store(self, record: Record, line: bytes) -> None:
+        tournament, body = self.tournament, record.body
+        tournament.ledger_length, tournament.ledger_head = record.seq, sha256(line)
+        place = (tournament.pk, record.seq, body.kind, getattr(body, "event", None))
+        self._rows.append((*place, microseconds(record.at), tournament.ledger_head, line.decode()))
+        self._buffered += len(line)
+        if self._buffered > _BUFFER_BYTES:
+            self.flush()
+
+    def flush(self) -> None:
+        insert_rows(LedgerRecord, _COLUMNS, self._rows)
+        self._rows, self._buffered = [], 0
+
+
+@contextmanager
+def writing(
+    tournament: Tournament, *events: "Event", after_final: bool = False, action: str = ""
+) -> Iterator[Ledger]:
+    """Locks and reloads the tournament, then the events, and only then reads the clock.
+
+    `action` says what a person did, for the activity log.
+    """
+    with transaction.atomic():
+        tournament.refresh_from_db(from_queryset=Tournament.objects.select_for_update(no_key=True))
+        if tournament.is_over and not after_final:
+            raise InvalidInput("The tournament is over, so this can no longer change.")
+        for event in sorted(events, key=lambda each: each.pk):
+            event.refresh_from_db(from_queryset=type(event).objects.select_for_update(no_key=True))
+            event.tournament = tournament
+        ledger = Ledger(tournament)
+        yield ledger
+        ledger.flush()
+        if action:
+            log_action(action, tournament.pk)
+        tournament.ledger_at = ledger.at
+        tournament.revision += 1
+        tournament.save()

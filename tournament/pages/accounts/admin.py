@@ -1,0 +1,63 @@
+"""The first start, and the admin's list of accounts."""
+
+from allauth.account.auth_backends import AuthenticationBackend
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from forecasting.errors import NotAllowed
+from tournament.entries.organisers import adopt_tournaments
+from tournament.experts import accounts as actions
+from tournament.experts.models import Expert
+from tournament.pages.access import page_of, query, signed_in
+from tournament.pages.accounts.forms import FirstOrganiserForm, RoleForm
+
+_BACKEND = f"{AuthenticationBackend.__module__}.{AuthenticationBackend.__name__}"
+
+
+def setup(request: HttpRequest, code: str) -> HttpResponse:
+    if not actions.is_setup_code(code):
+        raise Http404
+    form = FirstOrganiserForm(request.POST or None)
+    if form.is_valid():
+        with form.showing_refusals():
+            admin = actions.create_account(**form.cleaned_data, may_organise=True, is_admin=True)
+            adopt_tournaments(admin)
+            login(request, admin, _BACKEND)
+            return redirect("home")
+    return render(request, "accounts/setup.html", {"form": form})
+
+
+def _require_admin(request: HttpRequest) -> None:
+    if not signed_in(request).is_admin:
+        raise NotAllowed("Only this site's admins can do that.")
+
+
+@login_required
+def accounts(request: HttpRequest) -> HttpResponse:
+    _require_admin(request)
+    search = query(request, "q")
+    found = Expert.objects.filter(Q(email__icontains=search) | Q(name__icontains=search))
+    return render(request, "accounts/all.html", {"page": page_of(request, found.order_by("email"))})
+
+
+@login_required
+def manage_account(request: HttpRequest, expert_id: int) -> HttpResponse:
+    _require_admin(request)
+    expert, action = get_object_or_404(Expert, pk=expert_id), request.POST.get("action")
+    form = RoleForm(request.POST if action == "role" else None, initial=vars(expert))
+    if form.is_valid():
+        with form.showing_refusals():
+            actions.set_role(expert, **form.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect("accounts")
+    if action == "second-factor":
+        actions.remove_second_factor(expert)
+        messages.success(request, "Two-factor sign-in is off for this account.")
+    reset_path = actions.password_reset_path(expert) if action == "reset" else None
+    return render(
+        request, "accounts/one.html", {"expert": expert, "form": form, "reset_path": reset_path}
+    )

@@ -1,0 +1,101 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils.text import slugify
+
+from forecasting.errors import InvalidInput
+from forecasting.files.labels import Items, read_items
+from forecasting.files.numbers import number_reader
+from forecasting.files.rows import Upload
+from forecasting.regression.methods import Method
+from tournament.pages.forms import Form, ZonedForm, text_area, time_field
+from tournament.pages.transfer.forms import upload_of
+
+
+class PanelForm(Form):
+    title = forms.CharField(max_length=200)
+    slug = forms.CharField(
+        label="Address",
+        required=False,
+        max_length=50,
+        help_text="As in /p/ADDRESS/. Empty takes it from the title.",
+    )
+    description = text_area(
+        help_text="What should the experts estimate, and in what unit? Markdown."
+    )
+    model = forms.ChoiceField(
+        widget=forms.RadioSelect,
+        initial="proportional",
+        choices=[
+            ("constant", "Constant: one number for all items"),
+            ("proportional", "Proportional: a rate times one feature"),
+            ("linear", "Linear: a base, plus a rate for each feature"),
+        ],
+    )
+    is_public = forms.BooleanField(label="List it in public, with its result", required=False)
+
+    def clean_slug(self) -> str:
+        return str(self.cleaned_data["slug"] or slugify(self.cleaned_data.get("title", ""))[:50])
+
+
+class ItemsForm(Form):
+    table = text_area(
+        5,
+        label="Type or paste a table",
+        help_text="A header such as “item, area, rooms”, then a row for each item.",
+    )
+    file = forms.FileField(label="Or upload one", required=False, help_text="CSV, TSV or XLSX.")
+
+    def items(self) -> Items:
+        typed = Upload("The table", self.cleaned_data["table"].encode())
+        return read_items(upload_of(self.cleaned_data["file"]) or typed)
+
+
+class HandSizeForm(Form):
+    each = forms.IntegerField(label="Items for each expert", min_value=1)
+
+
+class HandForm(Form):
+    items = forms.TypedMultipleChoiceField(
+        coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, data: Any, names: list[str], held: list[int]) -> None:
+        super().__init__(data, initial={"items": held})
+        self.fields["items"].choices = list(enumerate(names, 1))  # type: ignore[attr-defined]
+
+
+class OpeningForm(ZonedForm):
+    closes_at = time_field(label="Closes")
+
+    def __init__(self, data: Any, offered: list[Method]) -> None:
+        super().__init__(data)
+        self._methods = {f"{method.name}/{method.loss}": method for method in offered}
+        self.fields["method"] = forms.ChoiceField(
+            choices=[(key, method.title) for key, method in self._methods.items()],
+            initial=next(iter(self._methods)),
+            widget=forms.RadioSelect,
+        )
+        self.order_fields(["method", "closes_at", "zone"])
+
+    def method(self) -> Method:
+        return self._methods[self.cleaned_data["method"]]
+
+
+class NumbersForm(Form):
+    """Numbers as people type them. All of them together settle what 1,234 means."""
+
+    def __init__(self, data: Any, labels: Mapping[str, str], **options: Any) -> None:
+        super().__init__(data, **options)
+        for name, label in labels.items():
+            widget = forms.TextInput({"inputmode": "decimal", "aria-label": label})
+            self.fields[name] = forms.CharField(label=label, max_length=60, widget=widget)
+
+    def clean(self) -> None:
+        read = number_reader(self.cleaned_data.values())
+        for name, text in list(self.cleaned_data.items()):
+            try:
+                self.cleaned_data[name] = float(read(text))
+            except InvalidInput as error:
+                self.add_error(name, str(error))

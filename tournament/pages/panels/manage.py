@@ -1,0 +1,131 @@
+"""What an organiser does to a panel."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from tournament import visibility
+from tournament.experts.accounts import require_may_organise
+from tournament.pages.access import page_of, posted, signed_in
+from tournament.pages.forms import Form
+from tournament.pages.panels.forms import HandForm, HandSizeForm, ItemsForm, OpeningForm, PanelForm
+from tournament.pages.panels.views import find_panel
+from tournament.panels import labelling, planning
+from tournament.panels.models import Panel
+
+_SHOWN_ITEMS = 8
+
+
+def _organiser_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @login_required
+    @wraps(view)
+    def check(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+        panel = find_panel(request, slug)
+        visibility.require_organiser(request.user, panel)
+        return view(request, panel, **arguments)
+
+    return check
+
+
+@login_required
+def create(request: HttpRequest) -> HttpResponse:
+    require_may_organise(signed_in(request))
+    form = PanelForm(posted(request))
+    if form.is_valid():
+        with form.showing_refusals():
+            panel = planning.create_panel(signed_in(request), **form.cleaned_data)
+            return redirect("manage-panel", panel.slug)
+    return render(request, "panels/new.html", {"form": form})
+
+
+def _opening_form(panel: Panel, data: Any) -> OpeningForm:
+    return OpeningForm(data, [it for it, why in planning.objections(panel).items() if not why])
+
+
+def _page(request: HttpRequest, panel: Panel, **forms: Form) -> HttpResponse:
+    most = max(planning.hand_sizes(panel), default=1)
+    context = {
+        "panel": panel,
+        "items": zip(panel.item_names[:_SHOWN_ITEMS], panel.features.tolist(), strict=False),
+        "page": page_of(request, panel.members.select_related("expert").order_by("number")),
+        "methods": [
+            (it, why, it.guarantee(panel.model, most))
+            for it, why in planning.objections(panel).items()
+        ],
+        "items_form": ItemsForm(),
+        "size_form": HandSizeForm(),
+        "opening_form": _opening_form(panel, None),
+    }
+    return render(request, "panels/manage.html", context | forms)
+
+
+def _done(request: HttpRequest, panel: Panel, message: str) -> HttpResponse:
+    messages.success(request, message)
+    return redirect("manage-panel", panel.slug)
+
+
+@_organiser_page
+def manage(request: HttpRequest, panel: Panel) -> HttpResponse:
+    return _page(request, panel)
+
+
+@require_POST
+@_organiser_page
+def set_items(request: HttpRequest, panel: Panel) -> HttpResponse:
+    form = ItemsForm(request.POST, request.FILES)
+    if form.is_valid():
+        with form.showing_refusals():
+            planning.set_items(panel, form.items())
+            return _done(request, panel, "The items are saved.")
+    return _page(request, panel, items_form=form)
+
+
+@require_POST
+@_organiser_page
+def assign_at_random(request: HttpRequest, panel: Panel) -> HttpResponse:
+    form = HandSizeForm(request.POST)
+    if form.is_valid():
+        with form.showing_refusals():
+            planning.assign_at_random(panel, form.cleaned_data["each"])
+            return _done(request, panel, "The items are dealt.")
+    return _page(request, panel, size_form=form)
+
+
+@_organiser_page
+def edit_member(request: HttpRequest, panel: Panel, number: int) -> HttpResponse:
+    member = get_object_or_404(panel.members, number=number)
+    if "remove" in request.POST:
+        planning.remove_member(panel, number)
+        return _done(request, panel, "Removed.")
+    form = HandForm(posted(request), panel.item_names, member.items)
+    if form.is_valid():
+        with form.showing_refusals():
+            planning.assign(panel, number, form.cleaned_data["items"])
+            return _done(request, panel, "Saved.")
+    return render(
+        request, "panels/member.html", {"panel": panel, "name": member.name, "form": form}
+    )
+
+
+@require_POST
+@_organiser_page
+def open_panel(request: HttpRequest, panel: Panel) -> HttpResponse:
+    form = _opening_form(panel, request.POST)
+    if form.is_valid():
+        with form.showing_refusals():
+            planning.open_panel(panel, form.method(), form.cleaned_data["closes_at"])
+            return _done(request, panel, "The panel is open. Tell your experts.")
+    return _page(request, panel, opening_form=form)
+
+
+@require_POST
+@_organiser_page
+def close(request: HttpRequest, panel: Panel) -> HttpResponse:
+    labelling.close_now(panel)
+    return redirect(panel)

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from tournament.pages.terms import rules, settings
+
+tournament_routes = [
+    path("rules/", rules.rules, name="rules"),
+    path("manage/settings/", settings.change_settings, name="settings"),
+]
+site_routes = [
+    path("new/", settings.create, name="new-tournament"),
+]

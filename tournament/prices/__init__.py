@@ -1,0 +1,1 @@
+"""What the crowd thinks of each event."""

@@ -1,0 +1,1 @@
+"""An event's close, its outcome and its losses."""

@@ -1,0 +1,1 @@
+"""Leaderboards, regret and what is owed."""

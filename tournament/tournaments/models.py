@@ -1,0 +1,89 @@
+import secrets
+from functools import lru_cache
+
+import msgspec
+from django.db import models
+from django.utils import timezone
+
+from forecasting.receipts.records import NO_HASH
+from forecasting.terms import Terms
+from tournament.experts.models import Expert, Viewer, new_code
+
+
+def new_secret() -> bytes:
+    return secrets.token_bytes(32)
+
+
+_read_terms = lru_cache(256)(msgspec.json.Decoder(Terms).decode)
+
+
+class Tournament(models.Model):
+    class Visibility(models.TextChoices):
+        PUBLIC = "public", "Public: listed on the front page"
+        UNLISTED = "unlisted", "Unlisted: anyone with the address can look"
+        PRIVATE = "private", "Private: only its experts and organisers can look"
+
+    class Admission(models.TextChoices):
+        OPEN = "open", "Anyone who can see it"
+        LINK = "link", "Anyone with the invite link"
+        APPROVAL = "approval", "People ask, and an organiser approves"
+        INVITE = "invite", "Personal invites only"
+
+    slug = models.SlugField(unique=True)
+    title = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PUBLIC)
+    admission = models.CharField(max_length=10, choices=Admission)
+    bots_can_win = models.BooleanField(default=False)
+    organisers = models.ManyToManyField(Expert, related_name="organised")
+    join_code = models.CharField(max_length=32, default=new_code, unique=True)
+    terms_json = models.TextField()
+    is_bandit = models.BooleanField(default=False)
+    """A copy from the terms, for the sweep that looks for due draws."""
+    secret = models.BinaryField(default=new_secret)
+    starts_at = models.DateTimeField(null=True)
+    finalised_at = models.DateTimeField(null=True)
+    copy_of = models.TextField(blank=True)
+    """For a read-only copy from another site's export, the slug that its ledger uses."""
+    is_staged = models.BooleanField(default=False)
+    """The hidden twin in which a large import is built. It is private, and has no members."""
+    entry_count = models.PositiveIntegerField(default=0)
+    event_count = models.PositiveIntegerField(default=0)
+    """The highest event number given out, drafts included."""
+    results_version = models.PositiveIntegerField(default=0)
+    """Rises with each resolution, exclusion and draw."""
+    revision = models.PositiveIntegerField(default=0)
+    """Rises with any change to what the standings show."""
+    ledger_length = models.PositiveIntegerField(default=0)
+    ledger_head = models.CharField(max_length=64, default=NO_HASH)
+    ledger_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def terms(self) -> Terms:
+        return _read_terms(self.terms_json)
+
+    @property
+    def edition(self) -> str:
+        """A key for caching what the standings show."""
+        return f"{self.ledger_head}/{self.revision}"
+
+    @property
+    def has_started(self) -> bool:
+        return self.starts_at is not None and self.starts_at <= timezone.now()
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.finalised_at or self.copy_of)
+
+    def is_organised_by(self, viewer: Viewer) -> bool:
+        return isinstance(viewer, Expert) and self.organisers.filter(pk=viewer.pk).exists()
+
+    def get_absolute_url(self) -> str:
+        return f"/t/{self.slug}/"
+
+
+class Alias(models.Model):
+    """A further name for a tournament, for bots that have one hard-coded."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="aliases")
+    name = models.SlugField(unique=True)

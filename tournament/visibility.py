@@ -1,0 +1,90 @@
+"""Who may see what. Every page, endpoint and export that depends on its reader asks here."""
+
+from django.db.models import Q, QuerySet
+
+from forecasting.errors import NotAllowed
+from tournament.comments.models import Comment
+from tournament.events.models import Event, Events
+from tournament.experts.models import Expert, Viewer
+from tournament.forecasts.models import Forecast, Forecasts
+from tournament.panels.models import Member, Panel
+from tournament.tournaments.models import Tournament
+
+
+def visible_panels(viewer: Viewer) -> QuerySet[Panel]:
+    seen = Q(is_public=True)
+    if isinstance(viewer, Expert):
+        seen |= Q(organiser=viewer) | Q(pk__in=viewer.memberships.values("panel"))
+        if viewer.is_admin:
+            seen |= Q(organiser=None)
+    return Panel.objects.filter(seen)
+
+
+def visible_labels(viewer: Viewer, panel: Panel, member: Member) -> list[float] | None:
+    """Until the fit, labels are seen by their expert alone. Not by the organiser."""
+    is_own = viewer.pk is not None and viewer.pk == member.expert_id
+    return member.labels if panel.is_fitted or is_own else None
+
+
+def require_organiser(viewer: Viewer, of: Tournament | Panel) -> None:
+    if not of.is_organised_by(viewer):
+        raise NotAllowed(f"Only this {of._meta.model_name}'s organisers can do that.")
+
+
+def _belongs(viewer: Viewer) -> Q:
+    if not isinstance(viewer, Expert):
+        return Q(pk__in=[])
+    organised = Tournament.organisers.through.objects.filter(expert=viewer)
+    return Q(pk__in=viewer.entries.values("tournament")) | Q(pk__in=organised.values("tournament"))
+
+
+def own_tournaments(viewer: Viewer) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(_belongs(viewer))
+
+
+def listed_tournaments(viewer: Viewer) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(Q(visibility=Tournament.Visibility.PUBLIC) | _belongs(viewer))
+
+
+def visible_tournaments(viewer: Viewer) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(
+        ~Q(visibility=Tournament.Visibility.PRIVATE) | _belongs(viewer)
+    )
+
+
+def find_tournament(viewer: Viewer, slug: str) -> Tournament:
+    """Raises DoesNotExist for a private tournament too: an outsider cannot tell it from none."""
+    # Nearly every request starts here, and the ORM takes longer to write this than to run it.
+    for found in Tournament.objects.raw(
+        "SELECT * FROM tournaments_tournament WHERE slug = %s", [slug]
+    ):
+        is_private = found.visibility == Tournament.Visibility.PRIVATE
+        return visible_tournaments(viewer).get(pk=found.pk) if is_private else found
+    raise Tournament.DoesNotExist
+
+
+def visible_events(viewer: Viewer, tournament: Tournament) -> Events:
+    events = tournament.events.all()
+    return events if tournament.is_organised_by(viewer) else events.published()
+
+
+def visible_forecasts(viewer: Viewer) -> Forecasts:
+    """Until its event is counted, a forecast is seen by its expert alone. Not by organisers."""
+    revealed = Forecast.objects.revealed()
+    return (
+        revealed | Forecast.objects.filter(entry__expert=viewer)
+        if isinstance(viewer, Expert)
+        else revealed
+    )
+
+
+def visible_comments(viewer: Viewer, event: Event) -> QuerySet[Comment]:
+    comments = event.comments.select_related("author").order_by("written_at", "pk")
+    own = Q(author=viewer) if isinstance(viewer, Expert) else Q(pk__in=[])
+    if not event.is_counted:
+        return comments.filter(own)
+    return (
+        comments
+        if event.tournament.is_organised_by(viewer)
+        else comments.filter(own | Q(is_hidden=False))
+    )
