@@ -1,6 +1,6 @@
 """Model fields that hold a flat NumPy array, as little-endian 8-byte numbers."""
 
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 from django.db import models
@@ -18,7 +18,6 @@ else:
 
     class _Field(models.BinaryField, Generic[_Set, _Get]):
         """Django's stubs make `Field` generic, and fix `BinaryField` to bytes."""
-
 
 
 def pack(values: ArrayLike) -> bytes:

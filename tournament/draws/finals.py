@@ -22,7 +22,7 @@ def advance_final(tournament: Tournament) -> list[int]:
         return []
     if waiting := list(draw.parts.filter(wins=None).values_list("pk", flat=True)):
         return waiting
-    parts = list(draw.parts.values_list("wins", flat=True))
+    parts = [wins for wins in draw.parts.values_list("wins", flat=True) if wins is not None]
     inputs, losses = inputs_of(load_history(tournament), tournament, None)
     steps.hold(draw, inputs, losses, np.sum(parts, axis=0) if parts else None)
     with writing(tournament, after_final=True) as ledger:

@@ -1,8 +1,8 @@
-from tournament.operating.errors import TryLater
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from forecasting.errors import NotAllowed, TruecastError
+from tournament.operating.errors import TryLater
 
 
 def _error_page(request: HttpRequest, status: int, heading: str, message: str) -> HttpResponse:

@@ -15,6 +15,7 @@ from tournament.pages.access import Visit, page_of, tournament_page
 from tournament.pages.comments.forms import CommentForm
 from tournament.pages.draws.draw import ranking_rows
 from tournament.pages.forecasts.views import fields_for
+from tournament.pages.prices.charts import crowd_over_time, distributions, spread_of_forecasts
 from tournament.prices.crowds import shown_crowds
 from tournament.visibility import visible_comments, visible_forecasts
 
