@@ -3,11 +3,11 @@
 import numpy as np
 
 from forecasting.randomness import Source
-from forecasting.selection import Play
+from forecasting.selection import LossTable, Play
 from forecasting.units import WORST, Bools, Ints
 
 
-def held_losses(losses: Ints, holders: Ints) -> Ints:
+def held_losses(losses: LossTable, holders: Ints) -> Ints:
     """`[draw, lottery]`: the loss of the expert who holds that lottery in that draw."""
     lotteries, experts = losses.shape
     return losses.take(holders + np.arange(lotteries) * experts)

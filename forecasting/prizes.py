@@ -2,25 +2,28 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Literal, TypeAlias
 
 import numpy as np
 
+from forecasting.bankrolls import Bankrolls
 from forecasting.batches import Progress, affordable, batch_sizes, no_progress
 from forecasting.errors import InvalidInput
 from forecasting.randomness import Source
-from forecasting.selection import Rule
-from forecasting.units import WORST, Ints
+from forecasting.selection import LossTable, Rule
+from forecasting.units import WORST, Ints, amount_of
 
 PrizeKind: TypeAlias = Literal["ranked", "split", "no-draw"]
+
+NEEDS_BANKROLLS = "A least prize applies only to a purse split by bankroll."
 
 _SPLIT_BUDGET = 200_000_000
 _LEAST_SPLIT_DRAWS = 10_000
 _SPLIT_DRAWS_PER_EXPERT = 400
 
 
-def check_prizes(kind: PrizeKind, amounts: Sequence[int]) -> None:
+def check_prizes(kind: PrizeKind, amounts: Sequence[int], least_prize: int = 0) -> None:
     if any(amount <= 0 for amount in amounts):
         raise InvalidInput("Every prize must be above 0.", "prizes")
     if kind != "ranked" and len(amounts) != 1:
@@ -28,6 +31,14 @@ def check_prizes(kind: PrizeKind, amounts: Sequence[int]) -> None:
     if any(lower > higher for higher, lower in pairwise(amounts)):
         raise InvalidInput(
             "Prizes must never rise down the ranking, or it would pay to come lower.", "prizes"
+        )
+    if least_prize and kind != "split":
+        raise InvalidInput(NEEDS_BANKROLLS, "least_prize")
+    if least_prize and least_prize > amounts[0]:
+        raise InvalidInput(
+            f"The least prize, {amount_of(least_prize):,}, is above the whole purse, "
+            f"{amount_of(amounts[0]):,}.",
+            "least_prize",
         )
 
 
@@ -43,6 +54,31 @@ def apportion(purse: int, weights: Sequence[int]) -> list[int]:
     for index in by_remainder[: purse - sum(shares)]:
         shares[index] += 1
     return shares
+
+
+def split_by_bankroll(
+    bankrolls: Bankrolls, purse: int, least_prize: int, source: Source
+) -> list[int]:
+    """What each expert is paid, in their own order. With no least prize nothing is drawn."""
+    tickets: list[int] = bankrolls.tickets.tolist()
+    if not (least_prize and tickets):
+        return apportion(purse, tickets)
+    return apportion(purse, deal_lots(purse // least_prize, tickets, source))
+
+
+def deal_lots(lots: int, tickets: Sequence[int], source: Source) -> list[int]:
+    """Each gets their share of the lots, rounded up or down, and exactly their share on average.
+
+    The shares are shuffled and laid end to end, and a lot falls at u, u + 1, ... for one uniform u.
+    Dropping the small prizes and sharing them out would pay those near the line to gamble.
+    """
+    order: list[int] = source.permutations(len(tickets), 1)[0].tolist()
+    total = sum(tickets)
+    offset = total - 1 - int(source.below(total, (1,))[0])
+    ends = accumulate((tickets[expert] for expert in order), initial=0)
+    dealt = pairwise((lots * end + offset) // total for end in ends)
+    won = {expert: after - before for expert, (before, after) in zip(order, dealt, strict=True)}
+    return [won[expert] for expert in range(len(tickets))]
 
 
 def split_draws(lotteries: int, experts: int) -> int:
@@ -61,7 +97,7 @@ def split_batches(lotteries: int, experts: int) -> list[int]:
 
 def split_wins(
     rule: Rule,
-    losses: Ints,
+    losses: LossTable,
     source_for: Callable[[int], Source],
     part: slice = slice(None),
     progress: Progress = no_progress,

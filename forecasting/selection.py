@@ -1,14 +1,29 @@
 """The one interface behind real draws, odds and simulations."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from enum import Enum
-from typing import ClassVar, Self
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
+from forecasting.parameters import Parameter
 from forecasting.randomness import Source
 from forecasting.units import Bools, Floats, Ints
+
+
+class LossTable(Protocol):
+    """All that a draw may read of `losses[lottery, expert]`, so that it need not be one array."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __iter__(self) -> Iterator[Ints]: ...
+
+    def take(self, flat_indexes: Ints, /) -> Ints: ...
+
+    def sum(self, axis: int) -> Ints: ...
 
 
 class Truthfulness(Enum):
@@ -21,13 +36,14 @@ class Truthfulness(Enum):
 
 @dataclass(frozen=True)
 class Setting:
-    """What a rule's parameters may depend on. None takes the rule's default."""
+    """What a rule's parameters may depend on."""
 
     rounds: int
     experts: int
     prizes: int = 1
-    epsilon: int | None = None
-    tolerance: int | None = None
+    chosen: Mapping[str, int] = field(default_factory=dict)
+    """The parameters that the organiser set, in millionths. A rule takes those it declares."""
+    is_final: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,16 +95,34 @@ class Rule(ABC):
     summary: ClassVar[str]
     """How it picks, for a reader with no mathematics."""
     truthfulness: ClassVar[Truthfulness] = Truthfulness.EXACT
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+    """The fields that an organiser may set."""
     tally_name: ClassVar[str] = "sad points"
     is_bandit: ClassVar[bool] = False
     is_live: ClassVar[bool] = True
     """False for a rule that only the lab runs."""
     redraws: ClassVar[bool] = True
     """Whether each round's draw is independent of the last, given the losses."""
+    order_matters: ClassVar[bool] = False
+    """Whether the odds depend on the order of the lotteries, which no outcome may then decide."""
+
+    def __post_init__(self) -> None:
+        for parameter in self.parameters:
+            parameter.check(getattr(self, parameter.name))
+
+    @classmethod
+    def defaults(cls, setting: Setting) -> dict[str, int]:
+        """The fields whose default depends on the contest."""
+        return {}
 
     @classmethod
     def suited_to(cls, setting: Setting) -> Self:
-        return cls()
+        own = {name: value for name, value in setting.chosen.items() if cls.takes(name)}
+        return cls(**cls.defaults(setting) | own)
+
+    @classmethod
+    def takes(cls, name: str) -> bool:
+        return any(parameter.name == name for parameter in cls.parameters)
 
     @classmethod
     def label(cls) -> str:
@@ -99,16 +133,16 @@ class Rule(ABC):
 
     @classmethod
     def parameter_names(cls) -> set[str]:
-        return {field.name for field in fields(cls)}
+        return {each.name for each in fields(cls)}
 
-    def play(self, losses: Ints, source: Source, draws: int = 1) -> Play:
+    def play(self, losses: LossTable, source: Source, draws: int = 1) -> Play:
         """Hold `draws` independent draws. A lone expert wins outright."""
         if losses.shape[1] < 2:
             return Play(np.zeros((draws, losses.shape[1]), dtype=np.int64))
         return self._play(losses, source, draws)
 
     @abstractmethod
-    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+    def _play(self, losses: LossTable, source: Source, draws: int) -> Play:
         """The rule itself, for two experts or more."""
 
     def play_unobserved(self, losses: Ints, source: Source, draws: int) -> Play:

@@ -1,69 +1,181 @@
-"""A tournament's rules. They freeze when its first event opens."""
+"""A tournament's rules. They freeze when its first event opens.
 
-from typing import Annotated, Literal, TypeAlias
+Each term is declared here alone: the API's type and the form's fields are made from `TERMS`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, get_args, get_type_hints
 
 import msgspec
 
+from forecasting import limits
 from forecasting.errors import InvalidInput
-from forecasting.prizes import PrizeKind, check_prizes
-from forecasting.rules import DEFAULT_RULE, rule_class
+from forecasting.prizes import NEEDS_BANKROLLS, PrizeKind, check_prizes
+from forecasting.rules import DEFAULT_RULE, PARAMETERS, RULES, rule_class, titles_taking
+from forecasting.rules.market import Market
 from forecasting.scoring import Scoring
 from forecasting.selection import Rule, Setting
-from forecasting.units import CERTAIN
 
 Whole: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 DrawKind: TypeAlias = Literal["round", "final"]
+Held: TypeAlias = Literal["as stated", "millionths", "hundredths", "list of hundredths"]
+
+PLANNED_EVENTS = 50
+"""What a tournament plans for if its organiser does not say."""
 
 
-class Terms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    rule: str = DEFAULT_RULE
-    scoring: Scoring = "final"
-    epsilon: Whole | None = None
-    """Bandit mode's chance of exploring, in millionths."""
-    planned_events: Whole | None = None
-    others_forecast: bool = False
-    """In bandit mode, whether those who were not selected may forecast for the leaderboard."""
-    tolerance: Whole | None = None
-    """Hedge's d, in millionths."""
-    unit: str = ""
-    round_fee: Whole = 0
-    """In hundredths of the unit, like the prizes."""
-    prize_kind: PrizeKind = "ranked"
-    prizes: tuple[Whole, ...] = ()
-    required_share: Whole = 0
-    """The percentage of events that an entry must answer to be in the final draw."""
-    beacon: bool = False
-    live_market: bool = False
+@dataclass(frozen=True, eq=False)
+class Term:
+    """How people state a term, and what they are told about it."""
+
+    label: str
+    help: str = ""
+    held: Held = "as stated"
+    choices: Mapping[str, str] = field(default_factory=dict)
+    within: tuple[int, int] | None = None
+
+
+_LABELS = {name: rule.label() for name, rule in RULES.items()}
+
+if TYPE_CHECKING:
+
+    class _RuleParameters(msgspec.Struct, frozen=True): ...
+
+else:
+    _RuleParameters = msgspec.defstruct(
+        "_RuleParameters",
+        [
+            (name, Annotated[Whole | None, Term(name.capitalize(), it.help, "millionths")], None)
+            for name, it in PARAMETERS.items()
+        ],
+        frozen=True,
+        kw_only=True,
+    )
+
+
+class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Besides these fields it has one for each parameter that a rule declares, such as `stake`."""
+
+    rule: Annotated[
+        str,
+        Term(
+            "Rule for rounds",
+            "It selects the expert whose forecast becomes an event's official one.",
+            choices=_LABELS,
+        ),
+    ] = DEFAULT_RULE
+    final_rule: Annotated[
+        str | None, Term("Rule for the final", "It decides the final prize.", choices=_LABELS)
+    ] = None
+    """None means `rule`."""
+    scoring: Annotated[
+        Scoring,
+        Term(
+            "Which forecast counts",
+            "Events that can happen on any day suit the average.",
+            choices={
+                "final": "The last one before the close",
+                "average": "The average over the whole time that an event is open",
+            },
+        ),
+    ] = "final"
+    live_market: Annotated[
+        bool, Term("Show the price while events are open", "This needs average scoring.")
+    ] = False
+    planned_events: Annotated[
+        Whole | None,
+        Term("Planned events", "Roughly how many there will be.", within=(1, limits.EVENTS)),
+    ] = None
+    others_forecast: Annotated[
+        bool, Term("Let those who were not asked forecast too, for the leaderboard")
+    ] = False
+    unit: Annotated[
+        str, Term("Unit", "Such as EUR or points. Truecast says what is owed, and moves no money.")
+    ] = ""
+    round_fee: Annotated[
+        Whole, Term("Round fee", "Paid to each event's selected expert.", "hundredths")
+    ] = 0
+    prize_kind: Annotated[
+        PrizeKind,
+        Term(
+            "How it is paid",
+            choices={
+                "split": "One purse, split by the final rule",
+                "ranked": "First prize, second prize and so on, down one draw's ranking",
+                "no-draw": "One purse, shared almost evenly by a formula of the losses",
+            },
+        ),
+    ] = "ranked"
+    prizes: Annotated[
+        tuple[Whole, ...],
+        Term("Prize", "The whole purse, or ranked prizes one to a line.", "list of hundredths"),
+    ] = ()
+    least_prize: Annotated[
+        Whole,
+        Term(
+            "Least prize",
+            "Spares you many tiny payments: the purse is cut into lots of at least this much, and "
+            "a draw rounds each share to whole lots.",
+            "hundredths",
+        ),
+    ] = 0
+    required_share: Annotated[
+        Whole, Term("Share of events that a winner must answer, in %", within=(0, 100))
+    ] = 0
+    beacon: Annotated[
+        bool,
+        Term(
+            "Public random beacon",
+            "The drand beacon publishes random numbers that nobody controls. Draws that use it "
+            "cannot be foreseen, even by whoever runs the server.",
+        ),
+    ] = False
 
     def __post_init__(self) -> None:
-        check_prizes(self.prize_kind, self.prizes)
+        if self.final_rule == self.rule:
+            # One spelling, so that equal terms compare equal.
+            msgspec.structs.force_setattr(self, "final_rule", None)
+        self._check_rules()
+        self._check_prizes()
+        if self.live_market and self.scoring != "average":
+            raise InvalidInput(
+                "A live price needs average scoring: under final scoring, people would wait and "
+                "copy the crowd.",
+                "live_market",
+            )
+        if self.is_bandit:
+            self._check_bandit()
+        elif self.others_forecast:
+            raise InvalidInput("Outside bandit mode everyone forecasts anyway.", "others_forecast")
+
+    def _check_rules(self) -> None:
+        if self.final_rule and (self.is_bandit or self.final_rule_class.is_bandit):
+            raise InvalidInput(
+                "Bandit mode sees only the selected expert's losses, so its rounds and its final "
+                "must both use its rule.",
+                "final_rule",
+            )
+        in_use = {self.rule_class, self.final_rule_class, *([] if self.is_bandit else [Market])}
+        for name, value in self.parameters.items():
+            if not any(rule.takes(name) for rule in in_use):
+                raise InvalidInput(f"The {name} applies only to {titles_taking(name)}.", name)
+            PARAMETERS[name].check(value)
+
+    def _check_prizes(self) -> None:
+        if self.least_prize and not self.pays_by_bankroll:
+            raise InvalidInput(NEEDS_BANKROLLS, "least_prize")
+        check_prizes(self.prize_kind, self.prizes, self.least_prize)
         if self.has_prizes and not self.unit:
             raise InvalidInput("Name the unit of the prizes, such as EUR or points.", "unit")
         if self.required_share > 100:
             raise InvalidInput("The required share is at most 100%.", "required_share")
-        if self.live_market and self.scoring != "average":
-            raise InvalidInput(
-                "A live market view needs average scoring: under final scoring, people would "
-                "wait and copy the crowd.",
-                "live_market",
-            )
-        if self.tolerance is not None and "tolerance" not in self.rule_class.parameter_names():
-            raise InvalidInput("A tolerance applies only to Hedge.", "tolerance")
-        if self.is_bandit:
-            self._check_bandit()
-        elif self.epsilon is not None:
-            raise InvalidInput("Epsilon applies only to bandit mode.", "epsilon")
-        elif self.others_forecast:
-            raise InvalidInput("Outside bandit mode everyone forecasts anyway.", "others_forecast")
-        self.draw_rule("round", roster=1)
 
     def _check_bandit(self) -> None:
-        if self.epsilon is None and not self.planned_events:
+        if not (self.planned_events or self.parameters):
             raise InvalidInput(
                 "Bandit mode needs the planned number of events, or an epsilon.", "planned_events"
             )
-        if self.epsilon is not None and not 0 < self.epsilon <= CERTAIN:
-            raise InvalidInput("Epsilon is a probability above 0 and at most 1.", "epsilon")
         if self.prize_kind == "no-draw":
             raise InvalidInput(
                 "A no-draw prize needs everyone's losses, which bandit mode does not have.",
@@ -84,8 +196,17 @@ class Terms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             )
 
     @property
+    def parameters(self) -> dict[str, int]:
+        """The rules' parameters that the organiser set, in millionths."""
+        return {name: value for name in PARAMETERS if (value := getattr(self, name)) is not None}
+
+    @property
     def rule_class(self) -> type[Rule]:
         return rule_class(self.rule)
+
+    @property
+    def final_rule_class(self) -> type[Rule]:
+        return rule_class(self.final_rule or self.rule, field="final_rule")
 
     @property
     def is_bandit(self) -> bool:
@@ -99,13 +220,43 @@ class Terms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def has_prizes(self) -> bool:
         return bool(self.round_fee or self.prizes)
 
+    @property
+    def pays_by_bankroll(self) -> bool:
+        return self.prize_kind == "split" and issubclass(self.final_rule_class, Market)
+
+    @property
+    def final_is_drawn(self) -> bool:
+        """Whether chance decides any of the final prize."""
+        if self.pays_by_bankroll:
+            return bool(self.least_prize)
+        return bool(self.prizes) and self.prize_kind != "no-draw"
+
+    @property
+    def draws_money(self) -> bool:
+        return self.final_is_drawn or bool(self.round_fee)
+
+    @property
+    def market(self) -> Market:
+        """What keeps the bankrolls, which every tournament has outside bandit mode."""
+        return Market.suited_to(self._setting(roster=1, is_final=True))
+
     def draw_rule(self, kind: DrawKind, roster: int) -> Rule:
         """The rule with its parameters, for a roster of this many experts."""
-        epsilon = self.epsilon if kind == "round" else 0
-        prizes = max(1, len(self.prizes))
-        setting = Setting(self.planned_events or 1, roster, prizes, epsilon, self.tolerance)
-        return self.rule_class.suited_to(setting)
+        rule = self.final_rule_class if kind == "final" else self.rule_class
+        return rule.suited_to(self._setting(roster, is_final=kind == "final"))
+
+    def _setting(self, roster: int, *, is_final: bool) -> Setting:
+        rounds, prizes = self.planned_events or PLANNED_EVENTS, max(1, len(self.prizes))
+        return Setting(rounds, roster, prizes, self.parameters, is_final)
 
     def fee_for(self, selected: int | None, forecasters: list[int]) -> int:
         """A selected expert who stayed silent, which bandit mode allows, earns nothing."""
         return self.round_fee if selected in forecasters else 0
+
+
+TERMS: dict[str, tuple[Any, Term]] = {
+    name: (get_args(hint)[0], get_args(hint)[-1])
+    for name, hint in get_type_hints(Terms, include_extras=True).items()
+    if name in Terms.__struct_fields__
+}
+"""Each term's type and declaration, by name."""

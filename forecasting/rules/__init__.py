@@ -1,13 +1,14 @@
 """The selection rules, one to a file. A file that defines `RULE` is found here."""
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 
 from forecasting.errors import InvalidInput
 from forecasting.selection import Rule, Setting
 
 DEFAULT_RULE = "fpl-elf"
+DEFAULT_FINAL_RULE = "market"
 
 _found: list[type[Rule]] = [
     import_module(f"{__name__}.{module.name}").RULE for module in pkgutil.iter_modules(__path__)
@@ -16,17 +17,26 @@ _found.sort(key=lambda rule: (rule.name != DEFAULT_RULE, not rule.is_live))
 ALL_RULES = {rule.name: rule for rule in _found}
 RULES = {rule.name: rule for rule in _found if rule.is_live}
 """Those that a real draw may use."""
+PARAMETERS = {each.name: each for rule in _found for each in rule.parameters}
+"""All that an organiser may set, on any rule."""
 
 
-def rule_class(name: str, among: Mapping[str, type[Rule]] = RULES) -> type[Rule]:
+def rule_class(
+    name: str, among: Mapping[str, type[Rule]] = RULES, field: str = "rule"
+) -> type[Rule]:
     if name not in among:
-        raise InvalidInput(f"The rule is one of {', '.join(among)}, not “{name}”.", "rule")
+        raise InvalidInput(f"The rule is one of {', '.join(among)}, not “{name}”.", field)
     return among[name]
 
 
-def _taking(name: str, parameters: set[str]) -> type[Rule]:
+def titles_taking(parameter: str) -> str:
+    """The live rules that have this parameter, for a message or a label."""
+    return " or ".join(rule.title for rule in RULES.values() if rule.takes(parameter))
+
+
+def _taking(name: str, parameters: Iterable[str]) -> type[Rule]:
     rule = rule_class(name, ALL_RULES)
-    if unknown := parameters - rule.parameter_names():
+    if unknown := set(parameters) - rule.parameter_names():
         raise InvalidInput(f"The rule {name} has no parameter “{min(unknown)}”.")
     return rule
 
@@ -37,7 +47,7 @@ def make_rule(name: str, **parameters: int) -> Rule:
     >>> make_rule("hedge", tolerance=10_000, prizes=3)
     Hedge(tolerance=10000, prizes=3)
     """
-    return _taking(name, set(parameters))(**parameters)
+    return _taking(name, parameters)(**parameters)
 
 
 def suited_rule(name: str, setting: Setting) -> Rule:
@@ -46,7 +56,4 @@ def suited_rule(name: str, setting: Setting) -> Rule:
     >>> suited_rule("fpl-elf-eps", Setting(rounds=80, experts=10))
     FplElfBandit(epsilon=500000)
     """
-    if setting.epsilon == 0:
-        raise InvalidInput("Epsilon is a probability above 0 and at most 1.", "epsilon")
-    chosen = {each for each in ("epsilon", "tolerance") if getattr(setting, each) is not None}
-    return _taking(name, chosen).suited_to(setting)
+    return _taking(name, setting.chosen).suited_to(setting)

@@ -4,7 +4,7 @@ import numpy as np
 
 from forecasting.points import count_points, held_losses, leaders_by_happy_points
 from forecasting.randomness import Source
-from forecasting.selection import Play, Rule
+from forecasting.selection import LossTable, Play, Rule
 from forecasting.units import WORST, Bools, Ints
 
 
@@ -24,7 +24,7 @@ class Elf(Rule):
         "to someone else at random. The most happy points wins."
     )
 
-    def _receivers(self, losses: Ints, source: Source, draws: int) -> Ints:
+    def _receivers(self, losses: LossTable, source: Source, draws: int) -> Ints:
         # Passing the point on with probability `loss` gives the formula without reading a row.
         lotteries, experts = losses.shape
         candidates = source.below(experts, (draws, lotteries))
@@ -32,7 +32,7 @@ class Elf(Rule):
         others = source.below(experts - 1, (draws, lotteries))
         return np.where(passes, others + (others >= candidates), candidates)
 
-    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+    def _play(self, losses: LossTable, source: Source, draws: int) -> Play:
         receivers = self._receivers(losses, source, draws)
         hits = np.ones(receivers.shape, dtype=np.bool_)
         tally = count_points(receivers, hits, losses.shape[1])

@@ -8,7 +8,7 @@ from forecasting.points import (
     sad_lead_pack,
 )
 from forecasting.randomness import Source
-from forecasting.selection import Play, Rule
+from forecasting.selection import LossTable, Play, Rule
 from forecasting.units import Bools, Ints
 
 
@@ -27,12 +27,12 @@ class FplElf(Rule):
         "wins. All the lotteries are run afresh for each draw."
     )
 
-    def _lotteries(self, losses: Ints, source: Source, draws: int) -> tuple[Ints, Bools]:
+    def _lotteries(self, losses: LossTable, source: Source, draws: int) -> tuple[Ints, Bools]:
         lotteries, experts = losses.shape
         candidates = source.below(experts, (draws, lotteries))
         return candidates, sad_coins(held_losses(losses, candidates), source)
 
-    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+    def _play(self, losses: LossTable, source: Source, draws: int) -> Play:
         return fewest_points_win(*self._lotteries(losses, source, draws), losses.shape[1])
 
     def season(self, losses: Ints, source: Source, runs: int) -> Ints:

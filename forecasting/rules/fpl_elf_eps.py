@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from forecasting.errors import InvalidInput
+from forecasting.parameters import Parameter
 from forecasting.points import (
     fewest_points_win,
     held_losses,
@@ -13,11 +14,17 @@ from forecasting.points import (
     sad_lead_pack,
 )
 from forecasting.randomness import Shape, Source
-from forecasting.selection import Play, Rule, Setting
+from forecasting.selection import LossTable, Play, Rule, Setting
 from forecasting.units import CERTAIN, Bools, Ints
 
 UNSEEN = -1
 """In a bandit's loss matrix: everyone but the expert whom that round explored."""
+
+EPSILON = Parameter(
+    "epsilon",
+    "The chance that a round explores, which means that it asks an expert at random. By default "
+    "it is the cube root of the number of experts divided by the number of events.",
+)
 
 
 def default_epsilon(experts: int, rounds: int) -> int:
@@ -46,31 +53,34 @@ class FplElfBandit(Rule):
         "sad points. Each past exploring round gives its expert a sad point with a chance from "
         "50% (a perfect forecast) to 75% (the worst). The coin is revealed at the close."
     )
+    parameters = (EPSILON,)
 
     epsilon: int = 0
     """In millionths. A final draw has 0: it always exploits."""
 
     def __post_init__(self) -> None:
-        if not 0 <= self.epsilon <= CERTAIN:
-            raise InvalidInput("Epsilon is a probability, so it is at most 1.", "epsilon")
+        if self.epsilon:
+            super().__post_init__()
+
+    @classmethod
+    def defaults(cls, setting: Setting) -> dict[str, int]:
+        return {"epsilon": default_epsilon(setting.experts, setting.rounds)}
 
     @classmethod
     def suited_to(cls, setting: Setting) -> Self:
-        if setting.epsilon is None:
-            return cls(default_epsilon(setting.experts, setting.rounds))
-        return cls(setting.epsilon)
+        return cls(epsilon=0) if setting.is_final else super().suited_to(setting)
 
     def _explores(self, source: Source, shape: Shape) -> Bools:
         return source.coins(np.full(shape, self.epsilon), CERTAIN)
 
-    def play(self, losses: Ints, source: Source, draws: int = 1) -> Play:
+    def play(self, losses: LossTable, source: Source, draws: int = 1) -> Play:
         # The coin is tossed even for a lone expert: it decides whether the round will count.
         explored = self._explores(source, (draws,))
         exploit = super().play(losses, source, draws)
         return replace(exploit, standing=exploit.standing * ~explored[:, None], explored=explored)
 
-    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
-        seen = losses != UNSEEN
+    def _play(self, losses: LossTable, source: Source, draws: int) -> Play:
+        seen = np.asarray(losses) != UNSEEN
         if (seen.sum(axis=1) != 1).any():
             raise InvalidInput("In bandit mode each lottery holds the loss of exactly one expert.")
         holders = np.tile(seen.argmax(axis=1), (draws, 1))

@@ -1,15 +1,19 @@
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
+from forecasting.parameters import Parameter
 from forecasting.randomness import NOISE_UNIT, Source
-from forecasting.selection import Play, Setting, TotalLossRule, Truthfulness
+from forecasting.selection import LossTable, Play, Setting, TotalLossRule, Truthfulness
 from forecasting.units import CERTAIN, WORST, Floats, Ints
 
-DEFAULT_TOLERANCE = CERTAIN // 20
+TOLERANCE = Parameter(
+    "tolerance",
+    "How far from a belief the best report may lie. By default it is 0.05.",
+    most=CERTAIN // 2,
+)
 
 
 @dataclass(frozen=True)
@@ -27,22 +31,21 @@ class Hedge(TotalLossRule):
         "The shrinking is slow enough that the best report stays within a set tolerance of "
         "what you believe."
     )
+    parameters = (TOLERANCE,)
 
-    tolerance: int = DEFAULT_TOLERANCE
+    tolerance: int = CERTAIN // 20
     """d, in millionths."""
     prizes: int = 1
     """k, the number of ranked prizes."""
 
     def __post_init__(self) -> None:
-        if not 0 < self.tolerance <= CERTAIN // 2:
-            raise InvalidInput("The tolerance is above 0 and at most 0.5 (50%).", "tolerance")
+        super().__post_init__()
         if not 1 <= self.prizes <= limits.EXPERTS:
             raise InvalidInput(f"Hedge takes 1 to {limits.EXPERTS:,} ranked prizes.", "prizes")
 
     @classmethod
-    def suited_to(cls, setting: Setting) -> Self:
-        tolerance = DEFAULT_TOLERANCE if setting.tolerance is None else setting.tolerance
-        return cls(tolerance, setting.prizes)
+    def defaults(cls, setting: Setting) -> dict[str, int]:
+        return {"prizes": setting.prizes}
 
     def exact_odds(self, losses: Ints) -> Floats:
         totals = losses.sum(axis=0) / WORST
@@ -50,7 +53,7 @@ class Hedge(TotalLossRule):
         odds: Floats = weights / weights.sum()
         return odds
 
-    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+    def _play(self, losses: LossTable, source: Source, draws: int) -> Play:
         # Sorting by eta * total + ln(E) samples without replacement, and needs no exp.
         totals = np.broadcast_to(losses.sum(axis=0), (draws, losses.shape[1]))
         handicaps = totals[0] // CERTAIN * 2 * self.tolerance // self.prizes

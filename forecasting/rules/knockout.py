@@ -6,8 +6,8 @@ import numpy as np
 
 from forecasting.randomness import Source
 from forecasting.rules.fpl_elf import FplElf
-from forecasting.selection import Play, Rule
-from forecasting.units import WORST, Ints
+from forecasting.selection import LossTable, Play, Rule
+from forecasting.units import WORST
 
 _LEAST_EACH = 4
 
@@ -55,7 +55,7 @@ class Knockout(Rule):
         "four each; with fewer than eight, the draw is FPL-ELF's."
     )
 
-    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+    def _play(self, losses: LossTable, source: Source, draws: int) -> Play:
         lotteries, experts = losses.shape
         stages = schedule(lotteries, experts)
         if not stages:

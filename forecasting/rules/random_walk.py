@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.randomness import Source
-from forecasting.selection import Play, Rule, Truthfulness
+from forecasting.selection import LossTable, Play, Rule, Truthfulness
 from forecasting.units import WORST, Bools, Ints
 
 _COINS_AT_ONCE = 60
@@ -24,7 +24,7 @@ class RandomWalk(Rule):
     summary = "Each loss is moved up or down by a half at random, and the lowest total wins."
 
     # Adding 0 or 1 ranks as adding -1/2 or +1/2 does.
-    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+    def _play(self, losses: LossTable, source: Source, draws: int) -> Play:
         rounds, experts = losses.shape
         ups = np.zeros((draws, experts), dtype=np.int64)
         for left in range(rounds, 0, -_COINS_AT_ONCE):

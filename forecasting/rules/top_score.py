@@ -3,8 +3,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.randomness import Source
-from forecasting.selection import Play, TotalLossRule, Truthfulness
-from forecasting.units import WORST, Bools, Ints
+from forecasting.selection import LossTable, Play, TotalLossRule, Truthfulness
+from forecasting.units import WORST, Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,13 @@ class TopScore(TotalLossRule):
         "an expert can raise their chance of coming first by exaggerating."
     )
 
-    def _play(self, losses: Ints, source: Source, draws: int) -> Play:
+    def _play(self, losses: LossTable, source: Source, draws: int) -> Play:
         totals = np.broadcast_to(losses.sum(axis=0), (draws, losses.shape[1]))
         return Play(totals, totals)
+
+    def exact_odds(self, losses: Ints) -> Floats:
+        odds: Floats = Play(losses.sum(axis=0)[None]).win_shares()[0]
+        return odds
 
     def lead_pack(self, play: Play) -> Bools:
         return play.leaders(within=WORST)

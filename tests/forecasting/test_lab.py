@@ -11,7 +11,7 @@ from forecasting.units import WORST
 @pytest.mark.parametrize(
     ("rule", "options", "method", "lie"),
     [
-        ("top-score", [], "enumeration", (0.1, 0.3)),
+        ("top-score", [], "formula", (0.1, 0.3)),
         ("hedge", [], "formula", (0.001, 0.05)),
         ("wsu", [], "formula", (0.001, 0.05)),
         ("wsu", ["--before", "1,0,0"], "formula", (0, 0)),

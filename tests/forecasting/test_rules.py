@@ -62,7 +62,7 @@ def test_knockout_never_deals_more_than_it_has(lotteries, experts):
 
 @pytest.mark.parametrize("make_source", SOURCES.values(), ids=SOURCES)
 @pytest.mark.parametrize(
-    "rule", [make_rule("hedge", tolerance=200_000), make_rule("wsu", rounds=12)]
+    "rule", [make_rule("hedge", tolerance=200_000), make_rule("wsu", stake=300_000)]
 )
 def test_draws_follow_the_closed_form(rule, make_source):
     source = make_source()
@@ -143,7 +143,7 @@ def test_the_bandit_interval_covers_the_true_regret():
         ({"prizes": (1, 2), "unit": "EUR"}, "never rise"),
         ({"rule": "fpl-elf-eps", "epsilon": 2_000_000}, "at most 1"),
         ({"rule": "fpl-elf-eps"}, "planned number"),
-        ({"epsilon": 5}, "only to bandit"),
+        ({"epsilon": 5}, "only to FPL-ELF, bandit"),
         ({"tolerance": 5}, "only to Hedge"),
         ({"live_market": True}, "average scoring"),
         (

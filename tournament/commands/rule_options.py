@@ -1,11 +1,16 @@
-"""The options that choose a rule and its parameters."""
+"""The options that choose a rule, its parameters and its prizes."""
 
 import argparse
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
+from typing import Any, get_args
 
-from forecasting.rules import ALL_RULES, DEFAULT_RULE, suited_rule
+from forecasting.errors import InvalidInput
+from forecasting.files.numbers import typed_number
+from forecasting.prizes import PrizeKind
+from forecasting.rules import ALL_RULES, DEFAULT_RULE, PARAMETERS, suited_rule
 from forecasting.selection import Rule, Setting
-from forecasting.units import optional_millionths
+from forecasting.terms import Terms
+from forecasting.units import hundredths
 
 
 def whole(text: str) -> int:
@@ -17,23 +22,52 @@ def whole(text: str) -> int:
 
 def amount(text: str) -> Decimal:
     try:
-        return Decimal(text)
-    except InvalidOperation:
-        raise argparse.ArgumentTypeError(f"{text} is not an amount") from None
+        return Decimal(typed_number(text, None) or 0)
+    except InvalidInput as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def add_rule(parser: argparse.ArgumentParser, names: list[str] | None = None) -> None:
+def add_rule(
+    parser: argparse.ArgumentParser,
+    names: list[str] | None = None,
+    default: str | None = DEFAULT_RULE,
+) -> None:
+    names = names or list(ALL_RULES)
     parser.add_argument(
         "--mechanism",
-        choices=names or list(ALL_RULES),
-        default=DEFAULT_RULE,
-        help="top-score is not truthful (default: %(default)s)",
+        choices=names,
+        default=default,
+        help="the rule; top-score is not truthful" + (f" (default: {default})" if default else ""),
+    )
+    for parameter in PARAMETERS.values():
+        takers = [name for name in names if ALL_RULES[name].takes(parameter.name)]
+        parser.add_argument(
+            f"--{parameter.name.replace('_', '-')}",
+            type=float,
+            help=f"{', '.join(takers)}: {parameter.help}" if takers else argparse.SUPPRESS,
+        )
+
+
+def add_prizes(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--prize",
+        type=amount,
+        action="append",
+        default=[],
+        metavar="AMOUNT",
+        help="a prize, first prize first; or the whole purse",
     )
     parser.add_argument(
-        "--epsilon", type=float, help="fpl-elf-eps: the chance that a round explores"
+        "--prize-kind",
+        choices=get_args(PrizeKind),
+        help="under market, split pays by bankroll (default: ranked, or split with --least-prize)",
     )
     parser.add_argument(
-        "--tolerance", type=float, help="hedge: how far a best report may be from the belief"
+        "--least-prize",
+        type=amount,
+        default=Decimal(0),
+        metavar="AMOUNT",
+        help="pay a purse that is split by bankroll in lots of at least this much",
     )
 
 
@@ -43,6 +77,26 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def parameters_from(options: argparse.Namespace) -> dict[str, Any]:
+    """Those that were given, in millionths."""
+    given = {name: getattr(options, name) for name in PARAMETERS}
+    return {name: PARAMETERS[name].read(it) for name, it in given.items() if it is not None}
+
+
+def terms_from(options: argparse.Namespace, events: int) -> Terms:
+    """For a parser with `add_rule` and `add_prizes`, on a contest in which `events` count."""
+    rule_from(options, events, experts=1)  # refuses a parameter that the rule does not take
+    return Terms(
+        rule=options.mechanism,
+        planned_events=max(1, events),
+        unit="units",
+        prize_kind=options.prize_kind or ("split" if options.least_prize else "ranked"),
+        prizes=tuple(map(hundredths, options.prize)),
+        least_prize=hundredths(options.least_prize),
+        **parameters_from(options),
+    )
+
+
 def rule_from(options: argparse.Namespace, rounds: int, experts: int) -> Rule:
-    epsilon, tolerance = map(optional_millionths, (options.epsilon, options.tolerance))
-    return suited_rule(options.mechanism, Setting(max(1, rounds), experts, 1, epsilon, tolerance))
+    setting = Setting(max(1, rounds), experts, chosen=parameters_from(options))
+    return suited_rule(options.mechanism, setting)

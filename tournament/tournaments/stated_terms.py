@@ -1,50 +1,87 @@
-"""A tournament's rules in the units that people use: probabilities and decimal amounts."""
+"""A tournament's terms in the units that people use: fractions and decimal amounts."""
 
+from collections.abc import Callable
 from decimal import Decimal
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import msgspec
+from django.conf import settings
 
-from forecasting import limits
-from forecasting.prizes import PrizeKind
-from forecasting.rules import DEFAULT_RULE
-from forecasting.scoring import Scoring
-from forecasting.terms import Terms
-from forecasting.units import CERTAIN, amount_of, hundredths, optional_millionths
+from forecasting.errors import InvalidInput
+from forecasting.rules import DEFAULT_RULE, PARAMETERS
+from forecasting.terms import TERMS, Held, Terms
+from forecasting.units import CERTAIN, amount_of, hundredths
 from tournament.texts import check_text
 
+_STATED_TYPES: dict[Held, Any] = {
+    "millionths": float | None,
+    "hundredths": Decimal,
+    "list of hundredths": Annotated[tuple[Decimal, ...], msgspec.Meta(max_length=1000)],
+}
+_STATING: dict[Held, Callable[[Any], Any]] = {
+    "as stated": lambda value: value,
+    "millionths": lambda count: count and count / CERTAIN,
+    "hundredths": amount_of,
+    "list of hundredths": lambda counts: tuple(map(amount_of, counts)),
+}
+_FOLLOW_THE_REST = {"rule", "beacon"}
+"""Leaving one of these out is not the same as giving its usual value."""
 
-class StatedTerms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    rule: str = DEFAULT_RULE
-    scoring: Scoring = "final"
-    epsilon: float | None = None
-    planned_events: Annotated[int, msgspec.Meta(ge=1, le=limits.EVENTS)] | None = None
-    others_forecast: bool = False
-    tolerance: float | None = None
-    unit: str = ""
-    round_fee: Decimal = Decimal(0)
-    prize_kind: PrizeKind = "ranked"
-    prizes: Annotated[tuple[Decimal, ...], msgspec.Meta(max_length=1000)] = ()
-    required_share: Annotated[int, msgspec.Meta(ge=0, le=100)] = 0
-    beacon: bool = False
-    live_market: bool = False
+
+def _stated_field(name: str, default: Any) -> tuple[str, Any, Any]:
+    kind, term = TERMS[name]
+    if term.within:
+        kind = Annotated[int, msgspec.Meta(ge=term.within[0], le=term.within[1])]
+    kind = _STATED_TYPES.get(term.held, kind)
+    default = None if name in _FOLLOW_THE_REST else _STATING[term.held](default)
+    about = msgspec.Meta(description=f"{term.label}. {term.help}".strip())
+    return name, Annotated[kind | None if default is None else kind, about], default
+
+
+if TYPE_CHECKING:
+
+    class _StatedFields(msgspec.Struct, frozen=True):
+        def __init__(self, **stated: Any) -> None: ...
+
+else:
+    _StatedFields = msgspec.defstruct(
+        "_StatedFields",
+        [_stated_field(field.name, field.default) for field in msgspec.structs.fields(Terms)],
+        frozen=True,
+    )
+
+
+class StatedTerms(_StatedFields, frozen=True, forbid_unknown_fields=True):
+    """A tournament's rules and prizes."""
 
     @classmethod
     def of(cls, terms: Terms) -> Self:
-        converted: dict[str, Any] = {
-            "epsilon": terms.epsilon and terms.epsilon / CERTAIN,
-            "tolerance": terms.tolerance and terms.tolerance / CERTAIN,
-            "round_fee": amount_of(terms.round_fee),
-            "prizes": tuple(map(amount_of, terms.prizes)),
-        }
-        return cls(**msgspec.structs.asdict(terms) | converted)
+        held = msgspec.structs.asdict(terms) | {"final_rule": terms.final_rule_class.name}
+        return cls(**{name: _STATING[TERMS[name][1].held](value) for name, value in held.items()})
 
     def terms(self) -> Terms:
-        check_text(self.unit, "unit", 20)
-        converted: dict[str, Any] = {
-            "epsilon": optional_millionths(self.epsilon),
-            "tolerance": optional_millionths(self.tolerance),
-            "round_fee": hundredths(self.round_fee),
-            "prizes": tuple(map(hundredths, self.prizes)),
-        }
-        return Terms(**msgspec.structs.asdict(self) | converted)
+        stated = msgspec.structs.asdict(self)
+        check_text(stated["unit"], "unit", 20)
+        given = {name: _held(name, value) for name, value in stated.items() if value is not None}
+        if "rule" not in given:
+            given = {"rule": DEFAULT_RULE} | given
+        return Terms(**{"beacon": uses_beacon_by_default(Terms(**given))} | given)
+
+
+def uses_beacon_by_default(terms: Terms) -> bool:
+    """Without it, whoever runs the server can preview a draw. An unpublished site stays offline."""
+    return bool(settings.SITE_URL) and terms.draws_money
+
+
+def _held(name: str, stated: Any) -> Any:
+    try:
+        match TERMS[name][1].held:
+            case "millionths":
+                return PARAMETERS[name].read(stated)
+            case "hundredths":
+                return hundredths(stated)
+            case "list of hundredths":
+                return tuple(map(hundredths, stated))
+    except InvalidInput as error:
+        raise InvalidInput(str(error), name) from None
+    return stated
