@@ -6,10 +6,12 @@ import time_machine
 
 from tests.tournament.season import Season
 
+START = datetime(2027, 1, 4, 9, tzinfo=UTC)
+
 
 @pytest.fixture
 def clock(db):
-    with time_machine.travel(datetime(2027, 1, 4, 9, tzinfo=UTC), tick=False) as traveller:
+    with time_machine.travel(START, tick=False) as traveller:
         yield traveller
 
 

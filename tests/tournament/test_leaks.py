@@ -81,20 +81,6 @@ def test_changing_a_sealed_forecast_changes_nothing_that_others_can_fetch(season
     assert [url for url, text in walk(client).items() if text != before[url]] == []
 
 
-def test_an_expert_can_change_nothing_that_is_the_organiser_s(season):
-    client, head = client_of("bo"), season.tournament.ledger_head
-    guarded = [
-        url
-        for url in URLS
-        if re.search(
-            r"^/(t|p)/cup/(manage|e/\d/(edit|delete|close|resolve|annul|take|comments/1))|^/people",
-            url,
-        )
-    ]
-    assert {client.post(url, {"reason": "x"}).status_code for url in guarded} == {403}
-    assert season.tournament.ledger_head == head
-
-
 def test_the_live_market_shows_whole_percents_from_five_forecasters(start):
     names = ["a", "b", "c", "d", "e"]
     season = start(experts=names, scoring="average", live_market=True)

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from forecasting.errors import InvalidInput, NotAllowed
+from tournament.activity.log import log_action
 from tournament.comments.models import Comment
 from tournament.entries.models import Entry
 from tournament.events.models import Event
@@ -52,3 +53,4 @@ def comment(event: Event, author: Expert, text: str) -> Comment:
 def set_hidden(shown: Comment, *, hidden: bool) -> None:
     shown.is_hidden = hidden
     shown.save(update_fields=["is_hidden"])
+    log_action(f"{'Hid' if hidden else 'Showed'} comment {shown.pk}", shown.event.tournament_id)

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from forecasting.errors import InvalidInput, NotAllowed
+from tournament.activity.log import log_action
 from tournament.experts.models import Expert
 
 
@@ -64,3 +65,4 @@ def set_role(expert: Expert, *, may_organise: bool, is_admin: bool) -> None:
         check_not_last_admin(expert)
     expert.may_organise, expert.is_admin = may_organise or is_admin, is_admin
     expert.save(update_fields=["may_organise", "is_admin"])
+    log_action(f"Changed the role of account {expert.pk}")

@@ -34,7 +34,7 @@ def submit_labels(panel: Panel, expert: Expert, labels: Mapping[int, float]) -> 
 
 
 def close_now(panel: Panel) -> None:
-    with changing(panel, None):
+    with changing(panel, None, "Closed the labelling"):
         if panel.status == PanelStatus.DRAFT:
             raise InvalidInput("This panel has not opened yet.")
         if panel.status == PanelStatus.OPEN:

@@ -13,6 +13,7 @@ from forecasting.errors import InvalidInput, NotAllowed, NotOpen
 from forecasting.files.labels import Items
 from forecasting.regression.fitting import check_numbers, check_panel_size
 from forecasting.regression.methods import INTERCEPT, METHODS, Method, Model, coefficient_names
+from tournament.activity.log import log_action
 from tournament.experts.accounts import require_may_organise
 from tournament.experts.models import Expert
 from tournament.panels.models import Member, Panel, PanelStatus
@@ -30,13 +31,15 @@ _ONLY_WHILE = {
 
 
 @contextmanager
-def changing(panel: Panel, status: PanelStatus | None) -> Iterator[None]:
+def changing(panel: Panel, status: PanelStatus | None, action: str = "") -> Iterator[None]:
     """Locks and reloads the panel, so that a label and the close exclude each other."""
     with transaction.atomic():
         panel.refresh_from_db(from_queryset=Panel.objects.select_for_update(no_key=True))
         if status and panel.status != status:
             raise NotOpen(_ONLY_WHILE[status])
         yield
+        if action:
+            log_action(f"{action} in the panel {panel.slug}")
 
 
 def create_panel(
@@ -75,7 +78,7 @@ def set_items(panel: Panel, items: Items) -> None:
         check_text(name, "name", limits.TITLE_CHARACTERS, required=True)
     check_numbers(items.features)
     coefficient_names(panel.model, items.feature_names)
-    with changing(panel, PanelStatus.DRAFT):
+    with changing(panel, PanelStatus.DRAFT, "Set the items"):
         panel.item_names, panel.feature_names = items.names, items.feature_names
         panel.feature_values = items.features.ravel()
         panel.save()
@@ -98,12 +101,12 @@ def join(panel: Panel, expert: Expert) -> Member:
 
 
 def remove_member(panel: Panel, number: int) -> None:
-    with changing(panel, PanelStatus.DRAFT):
+    with changing(panel, PanelStatus.DRAFT, "Removed an expert"):
         panel.members.filter(number=number).delete()
 
 
 def assign(panel: Panel, number: int, items: Sequence[int]) -> None:
-    with changing(panel, PanelStatus.DRAFT):
+    with changing(panel, PanelStatus.DRAFT, "Assigned items"):
         if unknown := [item for item in items if not 1 <= item <= len(panel.item_names)]:
             raise InvalidInput(f"There is no item {unknown[0]}.", "items")
         if len(items) > MOST_ITEMS_EACH:
@@ -113,7 +116,7 @@ def assign(panel: Panel, number: int, items: Sequence[int]) -> None:
 
 def assign_at_random(panel: Panel, each: int, seed: int | None = None) -> None:
     """Deals from a shuffled deck, so that the items are covered as evenly as they can be."""
-    with changing(panel, PanelStatus.DRAFT):
+    with changing(panel, PanelStatus.DRAFT, "Dealt the items"):
         count, members = len(panel.item_names), list(panel.members.order_by("number"))
         if not (count and members):
             raise InvalidInput("Add the items and invite the experts first.")
@@ -138,7 +141,7 @@ def objections(panel: Panel) -> dict[Method, str | None]:
 
 
 def open_panel(panel: Panel, method: Method, closes_at: datetime) -> None:
-    with changing(panel, PanelStatus.DRAFT):
+    with changing(panel, PanelStatus.DRAFT, "Opened the labelling"):
         if not (sizes := hand_sizes(panel)):
             raise InvalidInput("Assign items to the experts first.")
         if objection := method.objection(panel.model, max(sizes)):

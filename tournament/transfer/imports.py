@@ -13,6 +13,7 @@ from forecasting.files.contest import Contest, read_contest
 from forecasting.files.layout import Layout
 from forecasting.files.rows import Upload
 from forecasting.files.table import Table
+from tournament.activity.log import log_action
 from tournament.entries.admission import invite
 from tournament.tournaments.models import Tournament
 from tournament.transfer.contests import import_contest, plan_import
@@ -47,6 +48,7 @@ def start_import(
     for upload in filter(None, (main, forecasts)):
         upload.check_size()
     main, forecasts = main or Upload("", b""), forecasts or Upload("", b"")
+    log_action("Uploaded files to import", tournament.pk)
     return tournament.imports.create(
         kind=kind,
         main_name=main.name,
@@ -64,6 +66,7 @@ def read_again(job: Import, layout: Layout) -> None:
 
 def confirm(job: Import) -> None:
     Import.objects.filter(pk=job.pk, state=State.PREVIEW).update(state=State.STORING)
+    log_action("Confirmed an import", job.tournament_id)
 
 
 def advance(job: Import) -> None:

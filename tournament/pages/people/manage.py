@@ -7,6 +7,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from forecasting.files.text import fold
+from tournament.activity.log import log_action
 from tournament.entries import admission, entering, organisers
 from tournament.pages.access import Visit, organiser_page, page_of, query
 from tournament.pages.forms import Form, ReasonForm
@@ -60,6 +61,7 @@ def invite(visit: Visit) -> HttpResponse:
 @organiser_page
 def revoke_invite(visit: Visit, invite_id: int) -> HttpResponse:
     visit.tournament.invites.filter(pk=invite_id, used_at=None).delete()
+    log_action("Revoked an invite", visit.tournament.pk)
     return _done(visit, "The invite no longer works.")
 
 
