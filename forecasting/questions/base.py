@@ -27,7 +27,10 @@ class BaseQuestion(msgspec.Struct, frozen=True, tag_field="type", forbid_unknown
 
     def forecasts(self, probabilities: ArrayLike) -> Ints:
         """Check rows of probabilities from 0 to 1, and turn them into forecasts."""
-        rows = np.asarray(probabilities, dtype=np.float64)
+        try:
+            rows = np.asarray(probabilities, dtype=np.float64)
+        except ValueError:  # rows of several lengths
+            raise self._wrong_length() from None
         if rows.ndim != 2 or rows.shape[1] != self.width:
             raise self._wrong_length()
         outside = rows[~((rows >= 0) & (rows <= 1))]

@@ -24,6 +24,7 @@ from tournament.entries.models import Entry
 from tournament.events.models import Event, Events
 from tournament.forecasts.models import Forecast
 from tournament.forecasts.submitting import Offer, submit
+from tournament.operating.arrivals import arrival_of
 from tournament.tournaments.models import Alias, Tournament
 from tournament.visibility import listed_tournaments, visible_tournaments
 
@@ -154,7 +155,12 @@ class Forecasts(BotEndpoint):
         entries = [self.entry_in(tournament) for tournament in sorted(offers, key=lambda it: it.pk)]
         with transaction.atomic():
             for entry in entries:
-                submit(entry.tournament, entry, offers[entry.tournament])
+                submit(
+                    entry.tournament,
+                    entry,
+                    offers[entry.tournament],
+                    arrived=arrival_of(self.request),
+                )
         return {}
 
 

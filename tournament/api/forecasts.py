@@ -10,11 +10,14 @@ from msgspec import UNSET, UnsetType
 
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
-from forecasting.units import CERTAIN, moment_of
+from forecasting.questions.spelling import spelled_number
+from forecasting.units import moment_of
 from tournament.api.endpoint import FORECAST, Endpoint, Input, Number, Page, Paging, operation
 from tournament.comments import posting
 from tournament.entries.models import Entry
+from tournament.events.models import read_question
 from tournament.forecasts.submitting import Offer, submit
+from tournament.operating.arrivals import arrival_of
 from tournament.visibility import visible_forecasts
 
 
@@ -27,9 +30,10 @@ class ForecastSent(Input):
     probabilities: list[float] | dict[str, float] | None = None
     """For a multiple-choice event: in the order of the options, or by option."""
     cdf: list[float] | None = None
-    """For a numeric or date event: 201 values over its range."""
-    quantiles: list[float | str] | None = None
-    """Or its 5%, 25%, 50%, 75% and 95% quantiles."""
+    """For a numeric or date event: 201 values over its range. For whole numbers: one more than
+    there are numbers, from just below the lowest to just above the highest."""
+    quantiles: list[float | str] | dict[str, float | str] | None = None
+    """Or its 5%, 25%, 50%, 75% and 95% quantiles; or any, by level, as in {"0.025": 12}."""
     rationale: str | None = None
 
     def offer(self) -> Offer:
@@ -40,9 +44,10 @@ class ForecastSent(Input):
                 f"Event {self.event}: give exactly one of probability, probabilities, cdf and "
                 "quantiles."
             )
-        return Offer(
-            self.event, given[0] if given else (), [str(value) for value in self.quantiles or ()]
-        )
+        if isinstance(self.quantiles, dict):
+            levels = [float(spelled_number(level, "quantiles")) for level in self.quantiles]
+            return Offer(self.event, (), list(map(str, self.quantiles.values())), levels)
+        return Offer(self.event, given[0] if given else (), list(map(str, self.quantiles or ())))
 
 
 class Saved(msgspec.Struct):
@@ -74,11 +79,16 @@ class Forecasts(Endpoint):
                 entry__tournament=self.tournament, entry__number=query.entry
             )
         rows = forecasts.order_by("event__number", "pk").values_list(
-            "event__number", "entry__number", "at", "values"
+            "event__number", "entry__number", "at", "event__question_json", "values"
         )
         shown = [
-            ForecastShown(event, entry, moment_of(at), (values / CERTAIN).tolist())
-            for event, entry, at, values in rows[query.window]
+            ForecastShown(
+                event,
+                entry,
+                moment_of(at),
+                read_question(question).probabilities(values[None])[0].tolist(),
+            )
+            for event, entry, at, question, values in rows[query.window]
         ]
         is_filtered = (query.event, query.entry) != (UNSET, UNSET)
         return Page(rows.count() if is_filtered else self._count_all(), shown)
@@ -102,7 +112,12 @@ class Forecasts(Endpoint):
         sent, entry = body if isinstance(body, list) else [body], self._entry()
         rationales = {each.event: each.rationale for each in sent if each.rationale is not None}
         with transaction.atomic() if rationales else nullcontext():
-            at, _ = submit(entry.tournament, entry, [each.offer() for each in sent])
+            at, _ = submit(
+                entry.tournament,
+                entry,
+                [each.offer() for each in sent],
+                arrived=arrival_of(self.request),
+            )
             for event in (
                 entry.tournament.events.filter(number__in=rationales) if rationales else ()
             ):

@@ -11,7 +11,7 @@ from tournament.comments.models import Comment
 from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.experts.models import Expert
-from tournament.forecasts.submitting import check_may_forecast
+from tournament.forecasts.submitting import Sitting
 from tournament.texts import check_text
 
 MOST_COMMENTS_EACH = 100
@@ -21,9 +21,10 @@ MOST_COMMENTS_EACH = 100
 def write_rationale(event: Event, entry: Entry, text: str) -> Comment | None:
     """Replaces the expert's rationale. Empty text removes it."""
     check_text(text, "rationale")
-    locked = Event.objects.select_for_update(no_key=True).get(pk=event.pk)
-    now = timezone.now()
-    check_may_forecast(event.tournament, entry, locked, now)
+    sitting = Sitting(event.tournament, entry, [event.number], None)
+    if sitting.refusals:
+        raise sitting.refusals[event.number]
+    now = sitting.at
     which: dict[str, Any] = {"author_id": entry.expert_id, "is_rationale": True}
     if not text.strip():
         event.comments.filter(**which).delete()

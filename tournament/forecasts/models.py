@@ -3,9 +3,9 @@ from datetime import datetime
 from typing import Self
 
 from django.db import models
-from django.db.models import Max
+from django.db.models import OuterRef, Q, Subquery
 
-from forecasting.units import CERTAIN, Floats, moment_of
+from forecasting.units import Floats, microseconds, moment_of
 from tournament.arrays import IntsField
 from tournament.entries.models import Entry
 from tournament.events.models import Event
@@ -24,12 +24,30 @@ class Forecasts(models.QuerySet["Forecast"]):
             else self.none()
         )
 
+    def newest_first(self) -> Self:
+        """In the order that scoring uses."""
+        return self.order_by("-at", "-pk")
+
+    def standing(self, known_at: datetime | None = None) -> Self:
+        """Each entry's last forecast of each event, of those before `known_at` if it is given."""
+        in_time = Q(at__lt=microseconds(known_at)) if known_at else Q()
+        own = Forecast.objects.filter(in_time, entry=OuterRef("entry"), event=OuterRef("event"))
+        return self.filter(pk=Subquery(own.newest_first().values("pk")[:1]))
+
+    def counted(self, event: Event) -> Self:
+        """Each entry's last forecast of the event, but for those that came too late."""
+        return self.filter(event=event).standing(event.known_at)
+
     def latest_of(self, events: Iterable[Event]) -> dict[int, "Forecast"]:
-        """Of one expert's forecasts, the latest of each event, by the event's id."""
-        given = self.filter(event__in=[event.pk for event in events])
-        # Grouping by entry too keeps SQLite from reading everyone's forecasts of these events.
-        latest = given.values("entry", "event").annotate(last=Max("pk")).values("last")
-        return {forecast.event_id: forecast for forecast in Forecast.objects.filter(pk__in=latest)}
+        """Of one expert's forecasts, the last of each event that was in time, by the event's id."""
+        by_id = {event.pk: event for event in events}
+        found = {}
+        for last in self.filter(event__in=list(by_id)).standing():
+            event = last.event = by_id[last.event_id]
+            if forecast := self.counted(event).first() if last.is_too_late else last:
+                forecast.event = event
+                found[event.pk] = forecast
+        return found
 
 
 class Forecast(models.Model):
@@ -40,13 +58,14 @@ class Forecast(models.Model):
     at = models.BigIntegerField()
     """In microseconds."""
     values = IntsField()
-    quantiles = models.TextField(blank=True, db_default="")
-    """The values that a person typed for a numeric or date event, joined by bars."""
+    """A row that the event's question reads."""
+    typed = models.TextField(blank=True, db_default="")
+    """Joined by bars: the five usual quantiles, or percentages that had to be scaled to 100."""
 
     objects = Forecasts.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["entry", "event"])]
+        indexes = [models.Index(fields=["entry", "event", "at", "id"], name="own_forecasts")]
 
     @property
     def submitted_at(self) -> datetime:
@@ -54,4 +73,9 @@ class Forecast(models.Model):
 
     @property
     def probabilities(self) -> Floats:
-        return self.values / CERTAIN
+        return self.event.question.probabilities(self.values[None])[0]
+
+    @property
+    def is_too_late(self) -> bool:
+        """The outcome was already known."""
+        return self.event.known_at is not None and self.submitted_at >= self.event.known_at

@@ -6,7 +6,9 @@ from operator import itemgetter
 
 import numpy as np
 
+from forecasting.questions import Question
 from forecasting.scoring import Submissions
+from forecasting.units import Ints, microseconds
 from tournament.arrays import as_bytes, unpack
 from tournament.events.models import Event
 from tournament.forecasts.models import Forecast
@@ -27,6 +29,22 @@ def submissions_of(events: Sequence[Event]) -> dict[int, Submissions]:
         found[event.pk] = Submissions.sorted(
             np.array(entries, dtype=np.int64),
             np.array(times, dtype=np.int64),
-            unpack(b"".join(values)).reshape(len(entries), event.question.width),
+            _stacked(event.question, values),
         )
     return found
+
+
+def _stacked(question: Question, stored: Sequence[bytes]) -> Ints:
+    """Only curves can differ in length."""
+    if len(set(map(len, stored))) == 1:
+        return unpack(b"".join(stored)).reshape(len(stored), -1)
+    return question.stack([unpack(each) for each in stored])
+
+
+def counted_submissions(events: Sequence[Event]) -> dict[int, Submissions]:
+    """As `submissions_of`, without the forecasts that came once the outcome was known."""
+    found = submissions_of(events)
+    return {
+        event.pk: found[event.pk].before(microseconds(event.known_at) if event.known_at else None)
+        for event in events
+    }

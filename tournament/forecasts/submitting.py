@@ -1,38 +1,26 @@
 """Saving forecasts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
-import numpy as np
 from django.db import connection, transaction
 from django.utils import timezone
 
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed, NotOpen, TruecastError
-from forecasting.quantiles import cdf_from_quantiles
-from forecasting.questions import Continuous
-from forecasting.units import Floats, microseconds
+from forecasting.units import microseconds
 from tournament.arrays import pack
 from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.events.status import Status
 from tournament.forecasts.models import Forecast
+from tournament.forecasts.offers import Offer as Offer
+from tournament.forecasts.offers import check_offers
 from tournament.storage import insert_rows
 from tournament.tournaments.models import Tournament
 
-COLUMNS = ("event_id", "entry_id", "at", "values", "quantiles")
-
-
-@dataclass(frozen=True)
-class Offer:
-    """A forecast as someone sent it, not yet checked."""
-
-    event: int
-    """The event's number."""
-    probabilities: Sequence[float] | dict[str, float] = ()
-    """In the order of the options, or by option."""
-    quantiles: Sequence[str] = ()
+COLUMNS = ("event_id", "entry_id", "at", "values", "typed")
+_SECOND = 10**6
 
 
 class OffersRefused(InvalidInput):
@@ -42,68 +30,105 @@ class OffersRefused(InvalidInput):
 
 
 def submit(
-    tournament: Tournament, entry: Entry, offers: Sequence[Offer], *, all_or_nothing: bool = True
+    tournament: Tournament,
+    entry: Entry,
+    offers: Sequence[Offer],
+    *,
+    arrived: datetime | None = None,
+    all_or_nothing: bool = True,
 ) -> tuple[datetime, dict[int, TruecastError]]:
-    """Stores the forecasts. Returns their time, and why any event refused its own."""
+    """Stores the forecasts. Returns their time, and why any event refused its own.
+
+    `arrived` is when the request reached the server. Without it, the time is now.
+    """
     if len(offers) > limits.FORECASTS_PER_REQUEST:
         raise InvalidInput(f"Send at most {limits.FORECASTS_PER_REQUEST:,} forecasts at a time.")
-    rows: list[tuple[object, ...]] = []
-    refusals: dict[int, TruecastError] = {}
     with transaction.atomic():
-        # Counting takes the same locks, so a forecast and its event's close exclude each other.
-        events = _locked_events(tournament, [offer.event for offer in offers])
-        now = timezone.now()
-        for offer in offers:
+        sitting = Sitting(tournament, entry, {offer.event for offer in offers}, arrived)
+        sitting.save(offers)
+        if all_or_nothing:
+            sitting.raise_refusals()
+    return sitting.at, sitting.refusals
+
+
+class Sitting:
+    """One save by one expert. Its events cannot be counted until the caller's transaction ends."""
+
+    def __init__(
+        self,
+        tournament: Tournament,
+        entry: Entry,
+        numbers: Collection[int],
+        arrived: datetime | None,
+    ) -> None:
+        self.tournament, self.entry = tournament, entry
+        self.events = _held_events(tournament, entry, numbers)
+        self._now = timezone.now()
+        self.at = arrived or self._now
+        self.refusals: dict[int, TruecastError] = {}
+        for number in numbers:
             try:
-                event = events.get(offer.event)
-                if event is None or not event.is_published:
-                    raise InvalidInput("There is no such event.")
-                check_may_forecast(tournament, entry, event, now)
-                values = pack(event.question.forecasts(np.array([_probabilities(event, offer)])))
-                rows.append(
-                    (event.pk, entry.pk, microseconds(now), values, "|".join(offer.quantiles))
-                )
+                self._check_open(self.events.get(number))
             except TruecastError as refusal:
-                refusals[offer.event] = refusal
-        if refusals and all_or_nothing:
-            raise OffersRefused(refusals)
+                self.refusals[number] = refusal
+
+    def _check_open(self, event: Event | None) -> None:
+        if event is None:
+            raise InvalidInput("There is no such event.")
+        status = event.status_at(self.at)
+        if not status.has_opened:
+            raise NotOpen("This event has not opened yet.")
+        if status is not Status.OPEN or self.tournament.copy_of:
+            raise NotOpen(f"This event closed at {event.closes_at:%Y-%m-%d %H:%M:%S} UTC.")
+        if not event.asks(self.entry):
+            raise NotAllowed("Only the selected expert is asked about this event.")
+
+    def save(self, offers: Sequence[Offer]) -> None:
+        """Stores those that are not refused."""
+        offers = [offer for offer in offers if offer.event not in self.refusals]
+        checked = check_offers([(self.events[offer.event].question, offer) for offer in offers])
+        at, now, rows = microseconds(self.at), microseconds(self._now), []
+        for offer, result in zip(offers, checked, strict=True):
+            if isinstance(result, InvalidInput):
+                self.refusals[offer.event] = result
+            else:
+                event = self.events[offer.event]
+                time = _time_after(event.last_forecast_at or at, at, now)  # type: ignore[attr-defined]
+                rows.append((event.pk, self.entry.pk, time, pack(result.values), result.typed))
         insert_rows(Forecast, COLUMNS, rows)
-    return now, refusals
+
+    def has_forecast(self, number: int) -> bool:
+        """Whether the expert had one before this save."""
+        return self.events[number].last_forecast_at is not None  # type: ignore[attr-defined]
+
+    def raise_refusals(self) -> None:
+        if self.refusals:
+            raise OffersRefused(dict(sorted(self.refusals.items())))
 
 
-def _locked_events(tournament: Tournament, numbers: list[int]) -> dict[int, Event]:
+def _time_after(last: int, arrived: int, now: int) -> int:
+    """A forecast replaces the last even if the clock has stepped back in between.
+
+    But one that sat in a queue while a clearly later one was saved stays the older.
+    """
+    was_overtaken = arrived + _SECOND < last <= now
+    return arrived if was_overtaken else max(arrived, last)
+
+
+def _held_events(
+    tournament: Tournament, entry: Entry, numbers: Collection[int]
+) -> dict[int, Event]:
     """By number. Written by hand, because the ORM takes a fifth of a forecast's time over it."""
-    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    # Saves share this lock. A count or an edit waits for it, and shuts them out.
+    lock = "FOR SHARE OF event" if connection.features.has_select_for_update else ""
     query = f"""
         SELECT id, number, question_json, is_published, is_counted, opens_at, closes_at,
-            resolution, asked_id
-        FROM events_event WHERE tournament_id = %s AND number IN (NULL{", %s" * len(numbers)})
+            resolution, asked_id,
+            (SELECT MAX(at) FROM forecasts_forecast WHERE entry_id = %s AND event_id = event.id)
+                AS last_forecast_at
+        FROM events_event event
+        WHERE tournament_id = %s AND is_published AND number IN (NULL{", %s" * len(numbers)})
         ORDER BY id {lock}
     """
-    return {event.number: event for event in Event.objects.raw(query, [tournament.pk, *numbers])}
-
-
-def check_may_forecast(tournament: Tournament, entry: Entry, event: Event, now: datetime) -> None:
-    status = event.status_at(now)
-    if not status.has_opened:
-        raise NotOpen("This event has not opened yet.")
-    if status is not Status.OPEN or tournament.copy_of:
-        raise NotOpen(f"This event closed at {event.closes_at:%Y-%m-%d %H:%M:%S} UTC.")
-    if not event.asks(entry):
-        raise NotAllowed("Only the selected expert is asked about this event.")
-
-
-def _probabilities(event: Event, offer: Offer) -> Sequence[float] | Floats:
-    question = event.question
-    if offer.quantiles:
-        if not isinstance(question, Continuous):
-            raise InvalidInput("Only a numeric or date event takes quantiles.")
-        return cdf_from_quantiles(question, offer.quantiles)
-    if isinstance(offer.probabilities, dict):
-        options = getattr(question, "options", ())
-        if not options or offer.probabilities.keys() != set(options):
-            raise InvalidInput(
-                f"Give one probability for each option: {', '.join(options) or 'none'}."
-            )
-        return [offer.probabilities[option] for option in options]
-    return offer.probabilities
+    events = Event.objects.raw(query, [entry.pk, tournament.pk, *numbers])
+    return {event.number: event for event in events}

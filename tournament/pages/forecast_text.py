@@ -1,52 +1,127 @@
 """Template filters that put forecasts and outcomes in words."""
 
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import TypeAlias
+
+import numpy as np
 from django import template
 
-from forecasting.quantiles import quantile_text
-from forecasting.questions import ABOVE_RANGE, BELOW_RANGE, Binary, MultipleChoice
-from forecasting.units import Floats
+from forecasting.curves import FAR, LEVELS, SPAN
+from forecasting.questions import (
+    ABOVE_RANGE,
+    BELOW_RANGE,
+    Binary,
+    Continuous,
+    Date,
+    MultipleChoice,
+)
+from forecasting.units import Floats, Ints
 from tournament.events.models import Event
+from tournament.forecasts.models import Forecast
 from tournament.pages.formatting import percent
+
+Shown: TypeAlias = Forecast | Ints | Floats
+"""An expert's forecast, which is shown as they typed it; or a pooled row, or probabilities."""
 
 register = template.Library()
 _OUTCOME_WORDS = {BELOW_RANGE: "Below the range", ABOVE_RANGE: "Above the range"}
+_MOST_OPTIONS = 8
+
+
+@register.filter
+def value_words(value: str, question: Continuous) -> str:
+    """A number with its digits grouped, or a date such as 3 May 2027."""
+    if isinstance(question, Date):
+        day = date.fromisoformat(value)
+        return f"{day.day} {day:%b} {day.year}"
+    return f"{Decimal(value):,f}"
+
+
+@register.filter
+def range_words(event: Event) -> str:
+    question = event.question
+    if not isinstance(question, Continuous):
+        return ""
+    low, high = (value_words(end, question) for end in (question.low, question.high))
+    return f"{low} to {high} {event.unit}".strip()
 
 
 @register.filter
 def outcome_words(outcome: str, event: Event) -> str:
-    if isinstance(event.question, Binary):
+    question = event.question
+    if isinstance(question, Binary):
         return outcome.capitalize()
-    if isinstance(event.question, MultipleChoice):
+    if isinstance(question, MultipleChoice) or not outcome:
         return outcome
-    return _OUTCOME_WORDS.get(outcome) or f"{outcome} {event.unit}".strip()
+    return _OUTCOME_WORDS.get(outcome) or f"{value_words(outcome, question)} {event.unit}".strip()
+
+
+def _chances(shown: Shown, question: Binary | MultipleChoice) -> Floats:
+    if not isinstance(shown, Forecast):
+        return shown if shown.dtype.kind == "f" else question.probabilities(shown)
+    if shown.typed:
+        return np.array(shown.typed.split("|"), dtype=float) / 100
+    return question.probabilities(shown.values)
+
+
+def _values(shown: Shown, question: Continuous, levels: Sequence[float]) -> list[str]:
+    if isinstance(shown, Forecast):
+        if shown.typed:
+            typed = dict(zip(LEVELS, shown.typed.split("|"), strict=True))
+            return [value_words(typed[level], question) for level in levels]
+        rows, least, most = shown.values[None], 1 - FAR, FAR - 1
+    else:
+        rows = question.forecasts([shown]) if shown.dtype.kind == "f" else shown[None]
+        least, most = 0, SPAN
+
+    def words(position: int) -> str:
+        if position < least:
+            return f"below {value_words(question.low, question)}"
+        if position > most:
+            return f"above {value_words(question.high, question)}"
+        return value_words(question.value_at(position / SPAN), question)
+
+    return list(map(words, question.quantiles(rows, levels)[0].tolist()))
+
+
+def _is_missing(shown: object) -> bool:
+    return not isinstance(shown, Forecast) and not getattr(shown, "size", 0)
 
 
 @register.filter
-def stated(probabilities: Floats | None, event: Event) -> str:
+def stated(shown: Shown, event: Event) -> str:
     """A forecast in one line."""
-    question = event.question
-    if probabilities is None or not len(probabilities):
+    if _is_missing(shown):
         return "–"
+    question, is_typed = event.question, isinstance(shown, Forecast)
+    if isinstance(question, Continuous):
+        low, median, high = _values(shown, question, (0.25, 0.5, 0.75))
+        return f"{median} {event.unit}".strip() + f" (half the chance from {low} to {high})"
+    chances = _chances(shown, question)
     if isinstance(question, Binary):
-        return percent(probabilities[0])
-    if isinstance(question, MultipleChoice):
-        top = sorted(range(question.width), key=lambda option: -probabilities[option])[:4]
-        return ", ".join(
-            f"{question.options[option]} {percent(probabilities[option], 0)}"
-            for option in sorted(top)
-        )
-    low, median, high = (
-        quantile_text(question, probabilities, level) for level in (0.25, 0.5, 0.75)
-    )
-    return f"{median} {event.unit}".strip() + f" (half the chance from {low} to {high})"
+        return percent(chances[0], 4 if is_typed else 1)
+    likeliest = set(np.argsort(-chances, kind="stable")[:_MOST_OPTIONS].tolist())
+    listed = [
+        f"{option} {percent(chances[place], 4 if is_typed else 0)}"
+        for place, option in enumerate(question.options)
+        if place in likeliest or option == event.outcome
+    ]
+    others = question.width - len(listed)
+    return ", ".join(listed) + (f", and {others} more" if others else "")
 
 
 @register.filter
-def headline(probabilities: Floats, event: Event) -> str:
+def headline(shown: Shown, event: Event) -> str:
     """A forecast in a word or two."""
+    if _is_missing(shown):
+        return "–"
     question = event.question
-    if isinstance(question, Binary):
-        return percent(probabilities[0], 0)
-    if isinstance(question, MultipleChoice):
-        return f"{question.options[probabilities.argmax()]} {percent(probabilities.max(), 0)}"
-    return f"{quantile_text(question, probabilities, 0.5)} {event.unit}".strip()
+    if isinstance(question, Continuous):
+        return f"{_values(shown, question, [0.5])[0]} {event.unit}".strip()
+    chances = _chances(shown, question)
+    chance = percent(chances.max(), 2 if isinstance(shown, Forecast) else 0)
+    return (
+        chance if isinstance(question, Binary) else f"{question.options[chances.argmax()]} {chance}"
+    )

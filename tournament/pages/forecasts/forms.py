@@ -58,8 +58,8 @@ class ForecastFields:
             return [""] * len(self.labels)
         if not isinstance(question, Continuous):
             return [f"{round(probability * 100, 4):g}" for probability in standing.probabilities]
-        if standing.quantiles:
-            return standing.quantiles.split("|")
+        if standing.typed:
+            return standing.typed.split("|")
         positions = (quantile_position(standing.probabilities, level) for level in LEVELS)
         return [question.value_at(min(1, max(0, position))) for position in positions]
 

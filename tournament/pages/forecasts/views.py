@@ -20,6 +20,7 @@ from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.forecasts.models import Forecast
 from tournament.forecasts.submitting import submit
+from tournament.operating.arrivals import arrival_of
 from tournament.pages.access import Visit, page_of, signed_in, tournament_page
 from tournament.pages.forecasts.forms import ForecastFields
 from tournament.pages.prices.charts import distributions
@@ -83,7 +84,9 @@ def _save(visit: Visit, entry: Entry) -> list[ForecastFields]:
         except TruecastError as error:
             errors[fields.event.number] = error
     offers = [offer for offer in offers if offer.event not in errors]
-    errors |= submit(visit.tournament, entry, offers, all_or_nothing=False)[1]
+    errors |= submit(
+        visit.tournament, entry, offers, arrived=arrival_of(visit.request), all_or_nothing=False
+    )[1]
     for fields in all_fields:
         fields.error = str(errors.get(fields.event.number, ""))
     if saved := sum(
