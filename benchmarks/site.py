@@ -77,7 +77,7 @@ def run(options: Namespace) -> None:
         site.run("import", *files, "--tournament", "cup")
         sites.add_accounts(site, EXPERTS)
         bare_start = _cold_start(site, "benchmarks.bare", "/")
-        start = _cold_start(site, "tournament.wsgi", "/t/cup/leaderboard/")
+        start = _cold_start(site, "tournament.asgi", "/t/cup/leaderboard/")
 
         _gunicorn(site, "benchmarks.bare:application", bare := free_port())
         if options.gunicorn:

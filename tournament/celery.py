@@ -2,17 +2,22 @@
 
 import os
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from celery import Celery, signals
 from django.db import close_old_connections
+
+from tournament.operating import clock
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.settings")
 
 CLOSES_QUEUE = "closes"
 """Round draws have a queue to themselves, so that slow work never delays a close."""
 SLOW_QUEUE = "slow"
-
+IMPORTS_QUEUE = "imports"
+NOTICES_QUEUE = "notices"
+QUEUES = (CLOSES_QUEUE, SLOW_QUEUE, IMPORTS_QUEUE, NOTICES_QUEUE)
 
 app = Celery("truecast")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -41,7 +46,13 @@ def sweep(seconds: float, queue: str = SLOW_QUEUE) -> Callable[[Callable[[], Non
         # A sweep that has waited is stale: a newer one is behind it.
         options = {"queue": queue, "expires": 30 + seconds}
         app.conf.beat_schedule[name] = {"task": name, "schedule": seconds, "options": options}
-        return app.task(function)
+
+        @wraps(function)
+        def unless_the_clock_leapt() -> None:
+            if not clock.doubt():
+                function()
+
+        return app.task(unless_the_clock_leapt)
 
     return declare
 

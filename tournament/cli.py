@@ -45,15 +45,22 @@ def _usage() -> str:
 
 
 def _run(arguments: list[str]) -> None:
-    name = arguments[0]
-    if name not in COMMANDS:
-        import_module("tournament.commands.site").run_django_command(arguments, _usage())
+    command = COMMANDS.get(arguments[0])
+    if command and not command.needs_site:
+        _run_own(command, arguments)
         return
-    command = COMMANDS[name]
-    if command.needs_site:
-        import_module("django").setup()
+    import_module("django").setup()
+    site = import_module("tournament.commands.site")
+    with site.database_errors_in_words():
+        if command:
+            _run_own(command, arguments)
+        else:
+            site.run_django_command(arguments, _usage())
+
+
+def _run_own(command: Command, arguments: list[str]) -> None:
     module = import_module(f"tournament.commands.{command.module}")
-    parser = argparse.ArgumentParser(f"truecast {name}", description=f"{command.summary}.")
+    parser = argparse.ArgumentParser(f"truecast {arguments[0]}", description=f"{command.summary}.")
     module.configure(parser)
     module.run(parser.parse_args(arguments[1:]))
 
@@ -73,6 +80,7 @@ def main(arguments: list[str] | None = None) -> None:
     except BrokenPipeError:
         os._exit(141)  # as when killed by SIGPIPE, and without a second failure at flush
     except OSError as error:
-        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(printable(f"{where}{error.strerror or error}."))
     except KeyboardInterrupt:
         sys.exit(130)

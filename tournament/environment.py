@@ -3,11 +3,13 @@
 import contextlib
 import difflib
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, TypeAlias
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import msgspec
 import platformdirs
@@ -17,7 +19,11 @@ from forecasting.errors import InvalidInput
 PREFIX = "TRUECAST_"
 BOUND_HOST = "_TRUECAST_BOUND_HOST"
 """How `serve` tells its web processes the address that it listens on."""
+SERVER = "_TRUECAST_SERVER"
+"""How it tells them the name under which they report."""
 _UNPREFIXED = ("database_url", "redis_url")
+# Kubernetes sets these for each service whose name starts with "truecast".
+_INJECTED = re.compile(r"_SERVICE_(HOST|PORT)\w*=|_PORT_\d+_\w+=|_PORT=(tcp|udp|sctp)://")
 
 Address: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"^https?://[^/\s]+(/\S*)?$")]
 
@@ -64,6 +70,8 @@ def read_environment(variables: Mapping[str, str] = os.environ) -> Environment:
             except msgspec.ValidationError as error:
                 raise InvalidInput(f"The setting {name} is not valid: {error}.") from None
         elif name.startswith(PREFIX) and name not in VARIABLES:
+            if _INJECTED.search(f"{name}={text}"):
+                continue
             nearest = difflib.get_close_matches(name, VARIABLES, 1, 0)[0]
             raise InvalidInput(f"There is no setting {name}. Did you mean {nearest}?")
     for given, needs in _NEEDS.items():
@@ -71,6 +79,15 @@ def read_environment(variables: Mapping[str, str] = os.environ) -> Environment:
             if given in values and needed not in values:
                 raise InvalidInput(f"The setting {variable(given)} needs {variable(needed)} too.")
     return Environment(**values)
+
+
+def verified_redis_url(url: str) -> str:
+    """Celery's default for `rediss://` is to trust any certificate."""
+    parts = urlsplit(url)
+    if parts.scheme != "rediss":
+        return url
+    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+    return parts._replace(query=urlencode(options | dict(parse_qsl(parts.query)))).geturl()
 
 
 def stored_secret_key(folder: Path) -> str:

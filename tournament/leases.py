@@ -23,7 +23,8 @@ class Leased(models.Model):
 def take_lease(job: models.QuerySet[Any]) -> bool:
     """A sweep takes it before it queues the job. If the message is lost, the lease runs out."""
     now = timezone.now()
-    free = job.exclude(leased_until__gt=now)
+    # One that ends far ahead was taken under a wrong clock.
+    free = job.exclude(leased_until__gt=now, leased_until__lt=now + timedelta(days=7))
     # Reading first keeps a sweep from waiting for SQLite's write lock when it has nothing to do.
     return free.exists() and bool(free.update(leased_until=now + LEASE))
 

@@ -2,21 +2,43 @@
 
 import threading
 import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connections
 
-from tournament.celery import app
+from tournament.celery import CLOSES_QUEUE, app
+
+_PATIENCE_SECONDS = 0.25
 
 
-def start() -> None:
-    """One thread for each entry of the beat schedule, so that slow work never delays a close."""
+def run() -> None:
+    """Closes have a thread to themselves, so that slow work never delays one."""
     app.loader.import_default_modules()
-    for name, entry in app.conf.beat_schedule.items():
-        threading.Thread(target=_repeat, args=(name, entry["schedule"]), daemon=True).start()
+    closes: dict[str, float] = {}
+    others: dict[str, float] = {}
+    for task, entry in app.conf.beat_schedule.items():
+        (closes if entry["options"]["queue"] == CLOSES_QUEUE else others)[task] = entry["schedule"]
+    threading.Thread(target=_take_turns, args=[others], daemon=True).start()
+    _take_turns(closes)
 
 
-def _repeat(task: str, seconds: float) -> None:
+def _take_turns(intervals: dict[str, float]) -> None:
+    """Sweeps share one thread and one connection. One that finds long work keeps the thread."""
+    thread, due = ThreadPoolExecutor(1), dict.fromkeys(intervals, 0.0)
+    latest: dict[str, Future[None]] = {}
     while True:
-        app.tasks[task].apply()  # Celery logs a failure; the next sweep tries again
-        close_old_connections()
-        time.sleep(seconds)
+        task = min(due, key=due.__getitem__)
+        time.sleep(max(0, due[task] - time.monotonic()))
+        due[task] = time.monotonic() + intervals[task]
+        if task in latest and not latest[task].done():
+            continue
+        latest[task] = thread.submit(_sweep, task)
+        if not wait([latest[task]], _PATIENCE_SECONDS).done:
+            thread.submit(connections.close_all)
+            thread.shutdown(wait=False)
+            thread = ThreadPoolExecutor(1)
+
+
+def _sweep(task: str) -> None:
+    close_old_connections()
+    app.tasks[task].apply()  # Celery logs a failure; the next sweep tries again

@@ -8,7 +8,7 @@ from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 
-BODY_BYTES = 16 * 2**20
+from tournament.operating import sizes
 
 
 class Parser(BaseParser):
@@ -20,9 +20,13 @@ class Parser(BaseParser):
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
-        body = stream.read(BODY_BYTES + 1)
-        if len(body) > BODY_BYTES:
-            raise ParseError(f"The body is larger than {BODY_BYTES // 2**20} MB.")
+        request = (parser_context or {})["request"]
+        length = int(request.META["CONTENT_LENGTH"])
+        sizes.check_length(length, sizes.BODY_BYTES)
+        if not request.user.is_authenticated:
+            sizes.check_signed_out(length)
+        body = stream.read()
+        sizes.check_json(body)
         try:
             return msgspec.json.decode(body)
         except (ValueError, RecursionError) as error:

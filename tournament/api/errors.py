@@ -11,7 +11,7 @@ from rest_framework.views import exception_handler
 
 from forecasting.errors import InvalidInput, NotAllowed, NotOpen, TruecastError
 from tournament.forecasts.submitting import OffersRefused
-from tournament.operating.errors import TryLater
+from tournament.operating.errors import TooLarge, TryLater
 
 
 class Detail(msgspec.Struct, omit_defaults=True):
@@ -36,9 +36,9 @@ def is_about_timing(error: Exception) -> bool:
 
 
 def _refusal(error: TruecastError) -> Response:
-    if isinstance(error, TryLater):
-        headers = {"Retry-After": str(error.seconds)}
-        return Response(Error(Problem(error.code, str(error), [])), error.status, headers=headers)
+    if isinstance(error, TryLater | TooLarge):
+        problem = Problem(error.code, str(error), [])
+        return Response(Error(problem), error.status, headers=error.headers)
     details = []
     if isinstance(error, OffersRefused):
         details = [Detail(str(why), event=number) for number, why in error.refusals.items()]

@@ -2,7 +2,6 @@ import argparse
 from pathlib import Path
 
 from tournament.commands.output import progress_bar, say
-from tournament.commands.site import migrate, require_database
 from tournament.transfer.backups import restore_backup
 
 
@@ -11,8 +10,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    require_database()
     with options.file.open("rb") as file, progress_bar("Restoring"):
         rows = restore_backup(file, options.file.name)
-    migrate()
     say(f"Restored {rows:,} rows.")

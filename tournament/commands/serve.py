@@ -1,22 +1,20 @@
 import argparse
+import contextlib
 import os
 import socket
-from importlib import import_module
+import sys
 from pathlib import Path
 
-import django
-from django.conf import settings
-from django.db import connections
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from forecasting.errors import InvalidInput
-from tournament.commands.site import migrate
-from tournament.environment import BOUND_HOST, read_environment
+from tournament.environment import BOUND_HOST, SERVER, read_environment
+from tournament.serving.processes import kept_running, run_apart
 
-THREADS = 4
-"""For each web process. Each thread holds a database connection."""
+CONNECTIONS = 10_000
+"""For each web process. A waiting or stalled client costs a connection, and no thread."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,35 +23,44 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
     parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument(
+        "--trust-clock",
+        action="store_true",
+        help="carry on though the site has not run for half a year, or the clock has leapt",
+    )
 
 
 def run(options: argparse.Namespace) -> None:
     address = _free_address(options.host, options.port)
     os.environ[BOUND_HOST] = options.host
-    # glibc would keep a heap for each thread of a web process, and Python runs one at a time.
-    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
+    os.environ[SERVER] = f"{socket.gethostname()} {address} {options.port}"
     if options.demo:
         os.environ["TRUECAST_DATA_DIR"] = str(Path(read_environment().data_dir, "demo"))
         for name in ("DATABASE_URL", "REDIS_URL", "TRUECAST_SMTP_URL"):
             os.environ.pop(name, None)
-    django.setup()
-    migrate()
+    environment = read_environment()
     shown_host = f"[{options.host}]" if ":" in options.host else options.host
-    url = settings.SITE_URL or f"http://{shown_host}:{options.port}"
-    import_module("tournament.commands.welcome").welcome(url, is_demo=options.demo)
-    connections.close_all()  # the web processes must not inherit them
-    Granian(
-        "tournament.wsgi:application",
+    url = (environment.url or f"http://{shown_host}:{options.port}").rstrip("/")
+    run_apart("tournament.commands.site:prepare_to_serve", url, options.demo, options.trust_clock)
+    _allow_open_files(2 * CONNECTIONS)
+    server = Granian(
+        "tournament.asgi:application",
         address=address,
         port=options.port,
-        interface=Interfaces.WSGI,
-        workers=settings.ENV.workers,
-        blocking_threads=THREADS,
+        interface=Interfaces.ASGINL,
+        workers=environment.workers,
+        http=HTTPModes.http1,
         websockets=False,
+        backlog=CONNECTIONS,
+        backpressure=CONNECTIONS,
         log_level=LogLevels.error,
         respawn_failed_workers=True,
-        workers_kill_timeout=5,
-    ).serve()
+        workers_kill_timeout=8,
+    )
+    with contextlib.ExitStack() as stack:
+        if not environment.redis_url:
+            stack.enter_context(kept_running("tournament.timer:run"))
+        server.serve()
 
 
 def _free_address(host: str, port: int) -> str:
@@ -66,3 +73,17 @@ def _free_address(host: str, port: int) -> str:
             f"Cannot listen on {host}, port {port}: {error}. Choose another with --port."
         ) from None
     return str(where[0])
+
+
+def _allow_open_files(wanted: int) -> None:
+    """The usual limit, 256 or 1,024, is fewer than the clients of one rush."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS refuses more than 10,240, whatever its hard limit says.
+    for limit in (wanted, 10_240, hard):
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, limit), hard))
+            return

@@ -1,38 +1,43 @@
 """What the commands that use the database share."""
 
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
 
-import django
 from django.core import management
-from django.db import OperationalError, connection
+from django.db import OperationalError
 
 from forecasting.errors import InvalidInput
+from tournament.environment import SERVER
+from tournament.health import clock_problem
+from tournament.operating import arrivals, clock
+from tournament.operating.schema import migrate
 
-_MIGRATION_LOCK = 0x7472756563617374
+__all__ = ["database_errors_in_words", "migrate", "prepare_to_serve", "run_django_command"]
 
 
-def require_database() -> None:
+@contextmanager
+def database_errors_in_words() -> Iterator[None]:
+    """Such as a full disk, which is no fault in Truecast or in the command's input."""
     try:
-        connection.ensure_connection()
+        yield
     except OperationalError as error:
-        raise InvalidInput(f"The database cannot be reached: {error}") from None
+        raise InvalidInput(f"The database failed: {error}.") from None
 
 
-def migrate() -> None:
-    """Upgrading is starting the new version. Several may start at once, so they take turns."""
-    require_database()
-    is_shared = connection.vendor == "postgresql"
-    with connection.cursor() as cursor:
-        if is_shared:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        management.call_command("migrate", verbosity=0, skip_checks=True)
-        management.call_command("createcachetable", verbosity=0)
-        if is_shared:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+@database_errors_in_words()
+def prepare_to_serve(url: str, is_demo: bool, trusts_clock: bool) -> None:
+    migrate()
+    arrivals.forget(os.environ[SERVER])  # the port was free, so its last processes have ended
+    if is_demo or trusts_clock:
+        clock.trust()
+    clock_problem()  # it logs what it finds
+    import_module("tournament.commands.welcome").welcome(url, is_demo=is_demo)
 
 
 def run_django_command(arguments: list[str], usage: str) -> None:
-    django.setup()
     if arguments[0] not in management.get_commands():
         sys.exit(f"There is no command “{arguments[0]}”.\n\n{usage}")
     management.execute_from_command_line(["truecast", *arguments])

@@ -4,19 +4,20 @@ from django.conf import settings
 from django.db import connections
 
 from forecasting.errors import InvalidInput
-from tournament.celery import CLOSES_QUEUE, SLOW_QUEUE, app
-from tournament.commands.site import migrate
-
-QUEUES = [CLOSES_QUEUE, SLOW_QUEUE]
+from tournament.celery import CLOSES_QUEUE, QUEUES, SLOW_QUEUE, app
+from tournament.operating.schema import migrate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--queue",
         choices=QUEUES,
-        help="default: both; run one worker for each so that slow work never delays a close",
+        help="default: all; `slow` is all but `closes`. Run a worker for each of those two, so "
+        "that slow work never delays a close",
     )
-    parser.add_argument("--concurrency", type=int, default=2, help="processes (default: 2)")
+    parser.add_argument(
+        "--concurrency", type=int, help="processes (default: one more than its queues)"
+    )
 
 
 def require_broker() -> None:
@@ -30,8 +31,10 @@ def run(options: argparse.Namespace) -> None:
     require_broker()
     migrate()
     connections.close_all()  # the worker's processes must not inherit them
-    queues = options.queue or ",".join(QUEUES)
+    queues = [options.queue] if options.queue else list(QUEUES)
+    if options.queue == SLOW_QUEUE:
+        queues = [queue for queue in QUEUES if queue != CLOSES_QUEUE]
+    processes = options.concurrency or len(queues) + 1
+    work = [f"--queues={','.join(queues)}", f"--concurrency={processes}"]
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    app.worker_main(
-        ["--quiet", "worker", f"--queues={queues}", f"--concurrency={options.concurrency}", *quiet]
-    )
+    app.worker_main(["--quiet", "worker", *work, *quiet])

@@ -12,8 +12,15 @@ class TryLater(TruecastError):
     def __init__(self, message: str, seconds: float) -> None:
         super().__init__(message)
         self.seconds = math.ceil(seconds)
+        self.headers = {"Retry-After": str(self.seconds)}
 
 
 class TooOften(TryLater):
     status = 429
     code = "throttled"
+
+
+class TooLarge(TruecastError):
+    status = 413
+    code = "too_large"
+    headers: dict[str, str] = {}

@@ -1,5 +1,9 @@
+from django.utils import timezone
+
 from tournament.celery import CLOSES_QUEUE, sweep
+from tournament.operating.arrivals import PRESUMED_DEAD
 from tournament.operating.heartbeat import note_heartbeat
+from tournament.operating.models import Overload, WebProcess
 
 
 @sweep(15, CLOSES_QUEUE)
@@ -10,3 +14,10 @@ def heartbeat() -> None:
 @sweep(15)
 def slow_heartbeat() -> None:
     note_heartbeat("slow")
+
+
+@sweep(3600)
+def forget_old_reports() -> None:
+    now = timezone.now()
+    WebProcess.objects.filter(reported_at__lt=now - PRESUMED_DEAD).delete()
+    Overload.objects.filter(at__lt=now - Overload.KEPT_FOR).delete()

@@ -1,9 +1,15 @@
-"""The close: an event's forecasts are counted into the ledger, and unsealed."""
+"""The close: an event's forecasts are counted into the ledger, and unsealed.
 
-from collections.abc import Sequence
+The count waits for saves that reached the server before the close: see `operating/arrivals.py`.
+"""
+
+import time
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 import numpy as np
-from django.db.models import Max
+from django.db.models import Max, QuerySet
+from django.utils import timezone
 
 from forecasting.crowd import crowd_history, median_forecast, spread
 from forecasting.errors import InvalidInput
@@ -16,10 +22,19 @@ from tournament.events.planning import log_edit
 from tournament.events.status import Status
 from tournament.forecasts.reading import submissions_of
 from tournament.ledger.writing import TICK, Ledger, writing
+from tournament.operating.arrivals import settled_until
+from tournament.operating.errors import TryLater
 from tournament.resolution import scoreboard
 from tournament.resolution.models import CloseSummary
 from tournament.storage import BATCH_ROWS, save_fields
 from tournament.tournaments.models import Tournament
+
+_POLLS, _POLL_SECONDS = 60, 0.05
+
+
+def countable_events() -> QuerySet[Event]:
+    """Of every tournament: closed, with no save still on its way."""
+    return Event.objects.due_for_count(settled_until(timezone.now()))
 
 
 def count_due_events(ledger: Ledger) -> None:
@@ -27,11 +42,48 @@ def count_due_events(ledger: Ledger) -> None:
     due = tournament.events.due_for_count(ledger.at)
     locked = list(due.select_for_update(no_key=True).order_by("pk"))
     for events in batches(tournament, locked):
-        count_events(ledger, events)
+        _count(ledger, events)
 
 
 def count_events(ledger: Ledger, events: Sequence[Event]) -> None:
-    """The caller holds each event's lock."""
+    """The caller holds each event's lock, and called `await_count` before taking any."""
+    if _awaits_saves(events, ledger.at):
+        raise TryLater(
+            "Forecasts that were sent before the close are still being saved. "
+            "Try again in a few seconds.",
+            5,
+        )
+    _count(ledger, events)
+
+
+def await_count(tournament: Tournament, events: Iterable[Event]) -> None:
+    """Gives the saves for those that have closed a few seconds, and counts them if that is enough.
+
+    The caller holds no lock, since the saves need them.
+    """
+    now = max(timezone.now(), tournament.ledger_at)
+    closed = [it for it in events if not it.is_counted and it.status_at(now) is Status.CLOSED]
+    if not closed:
+        return
+    for _ in range(_POLLS):
+        if not _awaits_saves(closed, now):
+            with writing(tournament, *closed, after_final=True) as ledger:
+                for batch in batches(tournament, [it for it in closed if not it.is_counted]):
+                    _count(ledger, batch)
+            return
+        time.sleep(_POLL_SECONDS)
+
+
+def _awaits_saves(events: Sequence[Event], moment: datetime) -> bool:
+    closes = [
+        event.closes_at
+        for event in events
+        if not event.is_imported and event.status_at(moment).has_opened
+    ]
+    return bool(closes) and max(closes) > settled_until(moment)
+
+
+def _count(ledger: Ledger, events: Sequence[Event]) -> None:
     submissions = submissions_of(events)
     for event in events:
         counted = submissions[event.pk].counted(ledger.tournament.terms.scoring)
@@ -67,6 +119,11 @@ def store_counts(tournament: Tournament, counted: Sequence[tuple[Event, Submissi
 
 
 def close_early(ledger: Ledger, event: Event, reason: str) -> None:
+    _move_close_to_now(ledger, event, reason)
+    _count(ledger, [event])
+
+
+def _move_close_to_now(ledger: Ledger, event: Event, reason: str) -> None:
     assert event.opens_at
     # Every acknowledged forecast must lie before the close, even by another machine's clock.
     last = event.forecasts.aggregate(last=Max("at"))["last"]
@@ -75,7 +132,6 @@ def close_early(ledger: Ledger, event: Event, reason: str) -> None:
         event.closes_at = ledger.at
         event.save(update_fields=["closes_at"])
         log_edit(ledger, event, reason)
-    count_events(ledger, [event])
 
 
 def close_now(event: Event, reason: str) -> None:
@@ -85,4 +141,5 @@ def close_now(event: Event, reason: str) -> None:
         if not status.has_opened:
             raise InvalidInput("This event has not opened yet.")
         if status is Status.OPEN:
-            close_early(ledger, event, reason)
+            _move_close_to_now(ledger, event, reason)
+    await_count(event.tournament, [event])

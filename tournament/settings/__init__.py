@@ -8,7 +8,13 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from forecasting import limits
-from tournament.environment import BOUND_HOST, read_environment, stored_secret_key
+from tournament.environment import (
+    BOUND_HOST,
+    read_environment,
+    stored_secret_key,
+    verified_redis_url,
+)
+from tournament.operating import sizes
 from tournament.settings.accounts import *  # noqa: F403
 from tournament.settings.accounts import ACCOUNT_APPS
 from tournament.settings.mail import *  # noqa: F403
@@ -65,6 +71,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "tournament.serving.middleware.limit_forms",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -77,7 +84,10 @@ MIDDLEWARE = [
 if ENV.database_url:
     DATABASES: dict[str, Any] = {
         "default": dj_database_url.parse(
-            ENV.database_url, conn_max_age=600, conn_health_checks=True
+            ENV.database_url,
+            conn_max_age=600,
+            conn_health_checks=True,
+            disable_server_side_cursors=True,  # PgBouncer would lose them between transactions
         )
     }
 else:
@@ -103,7 +113,7 @@ CACHES = {
     },
     "pages": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
-DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = sizes.BODY_BYTES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 25 * limits.FORECASTS_PER_REQUEST
 
 # Pages
@@ -145,6 +155,10 @@ elif os.environ.get(BOUND_HOST, "127.0.0.1") in ("127.0.0.1", "::1", "localhost"
 else:
     # The operator opened it to the network. A false Host poisons no mail: mail needs the URL set.
     ALLOWED_HOSTS = ["*"]
+PASSWORD_HASHERS = [
+    "tournament.operating.passwords.Argon2Hasher",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",  # replaced at the account's next sign-in
+]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _IS_HTTPS
 SECURE_HSTS_SECONDS = 365 * 86400 if _IS_HTTPS else 0
@@ -164,7 +178,7 @@ CONTENT_SECURITY_POLICY = {
 # Background work
 
 IS_EMBEDDED = not ENV.redis_url
-CELERY_BROKER_URL = ENV.redis_url or "memory://localhost"
+CELERY_BROKER_URL = verified_redis_url(ENV.redis_url or "memory://localhost")
 CELERY_TASK_ALWAYS_EAGER = IS_EMBEDDED
 CELERY_DB_REUSE_MAX = 10_000  # otherwise each sweep, several a second, opens a new connection
 

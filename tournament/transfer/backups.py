@@ -16,17 +16,20 @@ from django.apps import apps
 from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management.color import no_style
-from django.db import DatabaseError, connection, models, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DataError, IntegrityError, connection, models
+from django.db.migrations.loader import MigrationLoader
 
 from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
 from tournament.arrays import as_bytes
 from tournament.experts.adapters import second_factor_cipher
+from tournament.operating import schema
 from tournament.storage import BATCH_ROWS, insert_rows
 
 # Sessions and permissions are made afresh, and uploads in transit are not the site's data yet.
-_SKIPPED_APPS = ("sessions", "contenttypes", "auth", "transfer")
+_SKIPPED_APPS = ("sessions", "contenttypes", "auth", "transfer", "operating")
+_ROOTS = ("expert", "tournament", "panel")
+"""All else that people made belongs to one of these, whichever app held them at the time."""
 _SECOND_FACTORS = "mfa.authenticator"
 _LINE_BYTES = 2**30
 _BATCH_BYTES = 4 * 2**20
@@ -34,7 +37,7 @@ _BATCH_BYTES = 4 * 2**20
 
 class Header(msgspec.Struct):
     format: Literal["truecast-backup/1"]
-    migrations: list[tuple[str, str]]
+    migrations: list[schema.MigrationName]
 
 
 class Rows(msgspec.Struct, tag="rows"):
@@ -81,9 +84,10 @@ def _batches(model: type[models.Model]) -> Iterator[Rows]:
     stored = [
         as_bytes(it.attname) if isinstance(it, models.BinaryField) else it.attname for it in fields
     ]
-    rows, last, size = model._base_manager.order_by("pk").values_list("pk", *stored), 0, 8
-    while batch := list(rows.filter(pk__gt=last)[:size]):
-        last, values = batch[-1][0], [row[1:] for row in batch]
+    rows = model._base_manager.order_by("pk").values_list("pk", *stored)
+    rest, size = rows, 8
+    while batch := list(rest[:size]):
+        rest, values = rows.filter(pk__gt=batch[-1][0]), [row[1:] for row in batch]
         if label == _SECOND_FACTORS:
             decrypt = second_factor_cipher(settings.SECRET_KEY).decrypt
             values = [_recrypted(row, columns.index("data"), decrypt) for row in values]
@@ -98,7 +102,7 @@ def write_backup(file: IO[bytes], progress: Progress = no_progress) -> int:
     """Returns the number of rows."""
     count = 0
     with _snapshot(), gzip.GzipFile("", "wb", 3, file) as packed:
-        applied = sorted(MigrationExecutor(connection).loader.applied_migrations)
+        applied = sorted(MigrationLoader(connection).applied_migrations)
         packed.write(msgspec.json.encode(Header("truecast-backup/1", applied)) + b"\n")
         tables = _models(apps)
         for done, model in enumerate(tables):
@@ -111,53 +115,55 @@ def write_backup(file: IO[bytes], progress: Progress = no_progress) -> int:
 
 
 def restore_backup(file: IO[bytes], name: str) -> int:
-    """Returns the number of rows. The caller then migrates to the present schema."""
-    _require_empty()
-    try:
-        with gzip.GzipFile(fileobj=file) as packed:
+    """Returns the number of rows. It is one transaction, with the migrations that follow."""
+    with schema.changing_schema():
+        _require_empty()
+        schema.drop_tables()  # a site that was started empty may be ahead of the backup
+        with _faults_of(name), gzip.GzipFile(fileobj=file) as packed:
+            header = msgspec.json.decode(packed.readline(2**20), type=Header)
+            _require_known(header.migrations)
+            schema.apply_migrations(only=set(header.migrations))
             lines = iter(lambda: packed.readline(_LINE_BYTES), b"")
-            registry = _schema_of(msgspec.json.decode(packed.readline(2**20), type=Header))
-            with transaction.atomic():
-                return _load(lines, registry)
+            count = _load(lines, schema.stored_models())
+            connection.check_constraints()
+        schema.apply_migrations()
+    return count
+
+
+@contextmanager
+def _faults_of(name: str) -> Iterator[None]:
+    """Other errors, such as a full disk, are not the file's."""
+    unreadable = (gzip.BadGzipFile, EOFError, zlib.error, ValueError, LookupError)
+    try:
+        yield
     except InvalidInput:
         raise
-    except (OSError, EOFError, zlib.error, ValueError, LookupError, DatabaseError) as error:
+    except (*unreadable, IntegrityError, DataError) as error:
         raise InvalidInput(
             f"{name} is not a whole Truecast backup: {error}. Nothing was restored."
         ) from None
 
 
 def _require_empty() -> None:
-    tables = connection.introspection.table_names()
-    for model in _models(apps):
-        is_data = model._meta.db_table in tables and model._meta.app_label != "lab"
-        if is_data and model._base_manager.exists():
+    for model in schema.stored_models().get_models():
+        if model._meta.model_name in _ROOTS and model._base_manager.exists():
             raise InvalidInput(
                 "This site already holds data. Restore into an empty database or data folder."
             )
 
 
-def _schema_of(header: Header) -> Apps:
-    executor = MigrationExecutor(connection)
-    graph, wanted = executor.loader.graph, set(header.migrations)
-    if unknown := wanted - graph.nodes.keys():
+def _require_known(migrations: list[schema.MigrationName]) -> None:
+    if unknown := set(migrations) - MigrationLoader(None).graph.nodes.keys():
         raise InvalidInput(
             f"The backup is from a newer Truecast ({'.'.join(min(unknown))}). Upgrade first."
         )
-    # A site that was started empty may be ahead of the backup.
-    latest = dict(sorted(wanted))
-    ahead = {app for app, name in executor.loader.applied_migrations.keys() - wanted}
-    executor.migrate([(app, latest.get(app)) for app in sorted(ahead)])
-    executor = MigrationExecutor(connection)
-    executor.migrate(list(latest.items()))
-    return executor.loader.project_state(list(latest.items())).apps
 
 
 def _load(lines: Iterator[bytes], registry: Apps) -> int:
     count, decoder = 0, msgspec.json.Decoder(Rows | End)
-    for model in _models(registry):
-        if model._meta.app_label == "lab":
-            model._base_manager.all().delete()
+    with connection.cursor() as cursor:  # rows that the migrations made are in the backup too
+        for model in _models(registry):
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
     for part in map(decoder.decode, lines):
         if isinstance(part, End):
             # Reading to the end also makes gzip check its checksum.

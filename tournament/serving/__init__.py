@@ -1,0 +1,1 @@
+"""A web process: an event loop talks to clients, and a few threads run Django."""

@@ -1,0 +1,101 @@
+"""The path of a request: read it whole, note the time, queue it in its lane, send the answer."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+from django.core import signals
+from django.core.handlers.asgi import ASGIRequest
+from django.core.handlers.base import BaseHandler
+from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+
+from tournament.operating.arrivals import ARRIVAL, is_save
+from tournament.operating.errors import TooLarge, TryLater
+from tournament.serving.bodies import Body, ClientGone, Receive
+from tournament.serving.lanes import Lane
+from tournament.serving.refusals import refusal
+from tournament.serving.reporter import Reporter
+from tournament.serving.responses import Send, send_head, send_part, send_stream
+from tournament.serving.saves import BACKLOG, RETRY_SECONDS, PendingSaves
+
+_READING = ("GET", "HEAD")
+
+
+class Application(BaseHandler):
+    """Django's own ASGI handler starts a thread for every request, and so cannot queue them."""
+
+    def __init__(self, server: str) -> None:
+        self.load_middleware()
+        self.pending = PendingSaves()
+        self.reporter = Reporter(server, self.pending)
+        self.reads = Lane("reads", 3)
+        # A save loses nothing by waiting. One thread keeps them in order.
+        self.saves = Lane("saves", 1, gives_way_to=self.reads)
+        self.forms = Lane("forms", 2)
+        self.accounts = Lane("accounts", 2)
+        self.downloads = Lane("downloads", 1, gives_way_to=self.reads)
+
+    async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
+        with closing(Body(receive)) as body:
+            request = ASGIRequest(scope, body.file)
+            try:
+                if request.method not in _READING:
+                    await body.read(request)
+                response = await self._answer(request)
+            except ClientGone:
+                await send_head(send, HttpResponse(status=408))
+                await send_part(send, b"")
+            except (TooLarge, TryLater) as error:
+                await self._refuse(send, body, refusal(request, error))
+            else:
+                await self._send(send, receive, request, response)
+
+    async def _answer(self, request: HttpRequest) -> HttpResponseBase:
+        respond, lane = partial(self._respond, request), self._lane_for(request)
+        if lane in (self.saves, self.forms) and self.reporter.clock_doubt:
+            raise TryLater(self.reporter.clock_doubt, 600)
+        if lane is self.saves:
+            with self.pending.admit() as request.META[ARRIVAL]:
+                return await lane.run(respond)
+        if lane.length >= BACKLOG:
+            raise TryLater("The server is too busy to take this now.", RETRY_SECONDS)
+        return await lane.run(respond)
+
+    def _lane_for(self, request: HttpRequest) -> Lane:
+        if is_save(request.method, request.path):
+            return self.saves
+        # These hash passwords, and wait for the OpenID provider.
+        if request.path.startswith("/accounts/"):
+            return self.accounts
+        return self.reads if request.method in _READING else self.forms
+
+    def _respond(self, request: HttpRequest) -> HttpResponseBase:
+        signals.request_started.send(sender=type(self))
+        response = self.get_response(request)
+        if not response.streaming:
+            response.close()
+        return response
+
+    async def _send(
+        self, send: Send, receive: Receive, request: HttpRequest, response: HttpResponseBase
+    ) -> None:
+        await send_head(send, response)
+        if not isinstance(response, StreamingHttpResponse):
+            await send_part(send, response.getvalue())
+            return
+        lane = self.reads if isinstance(response, FileResponse) else self.downloads
+        try:
+            chunks = iter(() if request.method == "HEAD" else response)
+            await send_stream(send, receive, chunks, lane)
+        finally:
+            await lane.run(response.close)
+
+    async def _refuse(self, send: Send, body: Body, response: HttpResponse) -> None:
+        """The answer goes at once, and the connection stays until the client can read it."""
+        response["Content-Length"] = len(response.content)
+        await send_head(send, response)
+        await send_part(send, response.content, has_more=True)
+        await body.skip_rest()
+        await send_part(send, b"")
