@@ -1,19 +1,60 @@
+from typing import Self
+
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from tournament.events.models import Event
 from tournament.experts.models import Expert
 
 
+class Kind(models.TextChoices):
+    REASON = "reason"
+    """Written while the event is open, and sealed until the close."""
+    PRIVATE = "private"
+    """For its author alone, for good."""
+    QUESTION = "question"
+    """For the organisers."""
+    CLARIFICATION = "clarification"
+    """An organiser's, pinned beside the criteria."""
+    DISCUSSION = "discussion"
+
+
+IS_PUBLISHED = Q(kind__in=[Kind.DISCUSSION, Kind.CLARIFICATION]) | Q(
+    kind=Kind.REASON, event__is_counted=True
+)
+IS_PUBLIC = IS_PUBLISHED & Q(is_hidden=False)
+IS_FOR_ORGANISERS = IS_PUBLISHED | Q(kind=Kind.QUESTION)
+
+
+class Comments(models.QuerySet["Comment"]):
+    def public(self) -> Self:
+        """For whoever may see the event."""
+        return self.filter(IS_PUBLIC)
+
+    def pinned(self) -> Self:
+        return self.filter(kind=Kind.CLARIFICATION, is_hidden=False).order_by("written_at", "pk")
+
+    def unanswered(self) -> Self:
+        """Questions about events that are not closed, with no clarification after them."""
+        later = Comment.objects.pinned().filter(event=OuterRef("event"), pk__gt=OuterRef("pk"))
+        asked = self.filter(kind=Kind.QUESTION, is_hidden=False, event__is_counted=False)
+        return asked.exclude(Exists(later))
+
+
 class Comment(models.Model):
-    """Before the close, an expert's one sealed rationale. After it, discussion."""
+    """Read it through `visibility.visible_comments`."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="comments")
     author = models.ForeignKey(Expert, models.CASCADE, related_name="comments")
+    kind = models.CharField(max_length=15, choices=Kind, default=Kind.REASON)
     text = models.TextField()
     is_rationale = models.BooleanField()
+    """The one reason that stands beside its author's forecast."""
     is_hidden = models.BooleanField(default=False)
     written_at = models.DateTimeField()
+    edited_at = models.DateTimeField(null=True)
+
+    objects = Comments.as_manager()
 
     class Meta:
         constraints = [
@@ -23,3 +64,11 @@ class Comment(models.Model):
                 name="one_rationale_each",
             )
         ]
+        indexes = [models.Index(fields=["event", "kind"], name="comments_by_kind")]
+
+    @property
+    def was_edited_after_the_close(self) -> bool:
+        return self.edited_at is not None and self.edited_at >= self.event.closes_at
+
+    def get_absolute_url(self) -> str:
+        return f"{self.event.get_absolute_url()}comments/{self.pk}/"

@@ -47,7 +47,7 @@ def comment(event: Event, author: Expert, text: str) -> Comment:
     if event.comments.filter(author=author).count() >= MOST_COMMENTS_EACH:
         raise InvalidInput(f"You can write at most {MOST_COMMENTS_EACH} comments on one event.")
     return event.comments.create(
-        author=author, text=text, is_rationale=False, written_at=timezone.now()
+        author=author, text=text, kind="discussion", is_rationale=False, written_at=timezone.now()
     )
 
 
