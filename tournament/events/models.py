@@ -15,6 +15,7 @@ from forecasting.units import CERTAIN, Floats
 from tournament.arrays import IntsField
 from tournament.entries.models import Entries, Entry
 from tournament.events.status import Status, has_status
+from tournament.experts.models import Expert
 from tournament.tournaments.models import Tournament
 from tournament.tournaments.models import new_secret as new_secret  # the first migration names it
 
@@ -24,6 +25,10 @@ read_question: Callable[[str], Question] = lru_cache(1024)(msgspec.json.Decoder(
 class Events(models.QuerySet["Event"]):
     def published(self) -> Self:
         return self.filter(is_published=True)
+
+    def in_order(self) -> Self:
+        """The organiser's."""
+        return self.order_by("position", "number")
 
     def with_status(self, *statuses: str, at: datetime | None = None) -> Self:
         return self.filter(has_status(*statuses, at=at))
@@ -55,8 +60,10 @@ class Events(models.QuerySet["Event"]):
 class Event(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="events")
     number = models.PositiveIntegerField()
+    position = models.PositiveIntegerField(default=0)
+    """Its place in the organiser's order."""
     key = models.TextField(blank=True)
-    """Its name in the file that it came from."""
+    """Its name in the file or the program that it came from."""
     title = models.CharField(max_length=limits.TITLE_CHARACTERS)
     description = models.TextField(blank=True)
     criteria = models.TextField(blank=True)
@@ -67,6 +74,13 @@ class Event(models.Model):
     kind = models.CharField(max_length=20)
     question_json = models.TextField()
     group = models.CharField(max_length=100, blank=True)
+    condition_event = models.ForeignKey(
+        "self", models.RESTRICT, null=True, related_name="conditionals"
+    )
+    condition_outcome = models.TextField(blank=True)
+    """A conditional event counts only if that other event has this outcome."""
+    is_moot = models.BooleanField(default=False)
+    """It was annulled because its condition failed, and by nobody's decision."""
     opens_at = models.DateTimeField(null=True)
     """None in a draft that is to open when it is published."""
     scheduled_close = models.DateTimeField()
@@ -148,3 +162,36 @@ class Event(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"{self.tournament.get_absolute_url()}e/{self.number}/"
+
+
+class Repetition(models.Model):
+    """How an event was repeated, so that the next season can carry on."""
+
+    class Every(models.TextChoices):
+        WEEK = "week"
+        MONTH = "month"
+
+    event = models.OneToOneField(Event, models.CASCADE, related_name="repetition")
+    every = models.CharField(max_length=10, choices=Every)
+    times = models.PositiveIntegerField()
+    """How many events follow the first."""
+    title = models.CharField(max_length=limits.TITLE_CHARACTERS)
+    zone = models.CharField(max_length=64)
+
+
+class Suggestion(models.Model):
+    """An expert's idea for an event."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        ACCEPTED = "accepted"
+        DECLINED = "declined"
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="suggestions")
+    author = models.ForeignKey(Expert, models.CASCADE, related_name="suggestions")
+    title = models.CharField(max_length=limits.TITLE_CHARACTERS)
+    criteria = models.TextField(blank=True)
+    suggested_at = models.DateTimeField(default=timezone.now)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    reply = models.TextField(blank=True)
+    event = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+")

@@ -96,6 +96,7 @@ def add_events(ledger: Ledger, events: Sequence[Event], *, publish: bool) -> Non
     for event in events:
         tournament.event_count += 1
         event.tournament, event.number = tournament, tournament.event_count
+        event.position = event.number
     if publish:
         _publish(ledger, events)
     Event.objects.bulk_create(events, BATCH_ROWS)

@@ -17,6 +17,12 @@ def new_secret() -> bytes:
 _read_terms = lru_cache(256)(msgspec.json.Decoder(Terms).decode)
 
 
+class Series(models.Model):
+    """Tournaments that follow one another. Each is a season."""
+
+    title = models.CharField(max_length=200)
+
+
 class Tournament(models.Model):
     class Visibility(models.TextChoices):
         PUBLIC = "public", "Public: listed on the front page"
@@ -35,6 +41,12 @@ class Tournament(models.Model):
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PUBLIC)
     admission = models.CharField(max_length=10, choices=Admission)
     bots_can_win = models.BooleanField(default=False)
+    open_discussion = models.BooleanField(default=False)
+    """Whether experts may discuss an event in public while it is open."""
+    takes_suggestions = models.BooleanField(default=False)
+    shown_places = models.PositiveIntegerField(null=True)
+    """If set, only organisers see more of the standings than their own row and these top places."""
+    series = models.ForeignKey(Series, models.SET_NULL, null=True, related_name="seasons")
     organisers = models.ManyToManyField(Expert, related_name="organised")
     join_code = models.CharField(max_length=32, default=new_code, unique=True)
     terms_json = models.TextField()
@@ -56,6 +68,8 @@ class Tournament(models.Model):
     """Rises with any change to what the standings show."""
     ledger_length = models.PositiveIntegerField(default=0)
     ledger_head = models.CharField(max_length=64, default=NO_HASH)
+    ledger_version = models.PositiveSmallIntegerField(default=1)
+    """The format of the ledger's newest record."""
     ledger_at = models.DateTimeField(default=timezone.now)
 
     @property
