@@ -26,6 +26,11 @@ def visible_labels(viewer: Viewer, panel: Panel, member: Member) -> list[float] 
     return member.labels if panel.is_fitted or is_own else None
 
 
+def require_admin(viewer: Viewer) -> None:
+    if not (isinstance(viewer, Expert) and viewer.is_admin):
+        raise NotAllowed("Only this site's admins can do that.")
+
+
 def require_organiser(viewer: Viewer, of: Tournament | Panel) -> None:
     if not of.is_organised_by(viewer):
         raise NotAllowed(f"Only this {of._meta.model_name}'s organisers can do that.")

@@ -3,6 +3,7 @@ from functools import partial
 
 import pytest
 import time_machine
+from django.core.cache import caches
 
 from tests.tournament.season import Season
 
@@ -11,6 +12,7 @@ START = datetime(2027, 1, 4, 9, tzinfo=UTC)
 
 @pytest.fixture
 def clock(db):
+    caches["pages"].clear()
     with time_machine.travel(START, tick=False) as traveller:
         yield traveller
 

@@ -1,8 +1,7 @@
 """Template filters and tags. Every template has them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from functools import cache
 from typing import Any
 
 from django import template
@@ -11,27 +10,18 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.timesince import timeuntil
 
 from forecasting.units import CERTAIN, amount_of
+from tournament.site import identity
+from tournament.site.markup import html_of
 
 register = template.Library()
-
-
-@cache
-def _renderer() -> Callable[[str], str]:
-    """Its libraries are slow to load, and the busiest pages do not need them."""
-    import nh3
-    from markdown_it import MarkdownIt
-
-    # An image would make each reader's browser call another site.
-    render = MarkdownIt("js-default").disable("image").render
-    return lambda text: nh3.clean(render(text), link_rel="noopener nofollow ugc")
+_UNITS = {"years": 31_557_600, "months": 2_629_800, "days": 86_400, "hours": 3600, "minutes": 60}
 
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(_renderer()(text))
+    return mark_safe(html_of(text))
 
 
 @register.filter
@@ -77,7 +67,8 @@ def money(hundredths: int, unit: str) -> str:
 
 @register.filter
 def when(moment: datetime) -> SafeString:
-    local = timezone.localtime(moment)
+    # Versions that took any year stored some that no other zone can hold.
+    local = timezone.localtime(moment) if 1 < moment.year < 9999 else moment
     return format_html(
         '<time datetime="{}">{} {}</time>',
         moment.isoformat(),
@@ -89,7 +80,13 @@ def when(moment: datetime) -> SafeString:
 @register.filter
 def time_left(moment: datetime) -> str:
     seconds = (moment - timezone.now()).total_seconds()
-    return "" if seconds <= 0 else "under a minute" if seconds < 60 else timeuntil(moment, depth=2)
+    if seconds <= 0:
+        return ""
+    # One unit, and a small one: "29 days" and "40 hours" say more than "4 weeks" and "1 day".
+    for unit, size in _UNITS.items():
+        if seconds >= 2 * size:
+            return f"{int(seconds // size):,}\N{NO-BREAK SPACE}{unit}"
+    return "under 2 minutes"
 
 
 @register.filter
@@ -119,6 +116,16 @@ def tab(context: dict[str, Any], path: str, label: str) -> SafeString:
     return format_html(
         '<a href="{}{}"{}>{}</a>', base, path, mark_safe(' aria-current="page"' * is_current), label
     )
+
+
+@register.simple_tag
+def branding() -> identity.Branding:
+    return identity.branding()
+
+
+@register.simple_tag
+def site_name() -> str:
+    return identity.site_name()
 
 
 @register.simple_tag

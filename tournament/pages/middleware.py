@@ -1,5 +1,6 @@
 import zoneinfo
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
 from urllib.parse import unquote
 
@@ -8,6 +9,7 @@ from django.utils import timezone
 
 from forecasting.errors import TruecastError
 from tournament.pages.errors import refusal
+from tournament.site.markup import one_page
 
 
 @cache
@@ -23,10 +25,8 @@ class PageMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         zone = unquote(request.COOKIES.get("zone", ""))
-        if zone and zone in zone_names():
-            with timezone.override(zone):
-                response = self.get_response(request)
-        else:
+        in_zone = timezone.override(zone) if zone and zone in zone_names() else nullcontext()
+        with in_zone, one_page():
             response = self.get_response(request)
         # No shared cache may hand one reader's page to another.
         response.headers.setdefault("Cache-Control", "private, no-cache")

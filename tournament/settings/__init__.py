@@ -38,6 +38,7 @@ USE_I18N = False
 INSTALLED_APPS = [
     "tournament.experts",
     "tournament.activity",
+    "tournament.site",
     "tournament.tournaments",
     "tournament.ledger",
     "tournament.entries",
@@ -76,6 +77,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "tournament.activity.middleware.note_actor",
+    "tournament.site.repeats.OnceOnly",
     "tournament.pages.middleware.PageMiddleware",
 ]
 

@@ -1,6 +1,12 @@
-from tests.tournament.roles import ANYONE, ORGANISERS, Call
+from tests.tournament.roles import ADMINS, ANYONE, ORGANISERS, Call
+from tournament.site.identity import set_identity
+
+PNG = b"\x89PNG\r\n\x1a\n"
 
 CALLS = [
+    Call("GET /site/", ADMINS),
+    Call("POST /site/", ADMINS, {"name": "Ours"}),
+    Call("GET /logo", ANYONE, given=lambda _: set_identity("Ours", "", PNG)),
     Call("GET /", ANYONE),
     Call("GET /t/cup/", ANYONE),
     Call("GET /t/cup/e/{resolved}/", ANYONE),

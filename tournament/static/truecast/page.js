@@ -36,3 +36,18 @@ async function reloadWhenChanged(delay) {
   else if (!isInUse) location.reload();
 }
 if (waitingText(document)) reloadWhenChanged(1000);
+
+// The server does a form once however often it is sent. This spares the second click its notice.
+const DOUBLE_CLICK_MS = 2000;
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post" || event.defaultPrevented) return;
+  if (event.timeStamp - form.sentAt < DOUBLE_CLICK_MS) event.preventDefault();
+  else form.sentAt = event.timeStamp;
+});
+addEventListener("pageshow", () => [...document.forms].forEach((form) => delete form.sentAt));
+
+// A field that the browser refuses may be folded away, where it could not be focused.
+document.addEventListener("invalid", ({ target }) => {
+  for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}, true);

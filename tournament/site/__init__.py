@@ -1,0 +1,1 @@
+"""What belongs to the whole site: its name, and what every form and text shares."""
