@@ -14,10 +14,15 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.settings")
 
 CLOSES_QUEUE = "closes"
 """Round draws have a queue to themselves, so that slow work never delays a close."""
+PRICES_QUEUE = "prices"
 SLOW_QUEUE = "slow"
 IMPORTS_QUEUE = "imports"
 NOTICES_QUEUE = "notices"
-QUEUES = (CLOSES_QUEUE, SLOW_QUEUE, IMPORTS_QUEUE, NOTICES_QUEUE)
+WORKERS = {
+    CLOSES_QUEUE: (CLOSES_QUEUE, PRICES_QUEUE),
+    SLOW_QUEUE: (SLOW_QUEUE, IMPORTS_QUEUE, NOTICES_QUEUE),
+}
+"""The queues of each kind of worker."""
 
 app = Celery("truecast")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -43,6 +43,7 @@ class Environment(msgspec.Struct, frozen=True):
     oidc_client_id: str | None = None
     oidc_client_secret: str | None = None
     oidc_name: str = "Single sign-on"
+    password_signup: bool = True
     drand_relay: Address = "https://api.drand.sh"
     debug: bool = False
 
@@ -78,6 +79,8 @@ def read_environment(variables: Mapping[str, str] = os.environ) -> Environment:
         for needed in needs:
             if given in values and needed not in values:
                 raise InvalidInput(f"The setting {variable(given)} needs {variable(needed)} too.")
+    if values.get("password_signup") is False and "oidc_url" not in values:
+        raise InvalidInput(f"With {variable('password_signup')} off, set {variable('oidc_url')}.")
     return Environment(**values)
 
 

@@ -4,16 +4,15 @@ from django.conf import settings
 from django.db import connections
 
 from forecasting.errors import InvalidInput
-from tournament.celery import CLOSES_QUEUE, QUEUES, SLOW_QUEUE, app
+from tournament.celery import WORKERS, app
 from tournament.operating.schema import migrate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--queue",
-        choices=QUEUES,
-        help="default: all; `slow` is all but `closes`. Run a worker for each of those two, so "
-        "that slow work never delays a close",
+        choices=WORKERS,
+        help="default: both; run one worker for each so that slow work never delays a close",
     )
     parser.add_argument(
         "--concurrency", type=int, help="processes (default: one more than its queues)"
@@ -31,9 +30,7 @@ def run(options: argparse.Namespace) -> None:
     require_broker()
     migrate()
     connections.close_all()  # the worker's processes must not inherit them
-    queues = [options.queue] if options.queue else list(QUEUES)
-    if options.queue == SLOW_QUEUE:
-        queues = [queue for queue in QUEUES if queue != CLOSES_QUEUE]
+    queues = WORKERS[options.queue] if options.queue else sum(WORKERS.values(), ())
     processes = options.concurrency or len(queues) + 1
     work = [f"--queues={','.join(queues)}", f"--concurrency={processes}"]
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "tournament.resolution",
     "tournament.draws",
     "tournament.standings",
+    "tournament.prices",
     "tournament.operating",
     "tournament.lab",
     "tournament.panels",
