@@ -74,11 +74,9 @@ class Event(models.Model):
     kind = models.CharField(max_length=20)
     question_json = models.TextField()
     group = models.CharField(max_length=100, blank=True)
-    condition_event = models.ForeignKey(
-        "self", models.RESTRICT, null=True, related_name="conditionals"
-    )
+    condition_event = models.PositiveIntegerField(null=True)
     condition_outcome = models.TextField(blank=True)
-    """A conditional event counts only if that other event has this outcome."""
+    """A conditional event counts only if the event of that number has this outcome."""
     is_moot = models.BooleanField(default=False)
     """It was annulled because its condition failed, and by nobody's decision."""
     opens_at = models.DateTimeField(null=True)
@@ -114,6 +112,11 @@ class Event(models.Model):
         ]
         indexes = [
             models.Index(fields=["tournament", "closes_at"]),
+            models.Index(
+                fields=["tournament", "condition_event"],
+                condition=Q(condition_event__isnull=False),
+                name="conditional_events",
+            ),
             models.Index(fields=["closes_at"], condition=Q(is_drawn=False), name="undrawn_events"),
             models.Index(
                 fields=["closes_at"], condition=Q(is_counted=False), name="uncounted_events"
