@@ -10,6 +10,9 @@ from forecasting.units import Floats, Ints
 _TOLERANCE = 1e-9
 _WIDEST_COST = 1e6
 _MOST_REFINEMENTS = 30
+_AT_BOUND = 1 - 1e-7
+_NEAR_ROWS_EACH = 20
+"""For each coefficient."""
 _UNSOLVED = "The solver could not fit these numbers. Rescale the features or the labels."
 
 
@@ -38,57 +41,100 @@ def _typical(values: Floats) -> float:
     return float(np.quantile(abs(values), 0.5, method="lower"))
 
 
-class LeastAbsolute:
-    """Solves the dual: maximise y.d, with X'd = 0 and each d within its row's weight."""
+class _Dual:
+    """Maximise y.d, with X'd at a target and each d within its row's bound."""
 
-    def __init__(self, design: Floats, labels: Floats, weights: Floats) -> None:
-        self._weights, self._bounds = weights, weights / weights.max()
-        self._basis = column_basis(design) * np.sqrt(len(labels))
-        self._finest = 1e-6 * (_typical(labels[labels != 0]) if labels.any() else 1)
-        self._solver, nothing = _solver(), np.zeros(self._basis.shape[1])
-        self._solver.addVars(len(labels), -self._bounds, self._bounds)
-        _add_rows(self._solver, self._basis.T, nothing, nothing)
-        self._scale, self._costs = 0.0, np.zeros(len(labels))
-        self._refined(labels)
-        pulls = np.array(self._solver.getSolution().col_value) / self._bounds
-        self.coefficients = _smallest_minimiser(design, labels, pulls)
-        self._residuals = labels - design @ self.coefficients
+    def __init__(self, basis: Floats, bounds: Floats, finest: float) -> None:
+        self._basis, self._bounds, self._finest = basis, bounds, finest
+        self.solver, nothing = _solver(), np.zeros(basis.shape[1])
+        self.solver.addVars(len(basis), -bounds, bounds)
+        _add_rows(self.solver, basis.T, nothing, nothing)
+        self._costs = np.zeros(len(basis))
 
-    def _refined(self, residuals: Floats) -> Floats:
-        """The change to the fitted values that minimises the loss.
+    def step(self, residuals: Floats) -> Floats:
+        """The move, along the basis, that minimises the loss.
 
         A solver's tolerance is absolute, so one huge label could hide all the others. Only its
         sign matters: clip it, solve, and go on from there until nothing was hidden.
         """
-        moved = np.zeros(len(residuals))
+        total, left = np.zeros(self._basis.shape[1]), residuals
         for _ in range(_MOST_REFINEMENTS):
-            left = residuals - moved
             scale = max(_typical(left), self._finest)
             costs = (left / scale).clip(-_WIDEST_COST, _WIDEST_COST)
             if not np.array_equal(costs, self._costs):
-                self._solver.changeColsCost(len(costs), np.arange(len(costs)), -costs)
+                self.solver.changeColsCost(len(costs), np.arange(len(costs)), -costs)
                 self._costs = costs
-            step = -self._basis @ np.array(_solve(self._solver).row_dual)
-            moved += scale * step
-            crossed_a_clip = (abs(step) > _WIDEST_COST / 2).any()
-            if not crossed_a_clip and max(_typical(residuals - moved), self._finest) > scale / 100:
-                return moved
+            step = -np.array(_solve(self.solver).row_dual)
+            total += scale * step
+            left = residuals - self._basis @ total
+            crossed_a_clip = (abs(self._basis @ step) > _WIDEST_COST / 2).any()
+            if not crossed_a_clip and max(_typical(left), self._finest) > scale / 100:
+                return total
         raise InvalidInput(_UNSOLVED)
 
-    def gain_without(self, rows: Ints) -> float:
-        """The solver starts from its last basis, so this takes a few pivots."""
+    def step_without(self, rows: Ints, residuals: Floats, target: Floats) -> Floats:
+        """The solver starts from its last basis, so this takes few pivots."""
         bounds, nothing = self._bounds[rows], np.zeros(len(rows))
-        self._solver.changeColsBounds(len(rows), rows, nothing, nothing)
-        moved = self._refined(self._residuals)
-        self._solver.changeColsBounds(len(rows), rows, -bounds, bounds)
-        moved[rows] = 0
+        self.solver.changeRowsBounds(len(target), np.arange(len(target)), target, target)
+        self.solver.changeColsBounds(len(rows), rows, nothing, nothing)
+        try:
+            return self.step(residuals)
+        finally:
+            self.solver.changeColsBounds(len(rows), rows, -bounds, bounds)
+
+
+class LeastAbsolute:
+    def __init__(self, design: Floats, labels: Floats, weights: Floats) -> None:
+        bounds, basis = weights / weights.max(), column_basis(design) * np.sqrt(len(labels))
+        self._finest = 1e-6 * (_typical(labels[labels != 0]) if labels.any() else 1)
+        dual = _Dual(basis, bounds, self._finest)
+        dual.step(labels)
+        pulls = np.array(dual.solver.getSolution().col_value) / bounds
+        self.coefficients = _smallest_minimiser(design, labels, pulls)
+        residuals = labels - design @ self.coefficients
+        # From here on, rows go from the nearest to the fit to the farthest.
+        order = np.lexsort((abs(residuals), abs(pulls) >= _AT_BOUND))
+        self._places = np.argsort(order)
+        self._basis, self._bounds, self._weights = basis[order], bounds[order], weights[order]
+        self._residuals, self._sides = residuals[order], np.sign(pulls[order])
+        self._nearest: dict[int, tuple[_Dual, Floats]] = {}
+
+    def gain_without(self, rows: Ints) -> float:
+        """One expert moves the fit a little, so only the rows near it can change sides.
+
+        Solve for those alone. If a row farther off changes sides after all, take more of them.
+        """
+        places, count = self._places[rows], _NEAR_ROWS_EACH * self._basis.shape[1]
+        while (moved := self._moved_without(places, count)) is None:
+            count *= 4
         near = self._residuals.clip(-abs(moved), abs(moved))
         return float(self._weights @ (abs(near) - abs(near - moved)))
+
+    def _pull(self, rows: Ints | slice) -> Floats:
+        return (self._sides[rows] * self._bounds[rows]) @ self._basis[rows]
+
+    def _moved_without(self, rows: Ints, count: int) -> Floats | None:
+        near, far = slice(count), slice(count, None)
+        if count not in self._nearest:
+            dual = _Dual(self._basis[near], self._bounds[near], self._finest)
+            self._nearest[count] = dual, self._pull(far)
+        dual, far_pull = self._nearest[count]
+        target = self._pull(rows[rows >= count]) - far_pull
+        try:
+            step = dual.step_without(rows[rows < count], self._residuals[near], target)
+        except InvalidInput:
+            if count >= len(self._basis):
+                raise
+            return None
+        moved = self._basis @ step
+        moved[rows] = 0
+        room = self._sides[far] * (self._residuals[far] - moved[far])
+        return None if (room < -self._finest * 1e-6).any() else moved
 
 
 def _smallest_minimiser(design: Floats, labels: Floats, pulls: Floats) -> Floats:
     """Every minimiser fits the rows whose d is inside its bound, and keeps the others' signs."""
-    exact = abs(pulls) < 1 - 1e-7
+    exact = abs(pulls) < _AT_BOUND
     start, free = smallest_solution(design[exact], labels[exact])
     signs, rest = np.sign(pulls[~exact]), design[~exact]
     slopes = signs[:, None] * (rest @ free)

@@ -167,3 +167,20 @@ def test_the_factor_of_three_is_nearly_reached():
 def test_what_does_not_suit_is_refused(method, model, features, cause):
     with pytest.raises(InvalidInput, match=cause):
         fit(method, model, ["a"], [features], [1])
+
+
+@pytest.mark.parametrize("labels", ["smooth", "tied", "wild"])
+@pytest.mark.parametrize("experts", [3, 40])
+def test_payments_equal_their_definition_when_most_rows_lie_far_from_the_fit(labels, experts):
+    generator, owners = np.random.default_rng(experts), np.arange(600) % experts
+    x = generator.normal(size=(600, 2))
+    y = x @ [2, -1] + owners % 3 + generator.normal(size=600)
+    if labels == "tied":
+        x, y = x.round(), y.round()
+    if labels == "wild":
+        y[owners == 0] *= 1000
+    result = fit(VCG, "linear", owners, x, y)
+    for expert, paid in enumerate(result.payments[:8]):
+        others = owners != expert
+        least = fit(ERM, "linear", owners[others], x[others], y[others]).risks.sum()
+        assert paid == pytest.approx(np.delete(result.risks, expert).sum() - least, abs=1e-7)
