@@ -3,12 +3,19 @@
 from django.db.models import Q, QuerySet
 
 from forecasting.errors import NotAllowed
-from tournament.comments.models import Comment
+from tournament.comments.models import IS_FOR_ORGANISERS, IS_PUBLIC, Comment
 from tournament.events.models import Event, Events
 from tournament.experts.models import Expert, Viewer
 from tournament.forecasts.models import Forecast, Forecasts
 from tournament.panels.models import Member, Panel
 from tournament.tournaments.models import Tournament
+
+
+def visible_comments(viewer: Viewer, event: Event) -> QuerySet[Comment]:
+    seen = IS_FOR_ORGANISERS if event.tournament.is_organised_by(viewer) else IS_PUBLIC
+    if isinstance(viewer, Expert):
+        seen |= Q(author=viewer)
+    return event.comments.filter(seen).select_related("author").order_by("written_at", "pk")
 
 
 def visible_panels(viewer: Viewer) -> QuerySet[Panel]:
@@ -80,16 +87,4 @@ def visible_forecasts(viewer: Viewer) -> Forecasts:
         revealed | Forecast.objects.filter(entry__expert=viewer)
         if isinstance(viewer, Expert)
         else revealed
-    )
-
-
-def visible_comments(viewer: Viewer, event: Event) -> QuerySet[Comment]:
-    comments = event.comments.select_related("author").order_by("written_at", "pk")
-    own = Q(author=viewer) if isinstance(viewer, Expert) else Q(pk__in=[])
-    if not event.is_counted:
-        return comments.filter(own)
-    return (
-        comments
-        if event.tournament.is_organised_by(viewer)
-        else comments.filter(own | Q(is_hidden=False))
     )

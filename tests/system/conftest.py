@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.support.browser import visitor as visitor
 from tests.support.services import Postgres, Redis, postgres_programs
 from tests.support.site import Site
 

@@ -3,21 +3,30 @@
 Positions are percentages of the plot, so a chart stretches to any width and its text does not.
 """
 
+import json
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-_TABLE_ROWS = 12
+from forecasting.standings import checkpoints
+
+_TABLE_ROWS = 13
+_POINTED_AT = 200
 _TICKS = 4
 _ROUND = ("dots", "cloud", "marker")
 
 
 def plain(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.3g}"
+
+
+def exact(value: float) -> str:
+    return f"{value:,.2f}".removesuffix(".00") if abs(value) >= 1000 else f"{value + 0.0:.6g}"
 
 
 def as_percent(value: float, digits: int = 3) -> str:
@@ -31,6 +40,11 @@ class Axis:
     end: float
     ticks: Sequence[float]
     text: Callable[[float], str] = plain
+    exact_text: Callable[[float], str] | None = None
+    """For one point, where a tick's text says too little."""
+
+    def reading(self, value: float) -> str:
+        return (self.exact_text or (exact if self.text is plain else self.text))(value)
 
     def position(self, value: float) -> float:
         return round(100 * (value - self.start) / ((self.end - self.start) or 1), 2)
@@ -88,6 +102,11 @@ class Series:
     """0 is the accent colour; the others also differ by their dashes."""
     highs: Sequence[float] = ()
     """A band's upper edge."""
+    names: Sequence[str] = ()
+    """What each point is, such as an event's title."""
+
+    def spread_points(self, most: int) -> list[int]:
+        return [] if self.shape == "guide" else checkpoints(len(self.xs), most).tolist()
 
     @property
     def is_round(self) -> bool:
@@ -136,23 +155,51 @@ class Chart:
         if series.shape == "band":
             points += self._points(series.xs, series.highs)[::-1]
         joint = "H{}V{}" if series.shape == "steps" else "L{} {}"
-        return {
-            "path": "M{} {}".format(*points[0])
-            + "".join(joint.format(*point) for point in points[1:])
-        }
+        path = "M{} {}".format(*points[0]) + "".join(joint.format(*point) for point in points[1:])
+        is_alone = len(self.series) == 1 and series.shape in ("line", "steps")
+        return {"path": path, "area": f"{path}V100H{points[0][0]}Z" if is_alone else ""}
+
+    def _in_words(self, series: Series, index: int) -> tuple[str, str, str]:
+        """A point's name, and its two values."""
+        upper = f" to {self.y.reading(series.highs[index])}" if len(series.highs) else ""
+        name = series.names[index] if series.names else ""
+        return name, self.x.reading(series.xs[index]), self.y.reading(series.ys[index]) + upper
 
     def table(self) -> list[tuple[str, str, str]]:
-        rows = []
-        for series in self.series:
-            last = len(series.xs) - 1
-            shown = {round(last * part / _TABLE_ROWS) for part in range(_TABLE_ROWS + 1)}
-            for index in sorted(shown) if series.shape != "guide" else ():
-                upper = f" to {self.y.text(series.highs[index])}" if series.highs else ""
-                rows.append(
-                    (
-                        series.label,
-                        self.x.text(series.xs[index]),
-                        self.y.text(series.ys[index]) + upper,
-                    )
-                )
-        return rows
+        return [
+            (name or series.label, x, y)
+            for series in self.series
+            for name, x, y in (
+                self._in_words(series, at) for at in series.spread_points(_TABLE_ROWS)
+            )
+        ]
+
+    def points_json(self) -> str:
+        """What chart.js shows under the pointer: positions, series, name and values."""
+        points = [
+            (
+                self.x.position(series.xs[at]),
+                self.y.position(series.ys[at]),
+                series.label,
+                *self._in_words(series, at),
+            )
+            for series in self.series
+            for at in series.spread_points(_POINTED_AT)
+        ]
+        return json.dumps(points, ensure_ascii=False, separators=(",", ":"))
+
+
+def sparkline(values: Sequence[float], least_span: float = 0.1) -> SafeString:
+    """A trend beside a figure. `least_span` keeps a small move from looking like a large one."""
+    if len(values) < 2:
+        return SafeString()
+    middle, span = (min(values) + max(values)) / 2, max(max(values) - min(values), least_span)
+    points = " ".join(
+        f"{100 * index / (len(values) - 1):.0f},{50 - 90 * (value - middle) / span:.0f}"
+        for index, value in enumerate(values)
+    )
+    return format_html(
+        '<svg class="spark" viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">'
+        '<polyline points="{}"/></svg>',
+        points,
+    )

@@ -1,16 +1,22 @@
 """Users' Markdown as safe HTML. A request renders what is quick, and a task the rest."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from typing import TYPE_CHECKING
 
 from django.utils.html import escape
 
 from forecasting.receipts.canonical import sha256
 from tournament.site.models import RenderedText
 
+if TYPE_CHECKING:
+    from markdown_it.rules_inline import StateInline
+
+_TIMES = re.compile(r"(?<=[\w)%])\*\*?(?=[\w(])")
 QUICK_CHARACTERS = 8_000
 """Tables, the slowest kind of text, take about 7 microseconds a character."""
 _SECONDS_FOR_A_PAGE = 0.05
@@ -43,8 +49,18 @@ def _renderer() -> Callable[[str], str]:
     from markdown_it import MarkdownIt
 
     # An image would make each reader's browser call another site.
-    render = MarkdownIt("js-default").disable("image").render
-    return lambda text: nh3.clean(render(text), link_rel="noopener nofollow ugc")
+    parser = MarkdownIt("js-default").disable("image")
+    parser.inline.ruler.before("emphasis", "times", _times_sign)
+    return lambda text: nh3.clean(parser.render(text), link_rel="noopener nofollow ugc")
+
+
+def _times_sign(state: "StateInline", silent: bool) -> bool:
+    """Markdown would read `0.7*0.9*1.1` as emphasis, and show another number."""
+    found = _TIMES.match(state.src, state.pos)
+    if found:
+        state.pending += "" if silent else found[0]
+        state.pos = found.end()
+    return bool(found)
 
 
 @contextmanager

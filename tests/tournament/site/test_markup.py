@@ -39,3 +39,8 @@ def test_a_process_keeps_a_bounded_amount_of_html(db, monkeypatch):
     for number in range(50):
         markup.html_of(f"Text number {number}")
     assert len(markup._recent) < 5
+
+
+@pytest.mark.parametrize("sum_", ["0.7*0.9*1.1", "2**3 + 2**4", "(a+b)*c*(d)", "70%*p*2"])
+def test_a_times_sign_is_not_emphasis(sum_):
+    assert markup.html_of(f"*So* {sum_}") == f"<p><em>So</em> {sum_}</p>\n"

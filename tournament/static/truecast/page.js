@@ -1,5 +1,7 @@
 // What every page does with JavaScript. Each works without it.
 
+import "./chart.js";
+
 const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
 if (!document.cookie.split("; ").includes(`zone=${zone}`)) {
   // From the next page on, the server writes times in the reader's zone.
