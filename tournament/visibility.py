@@ -1,9 +1,12 @@
 """Who may see what. Every page, endpoint and export that depends on its reader asks here."""
 
+from typing import NamedTuple
+
 from django.db.models import Q, QuerySet
 
 from forecasting.errors import NotAllowed
 from tournament.comments.models import IS_FOR_ORGANISERS, IS_PUBLIC, Comment
+from tournament.entries.models import Entry
 from tournament.events.models import Event, Events
 from tournament.experts.models import Expert, Viewer
 from tournament.forecasts.models import Forecast, Forecasts
@@ -33,6 +36,14 @@ def visible_labels(viewer: Viewer, panel: Panel, member: Member) -> list[float] 
     return member.labels if panel.is_fitted or is_own else None
 
 
+# Every signed-in page runs this, and the ORM takes longer to write it than to run it.
+_ENTRY_AND_ROLE = """
+    SELECT entry.*, role.id IS NOT NULL AS is_organiser FROM entries_entry entry
+    LEFT JOIN tournaments_tournament_organisers role USING (tournament_id, expert_id)
+    WHERE entry.tournament_id = %s AND entry.expert_id = %s
+"""
+
+
 def require_admin(viewer: Viewer) -> None:
     if not (isinstance(viewer, Expert) and viewer.is_admin):
         raise NotAllowed("Only this site's admins can do that.")
@@ -41,6 +52,20 @@ def require_admin(viewer: Viewer) -> None:
 def require_organiser(viewer: Viewer, of: Tournament | Panel) -> None:
     if not of.is_organised_by(viewer):
         raise NotAllowed(f"Only this {of._meta.model_name}'s organisers can do that.")
+
+
+class Part(NamedTuple):
+    entry: Entry | None
+    is_organiser: bool
+
+
+def part_in(viewer: Viewer, tournament: Tournament) -> Part:
+    if not isinstance(viewer, Expert):
+        return Part(None, False)
+    for entry in Entry.objects.raw(_ENTRY_AND_ROLE, [tournament.pk, viewer.pk]):
+        entry.tournament = tournament
+        return Part(entry, bool(vars(entry)["is_organiser"]))
+    return Part(None, tournament.is_organised_by(viewer))
 
 
 def _belongs(viewer: Viewer) -> Q:

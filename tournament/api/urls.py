@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from pathlib import Path
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
@@ -6,19 +7,8 @@ from django.utils.module_loading import import_string
 
 from tournament.routing import routes_of
 
-# The busiest come first.
-_SUBJECTS = (
-    "forecasts",
-    "standings",
-    "events",
-    "tournaments",
-    "bots",
-    "comments",
-    "people",
-    "payouts",
-    "draws",
-    "panels",
-    "lab",
+_SUBJECTS = sorted(
+    {file.stem for file in Path(__file__).parent.glob("[a-z]*.py")} - {"docs", "schema", "urls"}
 )
 
 

@@ -45,12 +45,16 @@ class Visit:
         self.request, self.tournament, self.viewer = request, tournament, request.user
 
     @cached_property
-    def is_organiser(self) -> bool:
-        return self.tournament.is_organised_by(self.viewer)
+    def _part(self) -> visibility.Part:
+        return visibility.part_in(self.viewer, self.tournament)
 
-    @cached_property
+    @property
+    def is_organiser(self) -> bool:
+        return self._part.is_organiser
+
+    @property
     def entry(self) -> Entry | None:
-        return self.tournament.entries.of(self.viewer)
+        return self._part.entry
 
     @property
     def posted(self) -> Any:

@@ -1,7 +1,7 @@
 """Template filters and tags. Every template has them."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, datetime
 from typing import Any
 
 from django import template
@@ -56,6 +56,23 @@ def figure(value: float) -> str:
 
 
 @register.filter
+def points(amount: float | None) -> str:
+    """A bankroll. One that has sunk is never 0."""
+    if amount is None:
+        return "–"
+    return f"{amount:,.0f}" if amount >= 9.95 else f"{amount:.1f}" if amount >= 0.1 else "<0.1"
+
+
+@register.filter
+def gain(amount: float | None) -> str:
+    if amount is None:
+        return "–"
+    return (
+        ("+" if amount > 0 else "−") + points(max(0.1, abs(amount))) if abs(amount) >= 0.05 else "0"
+    )
+
+
+@register.filter
 def count(number: int) -> str:
     return f"{number:,}"
 
@@ -65,10 +82,14 @@ def money(hundredths: int, unit: str) -> str:
     return f"{amount_of(hundredths):,}".removesuffix(".00") + f"\N{NO-BREAK SPACE}{unit}".rstrip()
 
 
+def local_time(moment: datetime) -> datetime:
+    """A stored time in the first or the last year may not exist in another zone."""
+    return timezone.localtime(moment) if MINYEAR < moment.year < MAXYEAR else moment
+
+
 @register.filter
 def when(moment: datetime) -> SafeString:
-    # Versions that took any year stored some that no other zone can hold.
-    local = timezone.localtime(moment) if 1 < moment.year < 9999 else moment
+    local = local_time(moment)
     return format_html(
         '<time datetime="{}">{} {}</time>',
         moment.isoformat(),

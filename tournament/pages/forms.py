@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -7,6 +8,7 @@ from django.forms.renderers import TemplatesSetting
 from django.utils import timezone
 
 from forecasting.errors import InvalidInput
+from tournament.pages.formatting import local_time
 from tournament.pages.middleware import zone_names
 
 
@@ -35,9 +37,14 @@ def lines(text: str) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]
 
 
+class _TimeField(forms.DateTimeField):
+    def prepare_value(self, value: Any) -> Any:
+        return local_time(value).replace(tzinfo=None) if isinstance(value, datetime) else value
+
+
 def time_field(**options: Any) -> forms.DateTimeField:
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
-    return forms.DateTimeField(widget=widget, **options)
+    return _TimeField(widget=widget, **options)
 
 
 class LongSelect(forms.Select):

@@ -1,25 +1,11 @@
+"""Each package of pages lists its routes in its own `urls.py`."""
+
+from pathlib import Path
+
 from django.urls import register_converter
 from django.urls.converters import IntConverter
 
 from tournament.routing import routes_of
-
-# The busiest come first, and `transfer` last, because its NAME.csv matches any name.
-_SUBJECTS = (
-    "events",
-    "forecasts",
-    "standings",
-    "site",
-    "comments",
-    "results",
-    "draws",
-    "terms",
-    "lab",
-    "people",
-    "manage",
-    "accounts",
-    "panels",
-    "transfer",
-)
 
 
 class NumberConverter(IntConverter):
@@ -27,4 +13,5 @@ class NumberConverter(IntConverter):
 
 
 register_converter(NumberConverter, "n")
-urlpatterns = routes_of((f"tournament.pages.{name}.urls" for name in _SUBJECTS), "t/<slug:slug>/")
+_SUBJECTS = sorted(file.parent.name for file in Path(__file__).parent.glob("*/urls.py"))
+urlpatterns = routes_of((f"{__package__}.{name}.urls" for name in _SUBJECTS), "t/<slug:slug>/")
