@@ -1,14 +1,16 @@
 """A real Truecast, as processes on loopback."""
 
+import contextlib
 import http.client
 import json
 import os
 import subprocess
 import sys
+import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from tests.support.services import Process, free_port, wait_for
+from tests.support.services import Postgres, Process, Redis, free_port, wait_for
 
 ROOT = Path(__file__).parents[2]
 _ACCOUNTS = """
@@ -29,6 +31,7 @@ def in_seconds(seconds):
 
 class Site:
     def __init__(self, folder, program=(sys.executable, "-m", "tournament"), **settings):
+        """To run another checkout, name it in the setting PYTHONPATH."""
         folder.mkdir(exist_ok=True)
         self.folder, self.program, self.port = folder, program, free_port()
         self.url, self.log = f"http://127.0.0.1:{self.port}", folder / "site.log"
@@ -67,6 +70,12 @@ class Site:
         web = self.start("serve", "--port", self.port, *options)
         self.wait_until_ready()
         return web
+
+    def start_workers(self):
+        if self.environment["REDIS_URL"]:
+            self.start("worker", "--queue", "closes")
+            self.start("worker", "--queue", "slow")
+            self.start("beat")
 
     def wait_until_ready(self):
         wait_for(lambda: self.request("GET", "/readyz")[0] == 200, "the site")
@@ -122,3 +131,22 @@ class Site:
     def add_event(self, seconds=3600, **fields):
         body = {"title": "Rain?", "closes_at": in_seconds(seconds), **fields}
         return self.api("organiser", "POST", "tournaments/cup/events/", body)["number"]
+
+
+@contextlib.contextmanager
+def temporary_site(*, embedded, **settings):
+    """In production, with two web processes and its own `postgres` and `redis`."""
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        postgres = redis = None
+        if not embedded:
+            postgres, redis = stack.enter_context(Postgres()), stack.enter_context(Redis(folder))
+            settings |= {
+                "DATABASE_URL": postgres.new_database(),
+                "REDIS_URL": redis.url,
+                "TRUECAST_WORKERS": "2",
+            }
+        # An installed package has its bytecode.
+        site = stack.enter_context(Site(folder / "site", PYTHONDONTWRITEBYTECODE="", **settings))
+        site.postgres, site.redis = postgres, redis
+        yield site

@@ -9,13 +9,11 @@ import io
 import itertools
 import json
 import random
-import tempfile
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
-from pathlib import Path
 
 import psycopg
 from celery import Celery
@@ -23,8 +21,8 @@ from redis import Redis as RedisClient
 
 from forecasting.receipts.verify import verify
 from forecasting.units import microseconds
-from tests.support.services import Postgres, Redis, wait_for
-from tests.support.site import Site, in_seconds
+from tests.support.services import wait_for
+from tests.support.site import in_seconds, temporary_site
 
 CUP = "tournaments/cup/"
 EXPERTS = [f"expert{number}" for number in range(1, 9)]
@@ -209,21 +207,8 @@ def main():
     parser.add_argument("--forecasts", type=int, default=10_000)
     parser.add_argument("--faults", type=int, default=54)
     options, started = parser.parse_args(), datetime.now(UTC)
-    with contextlib.ExitStack() as stack:
-        folder, services, settings = (
-            Path(stack.enter_context(tempfile.TemporaryDirectory())),
-            [],
-            {},
-        )
-        if not options.embedded:
-            services = [stack.enter_context(Postgres()), stack.enter_context(Redis(folder))]
-            settings = {
-                "DATABASE_URL": services[0].new_database(),
-                "REDIS_URL": services[1].url,
-                "TRUECAST_WORKERS": "2",
-            }
-        site = stack.enter_context(Site(folder / "site", **settings))
-        print(Storm(site, *services).run(options.forecasts, options.faults))
+    with temporary_site(embedded=options.embedded) as site:
+        print(Storm(site, site.postgres, site.redis).run(options.forecasts, options.faults))
     print(f"Nothing was lost, in {datetime.now(UTC) - started}.")
 
 

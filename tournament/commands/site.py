@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from django.core import management
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError
 
 from forecasting.errors import InvalidInput
 from tournament.environment import SERVER
@@ -23,8 +23,13 @@ def database_errors_in_words() -> Iterator[None]:
     """Such as a full disk, which is no fault in Truecast or in the command's input."""
     try:
         yield
-    except OperationalError as error:
-        raise InvalidInput(f"The database failed: {error}.") from None
+    except DatabaseError as error:
+        first: BaseException = error
+        while isinstance(first.__context__, DatabaseError):  # cleaning up may have failed too
+            first = first.__context__
+        if not isinstance(first, OperationalError):
+            raise
+        raise InvalidInput(f"The database failed: {first}.") from None
 
 
 @database_errors_in_words()

@@ -24,6 +24,7 @@ from forecasting.errors import InvalidInput
 from tournament.arrays import as_bytes
 from tournament.experts.adapters import second_factor_cipher
 from tournament.operating import schema
+from tournament.site.models import Temporary
 from tournament.storage import BATCH_ROWS, insert_rows
 
 # Sessions and permissions are made afresh, and uploads in transit are not the site's data yet.
@@ -104,7 +105,7 @@ def write_backup(file: IO[bytes], progress: Progress = no_progress) -> int:
     with _snapshot(), gzip.GzipFile("", "wb", 3, file) as packed:
         applied = sorted(MigrationLoader(connection).applied_migrations)
         packed.write(msgspec.json.encode(Header("truecast-backup/1", applied)) + b"\n")
-        tables = _models(apps)
+        tables = [model for model in _models(apps) if not issubclass(model, Temporary)]
         for done, model in enumerate(tables):
             progress(done, len(tables))
             for batch in _batches(model):

@@ -1,0 +1,56 @@
+"""First starts, restarts and restores, as real processes."""
+
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+from tests.support.services import wait_for
+from tests.support.site import Site
+
+# Dies with a migration's tables made, and the migration not yet noted as applied.
+_KILLED_WHILE_MIGRATING = """
+import os
+from django.db.migrations.recorder import MigrationRecorder
+from tournament.operating.schema import migrate
+note = MigrationRecorder.record_applied
+MigrationRecorder.record_applied = lambda self, app, name: os._exit(9) if app == "experts" else note(self, app, name)
+migrate()
+"""
+
+
+def children_of(pid):
+    listings = Path(f"/proc/{pid}/task").glob("*/children")
+    return {int(child) for listing in listings for child in listing.read_text().split()}
+
+
+def test_two_first_starts_at_once_both_work_even_after_a_kill_in_mid_migration(site):
+    site.run("shell", "-v0", "-c", _KILLED_WHILE_MIGRATING, check=False)
+    starts = [site.start("backup", name) for name in ("one.gz", "two.gz")]
+    assert [start.popen.wait() for start in starts] == [0, 0], site.log.read_text()
+
+
+def test_a_restore_that_runs_out_of_space_does_not_blame_the_file(site, tmp_path):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    site.run("backup", backup := tmp_path / "site.gz")
+    with Site(tmp_path / "small") as small:
+        command = [*small.program, "restore", backup]
+        failed = subprocess.run(
+            command, env=small.environment, preexec_fn=limit_file_size, capture_output=True
+        )
+    assert failed.stderr.startswith(b"The database failed: disk")
+
+
+def test_nothing_outlives_a_killed_server(site):
+    web = site.serve()
+    children = children_of(web.popen.pid)
+    web.popen.kill()
+
+    def has_ended(pid):
+        status = Path(f"/proc/{pid}/status")
+        return not status.exists() or "zombie" in status.read_text()
+
+    wait_for(lambda: all(map(has_ended, children)), "its processes to end")
