@@ -1,16 +1,16 @@
 """Who is let in: by link, by personal invite or by approval."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
 from django.utils.crypto import constant_time_compare
 
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
 from tournament.entries.entering import enter
+from tournament.entries.fields import Answers, fields_for, set_fields, tidy_answers
 from tournament.entries.models import Entry, Invite
+from tournament.experts.addresses import clean_address
 from tournament.experts.models import Expert, new_code
 from tournament.ledger.writing import writing
 from tournament.storage import BATCH_ROWS
@@ -50,11 +50,7 @@ def answer_request(tournament: Tournament, request_id: int, *, approve: bool) ->
 
 
 def check_address(address: str) -> str:
-    try:
-        validate_email(address if len(address) <= 254 else "")
-    except ValidationError:
-        raise InvalidInput(f"“{address[:100]}” is not an email address.", "emails") from None
-    return address.lower()
+    return clean_address(address, "emails")
 
 
 def addresses_in(pasted: str) -> list[str]:
@@ -69,13 +65,23 @@ def addresses_in(pasted: str) -> list[str]:
     return addresses
 
 
-def invite(tournament: Tournament, addresses: Iterable[str]) -> int:
+def invite(
+    tournament: Tournament, addresses: Iterable[str], fields: Mapping[str, Answers] | None = None
+) -> int:
     """Returns how many invites are new."""
     wanted = dict.fromkeys(map(check_address, addresses))
     with writing(tournament, action="Made invites"):
         existing = set(tournament.invites.values_list("email", flat=True))
+        given = {check_address(address): each for address, each in (fields or {}).items()}
+        defined = fields_for(tournament, (label for each in given.values() for label in each))
         new = [
-            Invite(tournament=tournament, email=email) for email in wanted if email not in existing
+            Invite(
+                tournament=tournament,
+                email=email,
+                answers=tidy_answers(defined, given.get(email, {})),
+            )
+            for email in wanted
+            if email not in existing
         ]
         limits.check_size(len(existing) + len(new), 0)
         Invite.objects.bulk_create(new, BATCH_ROWS)
@@ -93,7 +99,9 @@ def accept_invite(invitation: Invite, expert: Expert) -> Entry:
             )
         invitation.used_at = ledger.at
         invitation.save(update_fields=["used_at"])
-        return enter(ledger, expert)
+        entry = enter(ledger, expert)
+        set_fields(ledger, {entry: invitation.answers})
+        return entry
 
 
 def replace_join_link(tournament: Tournament) -> None:

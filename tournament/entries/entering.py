@@ -16,6 +16,11 @@ from tournament.tournaments.models import Tournament
 ORGANISERS_CANNOT_WIN = "Organisers may forecast, but cannot win."
 BOTS_CANNOT_WIN = "Bots may forecast in this tournament, but cannot win."
 AFTER_THE_ROSTER = "Joined after the roster was fixed, so forecasts for the leaderboard only."
+_CODES = {
+    ORGANISERS_CANNOT_WIN: "organiser",
+    BOTS_CANNOT_WIN: "bot",
+    AFTER_THE_ROSTER: "after_roster",
+}
 
 
 def add_entries(ledger: Ledger, entries: Sequence[Entry]) -> None:
@@ -50,9 +55,14 @@ def enter(ledger: Ledger, expert: Expert) -> Entry:
     return entry
 
 
+def enter_all(ledger: Ledger, experts: Sequence[Expert]) -> list[Entry]:
+    return [enter(ledger, expert) for expert in experts]
+
+
 def exclude_entry(ledger: Ledger, entry: Entry, reason: str) -> None:
     entry.excluded_at, entry.exclusion_reason = ledger.at, reason
-    entry.save(update_fields=["excluded_at", "exclusion_reason"])
+    entry.exclusion_code = _CODES.get(reason, "")
+    entry.save(update_fields=["excluded_at", "exclusion_reason", "exclusion_code"])
     ledger.tournament.results_version += 1
     ledger.append(records.Excluded(entry.number, reason))
 

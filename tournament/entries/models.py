@@ -7,13 +7,29 @@ from forecasting import limits
 from tournament.experts.models import Expert, Viewer, new_code
 from tournament.tournaments.models import Tournament
 
+LABEL_CHARACTERS = 100
+VALUE_CHARACTERS = 200
+
 
 class Entries(models.QuerySet["Entry"]):
     def of(self, viewer: Viewer) -> "Entry | None":
         return self.filter(expert=viewer).first() if isinstance(viewer, Expert) else None
 
+    def admitted(self) -> Self:
+        return self.filter(is_waiting=False)
+
+    def listed(self) -> Self:
+        """Those that leaderboards show: no applicant, and nobody who was removed."""
+        return self.admitted().exclude(exclusion_code="removed")
+
     def not_excluded(self) -> Self:
-        return self.filter(excluded_at=None)
+        return self.admitted().filter(excluded_at=None)
+
+    def with_access(self) -> Self:
+        """Those whose experts can see the tournament, which may have turned private."""
+        return self.filter(expert__isnull=False).exclude(
+            is_waiting=True, tournament__visibility=Tournament.Visibility.PRIVATE
+        )
 
     def names(self, numbers: Iterable[int]) -> dict[int, str]:
         return dict(self.filter(number__in=numbers).values_list("number", "name"))
@@ -25,12 +41,24 @@ class Entry(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
     number = models.PositiveIntegerField()
     expert = models.ForeignKey(Expert, models.SET_NULL, null=True, related_name="entries")
+    removed_expert = models.ForeignKey(
+        Expert, models.SET_NULL, null=True, related_name="removed_entries"
+    )
+    """Whose it was. Removal empties `expert`, so that no check of access can overlook it."""
+    claim_address = models.EmailField(blank=True, db_default="", db_index=True)
+    """Whoever confirms this address may take over the entry, which came from a file."""
     name = models.CharField(max_length=limits.NAME_CHARACTERS)
     search_name = models.TextField()
     """SQLite ignores case in ASCII only, so searches use this folded copy."""
     is_bot = models.BooleanField(default=False)
     joined_at = models.DateTimeField()
+    is_waiting = models.BooleanField(default=False, db_default=False)
+    """An applicant's, which takes forecasts but is in no draw. A declined one waits for good."""
+    admitted_at = models.DateTimeField(null=True)
+    """None for an entry that never waited."""
     excluded_at = models.DateTimeField(null=True)
+    exclusion_code = models.CharField(max_length=20, blank=True, default="", db_default="")
+    """Empty where an organiser gave the reason."""
     exclusion_reason = models.TextField(blank=True)
 
     objects = Entries.as_manager()
@@ -42,24 +70,102 @@ class Entry(models.Model):
         ]
 
 
+class EntrantFields(models.QuerySet["EntrantField"]):
+    def public(self) -> Self:
+        return self.filter(is_public=True)
+
+    def named(self, label: str) -> "EntrantField | None":
+        return next((it for it in self if it.label.casefold() == label.casefold()), None)
+
+
+class EntrantField(models.Model):
+    """Something that organisers keep about each entrant, such as a student number or a team."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrant_fields")
+    label = models.CharField(max_length=LABEL_CHARACTERS)
+    is_public = models.BooleanField(default=False)
+    is_asked = models.BooleanField(default=False)
+    """Whether people must answer it to join."""
+    choices = models.JSONField(default=list)
+    """What they may answer. Empty for any text."""
+
+    objects = EntrantFields.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "label"], name="one_field_each")
+        ]
+
+    def by_entry(self) -> dict[int, str]:
+        return dict(self.field_values.values_list("entry__number", "value"))
+
+
+class FieldValue(models.Model):
+    field = models.ForeignKey(
+        EntrantField, models.CASCADE, related_name="field_values", db_index=False
+    )
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="field_values")
+    value = models.CharField(max_length=VALUE_CHARACTERS)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["field", "entry"], name="one_value_each")]
+
+
+class Invites(models.QuerySet["Invite"]):
+    def unused(self) -> Self:
+        return self.filter(used_at=None)
+
+
 class Invite(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="invites")
-    email = models.EmailField()
+    email = models.EmailField(db_index=True)
     code = models.CharField(max_length=32, default=new_code, unique=True)
+    answers = models.JSONField(default=dict)
+    """The roster's entrant fields by label, until there is an entry to hold them."""
     used_at = models.DateTimeField(null=True)
     is_mailed = models.BooleanField(default=False, db_index=True)
+
+    objects = Invites.as_manager()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["tournament", "email"], name="one_invite_each")
         ]
 
+    def get_absolute_url(self) -> str:
+        return f"/invite/{self.code}/"
+
+
+class JoinRequests(models.QuerySet["JoinRequest"]):
+    def waiting(self) -> Self:
+        return self.filter(declined_at=None)
+
 
 class JoinRequest(models.Model):
+    """Approval deletes it. A declined one stays, so that it cannot be sent again."""
+
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="join_requests")
     expert = models.ForeignKey(Expert, models.CASCADE, related_name="join_requests")
+    answers = models.JSONField(default=dict)
+    """The applicant's entrant fields by label, until approval."""
+    declined_at = models.DateTimeField(null=True)
+
+    objects = JoinRequests.as_manager()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["tournament", "expert"], name="one_request_each")
+        ]
+
+
+class FormerOrganiser(models.Model):
+    """Someone who stepped down, and may have written the events."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="former_organisers")
+    expert = models.ForeignKey(Expert, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "expert"], name="one_former_each")
         ]

@@ -25,8 +25,8 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_CHANGE_EMAIL = True
 # A whole class signs up from one network within a minute.
 ACCOUNT_RATE_LIMITS = {
-    "signup": "200/m/ip",
-    "login": "200/m/ip",
+    "signup": "600/m/ip",
+    "login": "600/m/ip",
     "login_failed": "60/m/ip,5/5m/key",
 }
 ALLAUTH_TRUSTED_PROXY_COUNT = ENV.proxies

@@ -1,0 +1,1 @@
+"""Mail on its way out. Nothing else talks to the mail server."""

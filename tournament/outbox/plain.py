@@ -1,0 +1,16 @@
+"""Users' text for places that have no escaping, such as a mail's subject or a calendar."""
+
+import re
+
+# Joiners stay: Persian and emoji need them.
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def plain_text(text: str) -> str:
+    """Without the characters that reorder text or command a terminal. Line feeds stay."""
+    return _CONTROLS.sub(" ", _DIRECTION_MARKS.sub("", text))
+
+
+def plain_line(text: str) -> str:
+    return " ".join(plain_text(text).split())
