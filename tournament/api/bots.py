@@ -4,9 +4,13 @@ Unknown input is ignored.
 """
 
 from collections import defaultdict
+from collections.abc import Collection
+from datetime import UTC, datetime
+from itertools import product
 from typing import Annotated, Any
 
 import msgspec
+from django.core.cache import cache
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import path, re_path
@@ -17,18 +21,26 @@ from forecasting.errors import InvalidInput, NotAllowed
 from forecasting.questions import KINDS
 from tournament.api.endpoint import FORECAST, Endpoint, Number, operation
 from tournament.api.errors import is_about_timing
-from tournament.api.posts import STATUSES, post_of
-from tournament.comments.posting import write_rationale
+from tournament.api.posts import STATUSES, posts_of
+from tournament.comments.models import Kind
+from tournament.comments.posting import comment
 from tournament.entries.admission import join
 from tournament.entries.models import Entry
 from tournament.events.models import Event, Events
 from tournament.forecasts.models import Forecast
 from tournament.forecasts.submitting import Offer, submit
 from tournament.operating.arrivals import arrival_of
-from tournament.tournaments.models import Alias, Tournament
+from tournament.tournaments.models import Tournament
 from tournament.visibility import listed_tournaments, visible_tournaments
 
 _MOST_POSTS = 100
+_FOUND_SECONDS = 30 * 86400
+_TIMES = {
+    "published_at": "opens_at",
+    "open_time": "opens_at",
+    "scheduled_close_time": "closes_at",
+    "scheduled_resolve_time": "due_at",
+}
 
 
 class Window(msgspec.Struct):
@@ -51,16 +63,50 @@ class BotForecast(msgspec.Struct):
 class BotComment(msgspec.Struct):
     on_post: Number
     text: str
+    is_private: bool = True
+
+
+def _published() -> Events:
+    return Event.objects.published().select_related("tournament")
+
+
+def _moment(name: str, text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise InvalidInput(f"“{text}” is not a time such as 2027-03-14.", name) from None
 
 
 class BotEndpoint(Endpoint):
     schema = None
 
-    def events(self) -> Events:
-        events = Event.objects.filter(
-            is_published=True, tournament__in=visible_tournaments(self.request.user)
-        )
-        return events.select_related("tournament")
+    def events(self, ids: Collection[int]) -> dict[int, Event]:
+        """Ids are easy to guess, so one reaches an unlisted tournament only if the caller has
+        listed that tournament's questions by its name."""
+        visible = _published().filter(tournament__in=visible_tournaments(self.caller))
+        events = visible.in_bulk(ids)
+        unreached = {
+            tournament
+            for tournament in {event.tournament for event in events.values()}
+            if self._is_unlisted(tournament) and not cache.get(self._found_key(tournament))
+        }
+        return {pk: event for pk, event in events.items() if event.tournament not in unreached}
+
+    def event_of(self, pk: int) -> Event:
+        if (event := self.events([pk]).get(pk)) is None:
+            raise Event.DoesNotExist
+        return event
+
+    def note_found(self, tournament: Tournament) -> None:
+        if self._is_unlisted(tournament):
+            cache.set(self._found_key(tournament), True, _FOUND_SECONDS)
+
+    def _is_unlisted(self, tournament: Tournament) -> bool:
+        return not listed_tournaments(self.caller).filter(pk=tournament.pk).exists()
+
+    def _found_key(self, tournament: Tournament) -> str:
+        return f"found/{self.caller.pk}/{tournament.pk}/{tournament.slug}"
 
     def entry_in(self, tournament: Tournament) -> Entry:
         """A bot cannot click Join, so its first forecast does, where anyone may enter."""
@@ -85,56 +131,63 @@ class Posts(BotEndpoint):
             :100
         ]
 
-    def _tournaments(self) -> QuerySet[Tournament]:
-        names = self._listed("tournaments")
-        if not names:
-            return listed_tournaments(self.request.user)
-        aliases = dict(Alias.objects.filter(name__in=names).values_list("name", "tournament"))
-        # An id is easy to guess, so it does not find an unlisted tournament.
-        ids = [
-            int(name)
-            for name in names
-            if name not in aliases and name.isdecimal() and len(name) < 10
-        ]
-        by_id = listed_tournaments(self.request.user).filter(pk__in=ids)
-        return Tournament.objects.filter(
-            Q(slug__in=names) | Q(pk__in=aliases.values()) | Q(pk__in=by_id)
-        )
+    def _tournament(self, name: str) -> Tournament:
+        visible = visible_tournaments(self.caller)
+        found = visible.filter(Q(slug=name) | Q(aliases__name=name)).first()
+        if found is None and name.isdecimal() and len(name) < 10:
+            found = listed_tournaments(self.caller).filter(pk=int(name)).first()
+        if found is None:
+            raise InvalidInput(
+                f"There is no tournament “{name}” that this account can see. Name it by the slug "
+                "in its address, or ask its organiser to add this name as an alias.",
+                "tournaments",
+            )
+        self.note_found(found)
+        return found
 
-    @operation(FORECAST)
-    def get(self, query: Window) -> dict[str, Any]:
-        events = self.events().filter(tournament__in=self._tournaments())
+    def _tournaments(self) -> QuerySet[Tournament]:
+        if names := self._listed("tournaments"):
+            return Tournament.objects.filter(pk__in=[self._tournament(name).pk for name in names])
+        return listed_tournaments(self.caller)
+
+    def _filtered(self, events: Events) -> Events:
+        sent = self.request.query_params
         if statuses := [
             ours for name in self._listed("statuses") for ours in STATUSES.get(name, ())
         ]:
             events = events.with_status(*statuses)
         if kinds := self._listed("forecast_type"):
             events = events.filter(kind__in=[kind for kind in kinds if kind in KINDS])
-        for tournament in self._tournaments().filter(is_bandit=True):
+        for (theirs, ours), bound in product(_TIMES.items(), ("gt", "gte", "lt", "lte")):
+            if text := sent.get(name := f"{theirs}__{bound}"):
+                events = events.filter(**{f"{ours}__{bound}": _moment(name, text)})
+        for name, is_answered in (("forecaster_id", True), ("not_forecaster_id", False)):
+            if who := sent.get(name):
+                if who != str(self.caller.pk):
+                    raise InvalidInput(f"{name} can only be your own, {self.caller.pk}.", name)
+                events = events.filter(Q(is_answered=is_answered))
+        return events
+
+    @operation(FORECAST)
+    def get(self, query: Window) -> dict[str, Any]:
+        tournaments = self._tournaments()
+        own = Forecast.objects.by(self.caller).filter(event=OuterRef("pk"))
+        events = _published().filter(tournament__in=tournaments).alias(is_answered=Exists(own))
+        for tournament in tournaments.filter(is_bandit=True):
             entry = tournament.entries.of(self.caller)
             asked = tournament.events.asking(entry or Entry(pk=0, tournament=tournament))
             events = events.exclude(pk__in=tournament.events.open().exclude(pk__in=asked))
         # Bots read only the first page, so what they have not answered comes first.
-        answered = Exists(
-            Forecast.objects.filter(event=OuterRef("pk"), entry__in=self.caller.entries.all())
-        )
+        ordered = self._filtered(events).order_by("is_counted", "is_answered", "closes_at", "pk")
         start = min(query.offset, 2**31)
-        ordered = events.alias(answered=answered).order_by(
-            "is_counted", "answered", "closes_at", "pk"
-        )
         page = list(ordered[start : start + min(query.limit, _MOST_POSTS)])
-        own = Forecast.objects.by(self.caller).latest_of(page)
-        return {"results": [post_of(event, own.get(event.pk)) for event in page]}
+        return {"results": posts_of(page, self.caller)}
 
 
 class OnePost(BotEndpoint):
     @operation(FORECAST)
     def get(self) -> dict[str, Any]:
-        # Ids are easy to guess, so they reach only listed tournaments and the caller's own.
-        event = self.events().get(
-            pk=self.kwargs["number"], tournament__in=listed_tournaments(self.caller)
-        )
-        return post_of(event, Forecast.objects.by(self.caller).latest_of([event]).get(event.pk))
+        return posts_of([self.event_of(self.kwargs["number"])], self.caller)[0]
 
 
 class Forecasts(BotEndpoint):
@@ -143,8 +196,7 @@ class Forecasts(BotEndpoint):
         self,
         body: Annotated[list[BotForecast], msgspec.Meta(max_length=limits.FORECASTS_PER_REQUEST)],
     ) -> dict[str, Any]:
-        reachable = self.events().filter(tournament__in=listed_tournaments(self.caller))
-        events = reachable.in_bulk([sent.question for sent in body])
+        events = self.events([sent.question for sent in body])
         offers: dict[Tournament, list[Offer]] = defaultdict(list)
         for sent in body:
             if sent.question not in events:
@@ -164,12 +216,13 @@ class Forecasts(BotEndpoint):
         return {}
 
 
-class Rationales(BotEndpoint):
+class Comments(BotEndpoint):
     @operation(FORECAST, 201)
     def post(self, body: BotComment) -> dict[str, Any]:
-        event = self.events().get(pk=body.on_post, tournament__in=listed_tournaments(self.caller))
-        rationale = write_rationale(event, self.entry_in(event.tournament), body.text)
-        return {"id": rationale.pk if rationale else None}
+        event = self.event_of(body.on_post)
+        self.entry_in(event.tournament)
+        kind = Kind.PRIVATE if body.is_private else None
+        return {"id": comment(event, self.caller, body.text, kind, arrival_of(self.request)).pk}
 
 
 class Me(BotEndpoint):
@@ -182,6 +235,6 @@ site_routes = [
     path("posts/", Posts.as_view()),
     path("posts/<int:number>/", OnePost.as_view()),
     path("questions/forecast/", Forecasts.as_view()),
-    path("comments/create/", Rationales.as_view()),
+    path("comments/create/", Comments.as_view()),
     re_path(r"^users/me/?$", Me.as_view()),
 ]

@@ -2,55 +2,114 @@ from datetime import datetime
 from typing import Self
 
 import msgspec
+from django.db import transaction
+from django.db.models.functions import Length
 from django.urls import path
+from msgspec import UNSET, UnsetType
 
+from forecasting.errors import InvalidInput, NotAllowed
+from tournament.api.authentication import TokenPermission
 from tournament.api.endpoint import FORECAST, FULL, Endpoint, Input, Page, Paging, operation
 from tournament.comments import posting
-from tournament.comments.models import Comment
-from tournament.visibility import visible_comments
+from tournament.comments.models import Comment, Kind
+from tournament.operating.arrivals import arrival_of
+from tournament.operating.rates import heavy
+from tournament.visibility import require_organiser, visible_comments
+
+_MOST_CHARACTERS = 5_000_000
 
 
 class CommentShown(msgspec.Struct):
     id: int
     author: str
+    kind: Kind
     text: str
     is_rationale: bool
+    """The one reason that stands beside its author's forecast."""
     is_hidden: bool
     written_at: datetime
+    edited_at: datetime | None
 
     @classmethod
     def of(cls, it: Comment) -> Self:
-        return cls(it.pk, it.author.name, it.text, it.is_rationale, it.is_hidden, it.written_at)
+        return cls(
+            id=it.pk,
+            author=it.author.name,
+            kind=Kind(it.kind),
+            text=it.text,
+            is_rationale=it.is_rationale,
+            is_hidden=it.is_hidden,
+            written_at=it.written_at,
+            edited_at=it.edited_at,
+        )
 
 
 class CommentSent(Input):
     text: str
+    kind: Kind | None = None
+    """By default an expert's before the close is a sealed `reason`; any other is `discussion`."""
 
 
-class Hiding(Input):
-    is_hidden: bool
+class CommentChanges(Input):
+    text: str | UnsetType = UNSET
+    """For its author."""
+    is_hidden: bool | UnsetType = UNSET
+    """For an organiser."""
 
 
-class Comments(Endpoint):
+class CommentEndpoint(Endpoint):
+    def require_full_token(self) -> None:
+        if self.request.auth != FULL:
+            raise NotAllowed(TokenPermission.message)
+
+    def check_token(self, kind: str | None) -> None:
+        """A clarification speaks for the tournament."""
+        if kind == Kind.CLARIFICATION:
+            self.require_full_token()
+
+
+class Comments(CommentEndpoint):
     @operation()
+    @heavy
     def get(self, query: Paging) -> Page[CommentShown]:
-        """Before the close, only the caller's own rationale."""
-        return query.page(visible_comments(self.request.user, self.event), CommentShown.of)
+        """Other people's reasons appear at the close."""
+        comments = visible_comments(self.request.user, self.event)
+        if sum(comments.values_list(Length("text"), flat=True)[query.window]) > _MOST_CHARACTERS:
+            raise InvalidInput("These comments are long. Ask for 25 or fewer at a time.", "limit")
+        return query.page(comments, CommentShown.of)
 
     @operation(FORECAST, 201)
     def post(self, body: CommentSent) -> CommentShown:
-        """Before the close this replaces the caller's sealed rationale. After it, it is public."""
-        return CommentShown.of(posting.comment(self.event, self.caller, body.text))
-
-
-class OneComment(Endpoint):
-    @operation(FULL)
-    def patch(self, body: Hiding) -> CommentShown:
-        shown = visible_comments(self.caller, self.organised_event).get(
-            pk=self.kwargs["comment_id"]
+        """Adds a comment. Sending the caller's last one again changes nothing."""
+        self.check_token(body.kind)
+        arrived = arrival_of(self.request)
+        return CommentShown.of(
+            posting.comment(self.event, self.caller, body.text, body.kind, arrived)
         )
-        posting.set_hidden(shown, hidden=body.is_hidden)
+
+
+class OneComment(CommentEndpoint):
+    def _comment(self) -> Comment:
+        found = visible_comments(self.caller, self.event).get(pk=self.kwargs["comment_id"])
+        self.check_token(found.kind)
+        return found
+
+    @operation(FORECAST)
+    def patch(self, body: CommentChanges) -> CommentShown:
+        shown = self._comment()
+        with transaction.atomic():
+            if body.is_hidden is not UNSET:
+                require_organiser(self.caller, self.tournament)
+                self.require_full_token()
+                posting.set_hidden(shown, hidden=body.is_hidden)
+            if body.text is not UNSET:
+                posting.edit(shown, self.caller, body.text)
         return CommentShown.of(shown)
+
+    @operation(FORECAST, 204)
+    def delete(self) -> None:
+        """For its author."""
+        posting.delete(self._comment(), self.caller)
 
 
 tournament_routes = [

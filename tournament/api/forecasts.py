@@ -1,4 +1,3 @@
-from contextlib import nullcontext
 from datetime import datetime
 from typing import Annotated
 
@@ -13,11 +12,12 @@ from forecasting.errors import InvalidInput, NotAllowed
 from forecasting.questions.spelling import spelled_number
 from forecasting.units import moment_of
 from tournament.api.endpoint import FORECAST, Endpoint, Input, Number, Page, Paging, operation
-from tournament.comments import posting
+from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
 from tournament.events.models import read_question
-from tournament.forecasts.submitting import Offer, submit
+from tournament.forecasts.submitting import Offer, Sitting
 from tournament.operating.arrivals import arrival_of
+from tournament.operating.rates import heavy
 from tournament.visibility import visible_forecasts
 
 
@@ -35,6 +35,7 @@ class ForecastSent(Input):
     quantiles: list[float | str] | dict[str, float | str] | None = None
     """Or its 5%, 25%, 50%, 75% and 95% quantiles; or any, by level, as in {"0.025": 12}."""
     rationale: str | None = None
+    """Replaces the reason beside the forecast. It is sealed until the close."""
 
     def offer(self) -> Offer:
         single = None if self.probability is None else [self.probability]
@@ -69,6 +70,7 @@ class ForecastFilter(Paging):
 
 class Forecasts(Endpoint):
     @operation()
+    @heavy
     def get(self, query: ForecastFilter) -> Page[ForecastShown]:
         """Everyone's forecasts of closed events, and the caller's own of open ones."""
         forecasts = visible_forecasts(self.request.user).filter(event__tournament=self.tournament)
@@ -111,18 +113,12 @@ class Forecasts(Endpoint):
         """One forecast, or a batch. A batch is stored whole or not at all."""
         sent, entry = body if isinstance(body, list) else [body], self._entry()
         rationales = {each.event: each.rationale for each in sent if each.rationale is not None}
-        with transaction.atomic() if rationales else nullcontext():
-            at, _ = submit(
-                entry.tournament,
-                entry,
-                [each.offer() for each in sent],
-                arrived=arrival_of(self.request),
-            )
-            for event in (
-                entry.tournament.events.filter(number__in=rationales) if rationales else ()
-            ):
-                posting.write_rationale(event, entry, rationales[event.number])
-        return Saved(len(sent), at)
+        offers, arrived = [each.offer() for each in sent], arrival_of(self.request)
+        with transaction.atomic():
+            sitting = Sitting(entry.tournament, entry, {each.event for each in sent}, arrived)
+            save_with_reasons(sitting, offers, rationales)
+            sitting.raise_refusals()
+        return Saved(len(sent), sitting.at)
 
     def _entry(self) -> Entry:
         entries = Entry.objects.select_related("tournament").only(

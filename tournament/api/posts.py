@@ -1,11 +1,14 @@
 """An event as Metaculus's bot client expects a post. A post and its question share one id."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from forecasting.questions import CDF_POINTS, Binary, Continuous, Date, MultipleChoice
+from forecasting.questions import Binary, Continuous, Date, Discrete, MultipleChoice
+from tournament.comments.models import Comment
 from tournament.events.models import Event
 from tournament.events.status import Status
+from tournament.experts.models import Expert
 from tournament.forecasts.models import Forecast
 
 STATUSES = {
@@ -29,18 +32,21 @@ def _resolution(event: Event) -> str | None:
 
 
 def _scale(question: Continuous) -> dict[str, Any]:
-    low, high = (
-        _midnight(end).timestamp() if isinstance(question, Date) else float(end)
-        for end in (question.low, question.high)
-    )
+    def number(text: str) -> float:
+        return _midnight(text).timestamp() if isinstance(question, Date) else float(text)
+
+    low, high, zero = number(question.low), number(question.high), question.zero_point
+    start, end = map(float, question.ends) if isinstance(question, Discrete) else (low, high)
     return {
         "open_lower_bound": True,
         "open_upper_bound": True,
         "scaling": {
-            "range_min": low,
-            "range_max": high,
-            "zero_point": 0.0 if question.log else None,
-            "inbound_outcome_count": CDF_POINTS - 1,
+            "range_min": start,
+            "range_max": end,
+            "nominal_min": low,
+            "nominal_max": high,
+            "zero_point": None if zero is None else float(zero),
+            "inbound_outcome_count": question.width - 1,
         },
     }
 
@@ -59,7 +65,7 @@ def _own_forecasts(event: Event, own: Forecast | None) -> dict[str, Any]:
     return {"history": [latest], "latest": latest}
 
 
-def post_of(event: Event, own: Forecast | None) -> dict[str, Any]:
+def _post(event: Event, own: Forecast | None, clarifications: Sequence[str]) -> dict[str, Any]:
     question, tournament = event.question, event.tournament
     shared = {
         "id": event.pk,
@@ -73,7 +79,7 @@ def post_of(event: Event, own: Forecast | None) -> dict[str, Any]:
         "type": question.kind,
         "description": event.description,
         "resolution_criteria": event.criteria,
-        "fine_print": "",
+        "fine_print": "\n\n".join(clarifications),
         "unit": event.unit,
         "resolution": _resolution(event),
         "include_bots_in_aggregates": True,
@@ -92,3 +98,11 @@ def post_of(event: Event, own: Forecast | None) -> dict[str, Any]:
         "projects": {"default_project": project, "tournament": [project]},
         "question": shared | details,
     }
+
+
+def posts_of(events: Sequence[Event], caller: Expert) -> list[dict[str, Any]]:
+    own, pinned = Forecast.objects.by(caller).latest_of(events), Comment.objects.pinned_to(events)
+    return [
+        _post(event, own.get(event.pk), [each.text for each in pinned.get(event.pk, ())])
+        for event in events
+    ]

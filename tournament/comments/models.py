@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Self
 
 from django.db import models
@@ -33,6 +34,13 @@ class Comments(models.QuerySet["Comment"]):
 
     def pinned(self) -> Self:
         return self.filter(kind=Kind.CLARIFICATION, is_hidden=False).order_by("written_at", "pk")
+
+    def pinned_to(self, events: Iterable[Event]) -> dict[int, list["Comment"]]:
+        """By the event's id, oldest first."""
+        found: dict[int, list[Comment]] = {}
+        for each in self.pinned().filter(event__in=[event.pk for event in events]):
+            found.setdefault(each.event_id, []).append(each)
+        return found
 
     def unanswered(self) -> Self:
         """Questions about events that are not closed, with no clarification after them."""

@@ -1,57 +1,122 @@
-"""Rationales, sealed until the close, and the discussion after it."""
+"""Writing, editing, hiding and deleting comments."""
 
-from typing import Any
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
 
+from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
 from tournament.activity.log import log_action
-from tournament.comments.models import Comment
+from tournament.comments.models import Comment, Kind
+from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.experts.models import Expert
 from tournament.forecasts.submitting import Sitting
 from tournament.texts import check_text
 
-MOST_COMMENTS_EACH = 100
+MOST_COMMENTS_EACH = 1000
+LONGEST_CLARIFICATION = 2000
+
+
+def kinds_for(event: Event, entry: Entry | None, *, is_organiser: bool) -> list[Kind]:
+    """What this person may write about the event now."""
+    is_member = is_organiser or entry is not None
+    may_talk = is_organiser or entry is not None
+    allowed = {
+        Kind.REASON: entry is not None and not event.is_counted,
+        Kind.DISCUSSION: may_talk and (event.is_counted or event.tournament.open_discussion),
+        Kind.CLARIFICATION: is_organiser,
+        Kind.QUESTION: entry is not None and not event.is_counted,
+        Kind.PRIVATE: is_member,
+    }
+    return [kind for kind, may in allowed.items() if may and event.is_published]
+
+
+def _check(text: str, kind: str | None) -> None:
+    most = LONGEST_CLARIFICATION if kind == Kind.CLARIFICATION else limits.TEXT_CHARACTERS
+    check_text(text, "text", most, required=True)
+
+
+def _refusal(event: Event, kind: Kind) -> Exception:
+    if kind is Kind.CLARIFICATION:
+        return NotAllowed("Only this tournament's organisers can pin a clarification.")
+    if kind is not Kind.DISCUSSION:
+        return InvalidInput(f"A {kind} can be sent only by an expert, before the close.", "kind")
+    if event.is_counted or event.tournament.open_discussion:
+        return NotAllowed("You can join the discussion once you are approved.")
+    return InvalidInput("The discussion starts at the close.", "kind")
 
 
 @transaction.atomic
-def write_rationale(event: Event, entry: Entry, text: str) -> Comment | None:
-    """Replaces the expert's rationale. Empty text removes it."""
-    check_text(text, "rationale")
-    sitting = Sitting(event.tournament, entry, [event.number], None)
-    if sitting.refusals:
-        raise sitting.refusals[event.number]
-    now = sitting.at
-    which: dict[str, Any] = {"author_id": entry.expert_id, "is_rationale": True}
-    if not text.strip():
-        event.comments.filter(**which).delete()
-        return None
-    return event.comments.update_or_create(**which, defaults={"text": text, "written_at": now})[0]
-
-
-def comment(event: Event, author: Expert, text: str) -> Comment:
-    """A rationale while the event is open, and discussion after that."""
-    check_text(text, "text", required=True)
-    entry = event.tournament.entries.of(author)
-    if entry and not event.is_counted:
-        rationale = write_rationale(event, entry, text)
-        assert rationale
-        return rationale
-    if not (entry or event.tournament.is_organised_by(author)):
+def comment(
+    event: Event,
+    author: Expert,
+    text: str,
+    kind: Kind | None = None,
+    arrived: datetime | None = None,
+) -> Comment:
+    """Adds to what the author has written. Sending the last one again changes nothing."""
+    _check(text, kind)
+    if not event.is_published:
+        raise InvalidInput("Publish the event before you write about it.")
+    tournament = event.tournament
+    entry = tournament.entries.of(author)
+    kinds = kinds_for(event, entry, is_organiser=tournament.is_organised_by(author))
+    if not kinds:
         raise NotAllowed("Join the tournament to take part in its discussion.")
-    if not event.is_counted:
-        raise InvalidInput("The discussion starts at the close.")
-    if event.comments.filter(author=author).count() >= MOST_COMMENTS_EACH:
-        raise InvalidInput(f"You can write at most {MOST_COMMENTS_EACH} comments on one event.")
+    kind = kind or (Kind.REASON if Kind.REASON in kinds else Kind.DISCUSSION)
+    if kind not in kinds:
+        raise _refusal(event, kind)
+    if entry and kind is Kind.REASON:
+        Sitting(tournament, entry, [event.number], arrived).raise_refusals()
+    own = event.comments.filter(author=author)
+    last = own.filter(kind=kind).order_by("pk").last()
+    if last and last.text == text:
+        return last
+    if own.count() >= MOST_COMMENTS_EACH:
+        raise InvalidInput(f"You can write at most {MOST_COMMENTS_EACH:,} comments on one event.")
+    if kind is Kind.CLARIFICATION:
+        log_action(f"Pinned a clarification to event {event.number}", tournament.pk)
     return event.comments.create(
-        author=author, text=text, kind="discussion", is_rationale=False, written_at=timezone.now()
+        author=author,
+        kind=kind,
+        text=text,
+        is_rationale=kind is Kind.REASON and last is None,
+        written_at=arrived or timezone.now(),
     )
+
+
+@transaction.atomic
+def write_rationale(event: Event, entry: Entry, text: str) -> None:
+    sitting = Sitting(event.tournament, entry, [event.number], None)
+    save_with_reasons(sitting, [], {event.number: text})
+    sitting.raise_refusals()
+
+
+def _require_author(written: Comment, caller: Expert) -> None:
+    if written.author_id != caller.pk:
+        raise NotAllowed("Only its author can change a comment.")
+
+
+def edit(written: Comment, caller: Expert, text: str) -> None:
+    _require_author(written, caller)
+    _check(text, written.kind)
+    if written.kind == Kind.CLARIFICATION and not written.event.tournament.is_organised_by(caller):
+        raise _refusal(written.event, Kind.CLARIFICATION)
+    if text != written.text:
+        written.text, written.edited_at = text, timezone.now()
+        Comment.objects.filter(pk=written.pk).update(text=text, edited_at=written.edited_at)
+
+
+def delete(written: Comment, caller: Expert) -> None:
+    _require_author(written, caller)
+    written.delete()
 
 
 def set_hidden(shown: Comment, *, hidden: bool) -> None:
     shown.is_hidden = hidden
-    shown.save(update_fields=["is_hidden"])
-    log_action(f"{'Hid' if hidden else 'Showed'} comment {shown.pk}", shown.event.tournament_id)
+    Comment.objects.filter(pk=shown.pk).update(is_hidden=hidden)
+    action = f"{'Hid' if hidden else 'Showed'} a comment on event {shown.event.number}"
+    log_action(action, shown.event.tournament_id)

@@ -53,7 +53,7 @@ class Forecasts(models.QuerySet["Forecast"]):
 class Forecast(models.Model):
     """Append-only. Read it through `visibility.visible_forecasts`."""
 
-    event = models.ForeignKey(Event, models.CASCADE, related_name="forecasts")
+    event = models.ForeignKey(Event, models.CASCADE, related_name="forecasts", db_index=False)
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="forecasts", db_index=False)
     at = models.BigIntegerField()
     """In microseconds."""
@@ -65,7 +65,10 @@ class Forecast(models.Model):
     objects = Forecasts.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["entry", "event", "at", "id"], name="own_forecasts")]
+        indexes = [
+            models.Index(fields=["event", "id"], name="event_forecasts"),
+            models.Index(fields=["entry", "event", "at", "id"], name="own_forecasts"),
+        ]
 
     @property
     def submitted_at(self) -> datetime:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from forecasting.curves import LEVELS
 from forecasting.errors import InvalidInput
 from forecasting.questions import Continuous, MultipleChoice, Question
@@ -22,6 +24,8 @@ class Offer:
     quantiles: Sequence[str] = ()
     levels: Sequence[float] = LEVELS
     """The chance that the outcome is at most each of the quantiles."""
+    row: Sequence[int] = ()
+    """Or the forecast as it is stored."""
 
 
 class Checked(NamedTuple):
@@ -33,9 +37,9 @@ def check_offers(offers: Sequence[tuple[Question, Offer]]) -> list[Checked | Inv
     """A page is mostly one question, yes or no, and NumPy checks fifty as fast as one."""
     places = defaultdict(list)
     for place, (question, offer) in enumerate(offers):
-        places[question, bool(offer.quantiles)].append(place)
+        places[question, bool(offer.quantiles), bool(len(offer.row))].append(place)
     found: dict[int, Checked | InvalidInput] = {}
-    for (question, _), alike in places.items():
+    for (question, *_), alike in places.items():
         found.update(
             zip(alike, _check_alike(question, [offers[at][1] for at in alike]), strict=True)
         )
@@ -46,6 +50,10 @@ def _check_alike(question: Question, offers: list[Offer]) -> Iterator[Checked | 
     try:
         if offers[0].quantiles:
             yield from [_from_quantiles(question, offer) for offer in offers]
+        elif len(offers[0].row):
+            rows = question.stack([offer.row for offer in offers])
+            question.check(rows)
+            yield from (Checked(np.array(row), "") for row in question.listed(rows))
         else:
             yield from _from_probabilities(question, offers)
     except InvalidInput as refusal:

@@ -11,14 +11,15 @@ from forecasting.scoring import Submissions
 from forecasting.units import Ints, microseconds
 from tournament.arrays import as_bytes, unpack
 from tournament.events.models import Event
-from tournament.forecasts.models import Forecast
+from tournament.forecasts.models import Forecast, Forecasts
 
 
-def submissions_of(events: Sequence[Event]) -> dict[int, Submissions]:
+def submissions_of(
+    events: Sequence[Event], forecasts: Forecasts | None = None
+) -> dict[int, Submissions]:
     """Every forecast of each event, by the event's id. Sealed ones too: for actions, not views."""
-    forecasts = Forecast.objects.filter(event__in=[event.pk for event in events]).order_by(
-        "event", "pk"
-    )
+    forecasts = Forecast.objects.all() if forecasts is None else forecasts
+    forecasts = forecasts.filter(event__in=[event.pk for event in events]).order_by("event", "pk")
     rows = forecasts.values_list("event", "entry__number", "at", as_bytes("values"))
     columns = {
         event: list(zip(*given, strict=True)) for event, given in groupby(rows, itemgetter(0))

@@ -1,5 +1,6 @@
-"""Template filters that put forecasts and outcomes in words."""
+"""Template filters that put forecasts, outcomes and reasons in words."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
@@ -7,6 +8,8 @@ from typing import TypeAlias
 
 import numpy as np
 from django import template
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from forecasting.curves import FAR, LEVELS, SPAN
 from forecasting.questions import (
@@ -28,6 +31,7 @@ Shown: TypeAlias = Forecast | Ints | Floats
 register = template.Library()
 _OUTCOME_WORDS = {BELOW_RANGE: "Below the range", ABOVE_RANGE: "Above the range"}
 _MOST_OPTIONS = 8
+_LINK = re.compile(r"""(https?://[^\s<>"]{0,2000}[^\s<>"'.,;:!?)\]])""")
 
 
 @register.filter
@@ -125,3 +129,14 @@ def headline(shown: Shown, event: Event) -> str:
     return (
         chance if isinstance(question, Binary) else f"{question.options[chances.argmax()]} {chance}"
     )
+
+
+@register.filter
+def as_written(text: str) -> SafeString:
+    """A comment with every character and line that was typed. Only its links are marked up."""
+    link = '<a href="{0}" rel="noopener nofollow ugc">{0}</a>'
+    html = "".join(
+        format_html(link, part) if place % 2 else escape(part)
+        for place, part in enumerate(_LINK.split(text))
+    )
+    return mark_safe("<br>".join(html.splitlines()))

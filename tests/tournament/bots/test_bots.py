@@ -7,7 +7,7 @@ class TestBots:
         first, second = season.event(), season.event(hours=2)
         account("robot", is_bot=True)
         bot = Api("robot", "forecast", "/api/")
-        assert bot("get", "posts/?tournaments=unknown")["results"] == []
+        bot("get", "posts/?tournaments=unknown", expect=400)
         bot(
             "post",
             "questions/forecast/",
