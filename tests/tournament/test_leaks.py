@@ -27,7 +27,11 @@ def season(start):
     season.event(title="draft secret", publish=False)
     season.forecast(season.sealed, ann=0.731942, bo=0.5)
     write_rationale(season.sealed, season.entries["ann"], "sealed reasons")
-    panel = planning.create_panel(account("organiser"), "cup", "Prices", "constant", is_public=True)
+    panel = planning.create_panel(
+        account("organiser"),
+        "cup",
+        planning.Outline(title="Prices", model="constant", is_public=True),
+    )
     planning.set_items(panel, Items(["Tea"], [], np.empty((1, 0))))
     planning.join(panel, account("ann")), planning.join(panel, account("bo"))
     planning.assign_at_random(panel, 1)

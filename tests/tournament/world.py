@@ -38,7 +38,9 @@ class World(Season):
             "draft": self.event(hours=99, publish=False),
         }
         panel = planning.create_panel(
-            account("organiser"), "cup", "Tea", "constant", is_public=True
+            account("organiser"),
+            "cup",
+            planning.Outline(title="Tea", model="constant", is_public=True),
         )
         planning.set_items(panel, Items(["Tea"], [], np.empty((1, 0))))
         planning.join(panel, account("ann"))

@@ -5,6 +5,7 @@ from typing import Self
 import msgspec
 import numpy as np
 from django.urls import path
+from msgspec import UNSET, UnsetType
 
 from forecasting.errors import InvalidInput
 from forecasting.files.labels import Items
@@ -19,6 +20,7 @@ from tournament.api.endpoint import (
     Page,
     Paging,
     Words,
+    changed,
     operation,
 )
 from tournament.api.events import Time, in_utc
@@ -68,12 +70,15 @@ class MemberShown(msgspec.Struct):
         return cls(it.number, it.name, it.items, labels, it.risk, it.payment)
 
 
-class NewPanel(Input):
+class NewPanel(planning.Outline, kw_only=True):
     slug: str
-    title: str
-    model: Model
-    description: str = ""
-    is_public: bool = False
+
+
+class PanelChange(Input):
+    title: str | UnsetType = UNSET
+    model: Model | UnsetType = UNSET
+    description: str | UnsetType = UNSET
+    is_public: bool | UnsetType = UNSET
 
 
 class PanelItem(Input):
@@ -123,9 +128,7 @@ class Panels(Endpoint):
 
     @operation(FULL, 201)
     def post(self, body: NewPanel) -> PanelShown:
-        return PanelShown.of(
-            planning.create_panel(self.caller, **msgspec.structs.asdict(body)), self.caller
-        )
+        return PanelShown.of(planning.create_panel(self.caller, body.slug, body), self.caller)
 
 
 class PanelEndpoint(Endpoint):
@@ -146,6 +149,17 @@ class OnePanel(PanelEndpoint):
     @operation()
     def get(self) -> PanelShown:
         return self.shown()
+
+    @operation(FULL)
+    def patch(self, body: PanelChange) -> PanelShown:
+        """Until the panel opens."""
+        planning.change_panel(self.own_panel, **changed(body))
+        return self.shown()
+
+    @operation(FULL, 204)
+    def delete(self) -> None:
+        """Until the panel opens."""
+        planning.delete_panel(self.own_panel)
 
 
 class PanelItems(PanelEndpoint):

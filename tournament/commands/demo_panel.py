@@ -23,7 +23,11 @@ def seed_panel(organiser: Expert, expert: Expert) -> None:
         "What is a fair monthly rent for each stall? **The stalls and the labels are simulated.**"
     )
     panel = planning.create_panel(
-        organiser, "market-rents", "Market hall rents", "proportional", description, is_public=True
+        organiser,
+        "market-rents",
+        planning.Outline(
+            title="Market hall rents", model="proportional", description=description, is_public=True
+        ),
     )
     areas = np.array(list(_STALLS.values()), dtype=float)
     planning.set_items(panel, Items(list(_STALLS), ["square metres"], areas[:, None]))

@@ -14,6 +14,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from forecasting.standings import checkpoints
+from tournament.pages.formatting import figure
 
 _TABLE_ROWS = 13
 _POINTED_AT = 200
@@ -23,10 +24,6 @@ _ROUND = ("dots", "cloud", "marker")
 
 def plain(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.3g}"
-
-
-def exact(value: float) -> str:
-    return f"{value:,.2f}".removesuffix(".00") if abs(value) >= 1000 else f"{value + 0.0:.6g}"
 
 
 def as_percent(value: float, digits: int = 3) -> str:
@@ -44,7 +41,7 @@ class Axis:
     """For one point, where a tick's text says too little."""
 
     def reading(self, value: float) -> str:
-        return (self.exact_text or (exact if self.text is plain else self.text))(value)
+        return (self.exact_text or (figure if self.text is plain else self.text))(value)
 
     def position(self, value: float) -> float:
         return round(100 * (value - self.start) / ((self.end - self.start) or 1), 2)

@@ -51,8 +51,8 @@ def loss(value: float | None) -> str:
 
 @register.filter
 def figure(value: float) -> str:
-    """Any size of number, to six significant digits."""
-    return f"{value:,.0f}" if abs(value) >= 10**5 else f"{value:,.6g}"
+    """Any size of number, to six significant digits or to hundredths, whichever is finer."""
+    return f"{value:,.2f}".removesuffix(".00") if abs(value) >= 1000 else f"{value + 0.0:.6g}"
 
 
 @register.filter

@@ -6,8 +6,10 @@ from typing import Any
 from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.utils import timezone
+from django.utils.text import slugify
 
 from forecasting.errors import InvalidInput
+from forecasting.receipts.canonical import sha256
 from tournament.pages.formatting import local_time
 from tournament.pages.middleware import zone_names
 
@@ -31,6 +33,11 @@ class Form(forms.Form):
 
 def text_area(rows: int = 4, **options: Any) -> forms.CharField:
     return forms.CharField(widget=forms.Textarea({"rows": rows}), **{"required": False, **options})
+
+
+def slug_for(title: str) -> str:
+    """A title with no Latin letters or digits gets an address made from its hash."""
+    return slugify(title)[:50].strip("-_") or sha256(title.encode())[:8]
 
 
 def lines(text: str) -> list[str]:

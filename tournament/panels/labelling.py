@@ -1,6 +1,8 @@
 """An open panel's labels, its close, and the fit."""
 
 from collections.abc import Mapping
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 from django.utils import timezone
@@ -44,7 +46,8 @@ def close_now(panel: Panel) -> None:
 
 def labellers(panel: Panel) -> list[Member]:
     """Sealed labels too: for the fit, and for pages only after it."""
-    return [member for member in panel.members.order_by("number") if member.labels]
+    members = panel.members.select_related("expert").order_by("number")
+    return [member for member in members if member.labels]
 
 
 def label_rows(panel: Panel, members: list[Member]) -> tuple[list[int], Floats, Floats]:
@@ -96,3 +99,26 @@ def predict(panel: Panel, features: Mapping[str, float]) -> float:
     row = np.array([[features[name] for name in needed]])
     check_numbers(row)
     return float(fitted_values(panel, row)[0])
+
+
+class Label(NamedTuple):
+    expert_number: int
+    expert: str
+    item_number: int
+    item: str
+    label: float
+    fit: float
+
+
+def fitted_labels(panel: Panel) -> list[Label]:
+    """By item. There are none before the fit, when labels are still sealed."""
+    if not panel.coefficients:
+        return []
+    fits = fitted_values(panel, panel.features).tolist()
+    labels = [
+        Label(member.number, name, item, panel.item_names[item - 1], label, fits[item - 1])
+        for member in labellers(panel)
+        for name in [member.name]
+        for item, label in zip(member.items, member.labels, strict=True)
+    ]
+    return sorted(labels, key=attrgetter("item_number"))

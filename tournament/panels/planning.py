@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
+import msgspec
 import numpy as np
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -25,7 +26,7 @@ MOST_ITEMS = 10_000
 MOST_ITEMS_EACH = 1_000
 MOST_MEMBERS = 10_000
 _ONLY_WHILE = {
-    PanelStatus.DRAFT: "The items and their experts froze when the panel opened.",
+    PanelStatus.DRAFT: "The panel froze when it opened: its settings, items and experts.",
     PanelStatus.OPEN: "This panel is not open for labels.",
 }
 
@@ -42,29 +43,54 @@ def changing(panel: Panel, status: PanelStatus | None, action: str = "") -> Iter
             log_action(f"{action} in the panel {panel.slug}")
 
 
-def create_panel(
-    organiser: Expert,
-    slug: str,
-    title: str,
-    model: Model,
-    description: str = "",
-    is_public: bool = False,
-) -> Panel:
+class Outline(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    title: str
+    model: Model
+    description: str = ""
+    is_public: bool = False
+
+
+def outline_of(panel: Panel) -> Outline:
+    return msgspec.convert(panel, Outline, from_attributes=True)
+
+
+def _apply(panel: Panel, outline: Outline) -> None:
+    check_text(outline.title, "title", 200, required=True)
+    check_text(outline.description, "description")
+    if panel.item_names:
+        coefficient_names(outline.model, panel.feature_names)
+    panel.title, panel.description = outline.title, outline.description
+    panel.model_name, panel.is_public = outline.model, outline.is_public
+    panel.save()
+
+
+def create_panel(organiser: Expert, slug: str, outline: Outline) -> Panel:
     require_may_organise(organiser)
     check_slug(slug)
-    check_text(title, "title", 200, required=True)
-    check_text(description, "description")
+    panel = Panel(slug=slug, organiser=organiser)
     try:
         with transaction.atomic():
-            return organiser.panels.create(
-                slug=slug,
-                title=title,
-                description=description,
-                model_name=model,
-                is_public=is_public,
-            )
+            _apply(panel, outline)
+            log_action(f"Created the panel {slug}")
     except IntegrityError:
         raise InvalidInput(f"A panel already has the address “{slug}”.", "slug") from None
+    return panel
+
+
+def change_panel(panel: Panel, **changes: object) -> None:
+    """Takes some of an `Outline`'s fields."""
+    with changing(panel, PanelStatus.DRAFT, "Changed the settings"):
+        outline = msgspec.structs.replace(outline_of(panel), **changes)
+        if outline.is_public and not panel.is_public and panel.members.exists():
+            raise InvalidInput(
+                "Experts joined on the promise that only this panel sees their labels.", "is_public"
+            )
+        _apply(panel, outline)
+
+
+def delete_panel(panel: Panel) -> None:
+    with changing(panel, PanelStatus.DRAFT, "Deleted everything"):
+        panel.delete()
 
 
 def set_items(panel: Panel, items: Items) -> None:

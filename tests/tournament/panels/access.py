@@ -5,6 +5,11 @@ JOINERS = SIGNED_IN - MEMBERS
 
 
 CALLS = [
+    Call("GET /p/cup/labels.csv", ANYONE, given=World.fit_panel),
+    Call("POST /p/cup/manage/edit/", ORGANISERS, {"title": "New", "model": "constant"}),
+    Call("POST /p/cup/manage/delete/", ORGANISERS),
+    Call("PATCH /api/v1/panels/cup/", ORGANISERS, {"title": "New"}),
+    Call("DELETE /api/v1/panels/cup/", ORGANISERS),
     Call("GET /p/cup/", ANYONE),
     Call("GET /api/v1/panels/", ANYONE),
     Call("GET /api/v1/panels/cup/", ANYONE),

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.tournament.season import Api, account, browser_of, text_of, work
+from tournament.pages.panels.forms import EXAMPLE_ITEMS
 from tournament.panels.models import Panel
 
 URL, API = "/p/rents/", "panels/rents/"
@@ -21,31 +22,117 @@ def opening(method):
     return {"method": method, "closes_at": "2027-01-05T00:00", "zone": "UTC"}
 
 
-def test_a_panel_by_its_pages(organiser, clock):
+@pytest.fixture
+def opened(organiser):
+    organiser.post(URL + "manage/assign/", {"each": 2})
+    organiser.post(URL + "manage/open/", opening("vcg/absolute"))
+    return organiser
+
+
+def label(name, first, second):
+    return browser_of(name).post(URL + "labels/", {"i1": first, "i2": second})
+
+
+@pytest.fixture
+def fitted(opened, clock):
+    label("ann", "20", "105"), label("bo", "512.25", "315")
+    clock.shift(86400)
+    work("panels")
+    return browser_of("cy")
+
+
+def test_a_method_with_no_guarantee_here_cannot_be_chosen(organiser):
     organiser.post(URL + "manage/assign/", {"each": 2})
     assert "can gain by lying about some" in text_of(organiser.get(URL + "manage/"))
     assert "valid choice" in text_of(organiser.post(URL + "manage/open/", opening("erm/absolute")))
-    organiser.post(URL + "manage/open/", opening("vcg/absolute"))
-    assert "“lots” is not a number" in text_of(
-        browser_of("ann").post(URL + "labels/", {"i1": "lots", "i2": "1"})
-    )
-    browser_of("ann").post(URL + "labels/", {"i1": "20", "i2": "105"})
-    browser_of("bo").post(URL + "labels/", {"i1": "60", "i2": "315"})
-    clock.shift(86400)
-    assert "not open" in text_of(browser_of("cy").post(URL + "labels/", {"i1": "1", "i2": "1"}))
-    work(), work()
-    page = browser_of("cy").get(URL, {"x0": "4"})
-    assert page.context["prediction"] == 40
-    assert [(row.risk, row.payment) for row in page.context["page"]] == [
-        (0, 125),
-        (125, 0),
-        (None, None),
+
+
+def test_a_label_that_is_no_number_is_refused_by_name(opened):
+    assert "“lots” is not a number" in text_of(label("ann", "lots", "1"))
+
+
+def test_saved_labels_come_back_as_the_same_numbers(opened):
+    label("ann", "3.1420", "1,200")
+    label("ann", *browser_of("ann").get(URL + "labels/").context["form"].initial.values())
+    assert Panel.objects.get().members.get(number=1).labels == [3.142, 1200]
+
+
+def test_labels_sent_after_the_close_are_refused_and_shown(fitted):
+    page = text_of(label("cy", "77", "1"))
+    assert "not open" in page
+    assert 'value="77"' in page
+
+
+def test_after_the_close_the_labels_page_leads_to_the_result(fitted):
+    assert fitted.get(URL + "labels/").url == URL
+
+
+def test_the_result_predicts_a_new_item(fitted):
+    assert fitted.get(URL, {"x0": "4"}).context["prediction"] == 40
+
+
+def test_the_result_says_who_gave_which_label_in_full(fitted):
+    assert 'Kiosk</th> <td>Bo</td> <td class="n">512.25</td>' in text_of(fitted.get(URL))
+
+
+def test_the_result_has_each_expert_s_risk_and_payment(fitted):
+    rows = fitted.get(URL, {"by": "expert"}).context["page"]
+    assert [(row.risk, row.payment) for row in rows] == [(0, 125), (351.125, 0), (None, None)]
+
+
+def test_the_download_has_every_label_beside_its_fit(fitted):
+    assert text_of(fitted.get(URL + "labels.csv")).splitlines()[1:3] == [
+        "1,Ann,1,Kiosk,20.0,20.0,2.0",
+        "2,Bo,1,Kiosk,512.25,20.0,2.0",
     ]
-    assert "No expert alone gains by lying" in text_of(page)
-    assert browser_of("outsider").get(URL).status_code == 404
 
 
-def test_a_panel_by_api(clock):
+def test_there_is_no_download_while_labels_are_sealed(opened):
+    label("ann", "20", "105")
+    assert opened.get(URL + "labels.csv").status_code == 404
+
+
+@pytest.mark.parametrize("page", ["", "labels.csv"])
+def test_an_outsider_cannot_find_a_private_panel(fitted, page):
+    assert browser_of("outsider").get(URL + page).status_code == 404
+
+
+@pytest.mark.parametrize("model", EXAMPLE_ITEMS)
+def test_the_form_s_own_example_is_taken(organiser, model):
+    organiser.post("/new-panel/", {"title": "Other", "model": model})
+    organiser.post("/p/other/manage/items/", {"table": EXAMPLE_ITEMS[model]})
+    assert Panel.objects.get(slug="other").item_names == ["Kiosk", "Shop"]
+
+
+def test_a_title_in_cyrillic_gets_an_address(organiser):
+    assert (
+        organiser.post("/new-panel/", {"title": "Аренда", "model": "constant"}).status_code == 302
+    )
+
+
+def test_a_change_keeps_the_settings_that_it_does_not_name(organiser):
+    assert Api("organiser")("patch", API, {"model": "linear"})["title"] == "Rents"
+
+
+def test_a_model_that_does_not_suit_the_items_is_refused(organiser):
+    Api("organiser")("patch", API, {"model": "linear"})
+    organiser.post(URL + "manage/items/", {"table": EXAMPLE_ITEMS["linear"]})
+    refusal = Api("organiser")("patch", API, {"model": "proportional"}, 400)
+    assert "exactly one feature" in refusal["error"]["message"]
+
+
+def test_a_private_panel_that_experts_have_joined_stays_private(organiser):
+    Api("organiser")("patch", API, {"is_public": True}, 400)
+    assert not Panel.objects.get().is_public
+
+
+@pytest.mark.parametrize(("method", "body"), [("patch", {"title": "Other"}), ("delete", None)])
+def test_an_opened_panel_can_be_neither_changed_nor_deleted(opened, method, body):
+    Api("organiser")(method, API, body, 409)
+    assert Panel.objects.get().title == "Rents"
+
+
+def test_a_whole_panel_runs_by_api(clock):
     account("organiser", may_organise=True)
     organiser = Api("organiser")
     code = organiser("post", "panels/", {"slug": "rents", "title": "Rents", "model": "linear"})[
@@ -80,7 +167,7 @@ def test_a_panel_by_api(clock):
     assert "“x” is missing" in organiser("post", API + "prediction/", {}, 400)["error"]["message"]
 
 
-def test_a_panel_that_nobody_labels(organiser):
+def test_a_panel_that_nobody_labels_has_no_fit(organiser):
     organiser.post(URL + "manage/members/1/", {"items": [2]})
     organiser.post(URL + "manage/open/", opening("erm/absolute"))
     organiser.post(URL + "manage/close/")

@@ -2,25 +2,23 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.utils.text import slugify
 
-from forecasting.errors import InvalidInput
 from forecasting.files.labels import Items, read_items
-from forecasting.files.numbers import number_reader
+from forecasting.files.numbers import typed_numbers
 from forecasting.files.rows import Upload
-from forecasting.regression.methods import Method
-from tournament.pages.forms import Form, ZonedForm, text_area, time_field
+from forecasting.regression.methods import Method, Model
+from tournament.pages.forms import Form, ZonedForm, slug_for, text_area, time_field
 from tournament.pages.transfer.forms import upload_of
+
+EXAMPLE_ITEMS = {
+    "constant": "item\nKiosk\nShop",
+    "proportional": "item, area\nKiosk, 4\nShop, 35",
+    "linear": "item, area, rooms\nKiosk, 4, 1\nShop, 35, 2",
+}
 
 
 class PanelForm(Form):
     title = forms.CharField(max_length=200)
-    slug = forms.CharField(
-        label="Address",
-        required=False,
-        max_length=50,
-        help_text="As in /p/ADDRESS/. Empty takes it from the title.",
-    )
     description = text_area(
         help_text="What should the experts estimate, and in what unit? Markdown."
     )
@@ -35,17 +33,29 @@ class PanelForm(Form):
     )
     is_public = forms.BooleanField(label="List it in public, with its result", required=False)
 
+
+class NewPanelForm(PanelForm):
+    slug = forms.CharField(
+        label="Address",
+        required=False,
+        max_length=50,
+        help_text="As in /p/ADDRESS/. Empty takes it from the title.",
+    )
+    field_order = ["title", "slug"]
+
     def clean_slug(self) -> str:
-        return str(self.cleaned_data["slug"] or slugify(self.cleaned_data.get("title", ""))[:50])
+        return str(self.cleaned_data["slug"] or slug_for(self.cleaned_data.get("title", "")))
 
 
 class ItemsForm(Form):
-    table = text_area(
-        5,
-        label="Type or paste a table",
-        help_text="A header such as “item, area, rooms”, then a row for each item.",
-    )
+    table = text_area(5, label="Type or paste a table")
     file = forms.FileField(label="Or upload one", required=False, help_text="CSV, TSV or XLSX.")
+
+    def __init__(self, model: Model, *data: Any) -> None:
+        super().__init__(*data)
+        self.fields["table"].widget.attrs["placeholder"] = example = EXAMPLE_ITEMS[model]
+        header = example.partition("\n")[0]
+        self.fields["table"].help_text = f"A header such as “{header}”, then a row for each item."
 
     def items(self) -> Items:
         typed = Upload("The table", self.cleaned_data["table"].encode())
@@ -92,10 +102,6 @@ class NumbersForm(Form):
             widget = forms.TextInput({"inputmode": "decimal", "aria-label": label})
             self.fields[name] = forms.CharField(label=label, max_length=60, widget=widget)
 
-    def clean(self) -> None:
-        read = number_reader(self.cleaned_data.values())
-        for name, text in list(self.cleaned_data.items()):
-            try:
-                self.cleaned_data[name] = float(read(text))
-            except InvalidInput as error:
-                self.add_error(name, str(error))
+    def numbers(self) -> dict[str, float]:
+        plain = typed_numbers(list(self.cleaned_data.values()))
+        return dict(zip(self.cleaned_data, map(float, plain), strict=True))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+import msgspec
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +15,14 @@ from tournament import visibility
 from tournament.experts.accounts import require_may_organise
 from tournament.pages.access import page_of, posted, signed_in
 from tournament.pages.forms import Form
-from tournament.pages.panels.forms import HandForm, HandSizeForm, ItemsForm, OpeningForm, PanelForm
+from tournament.pages.panels.forms import (
+    HandForm,
+    HandSizeForm,
+    ItemsForm,
+    NewPanelForm,
+    OpeningForm,
+    PanelForm,
+)
 from tournament.pages.panels.views import find_panel
 from tournament.panels import labelling, planning
 from tournament.panels.models import Panel
@@ -36,10 +44,13 @@ def _organiser_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResp
 @login_required
 def create(request: HttpRequest) -> HttpResponse:
     require_may_organise(signed_in(request))
-    form = PanelForm(posted(request))
+    form = NewPanelForm(posted(request))
     if form.is_valid():
         with form.showing_refusals():
-            panel = planning.create_panel(signed_in(request), **form.cleaned_data)
+            slug = form.cleaned_data.pop("slug")
+            panel = planning.create_panel(
+                signed_in(request), slug, planning.Outline(**form.cleaned_data)
+            )
             return redirect("manage-panel", panel.slug)
     return render(request, "panels/new.html", {"form": form})
 
@@ -58,7 +69,7 @@ def _page(request: HttpRequest, panel: Panel, **forms: Form) -> HttpResponse:
             (it, why, it.guarantee(panel.model, most))
             for it, why in planning.objections(panel).items()
         ],
-        "items_form": ItemsForm(),
+        "items_form": ItemsForm(panel.model),
         "size_form": HandSizeForm(),
         "opening_form": _opening_form(panel, None),
     }
@@ -75,10 +86,29 @@ def manage(request: HttpRequest, panel: Panel) -> HttpResponse:
     return _page(request, panel)
 
 
+@_organiser_page
+def edit(request: HttpRequest, panel: Panel) -> HttpResponse:
+    form = PanelForm(posted(request), initial=msgspec.structs.asdict(planning.outline_of(panel)))
+    if form.is_valid():
+        with form.showing_refusals():
+            planning.change_panel(panel, **form.cleaned_data)
+            return _done(request, panel, "Saved.")
+    return render(request, "panels/edit.html", {"panel": panel, "form": form})
+
+
+@_organiser_page
+def delete(request: HttpRequest, panel: Panel) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "panels/delete.html", {"panel": panel})
+    planning.delete_panel(panel)
+    messages.success(request, "The panel is deleted.")
+    return redirect("home")
+
+
 @require_POST
 @_organiser_page
 def set_items(request: HttpRequest, panel: Panel) -> HttpResponse:
-    form = ItemsForm(request.POST, request.FILES)
+    form = ItemsForm(panel.model, request.POST, request.FILES)
     if form.is_valid():
         with form.showing_refusals():
             planning.set_items(panel, form.items())
