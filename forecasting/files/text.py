@@ -1,5 +1,6 @@
 """When two pieces of text are the same name."""
 
+import re
 import unicodedata
 
 
@@ -12,3 +13,21 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """What is left of a name when case and spacing are ignored."""
     return " ".join(text.split()).casefold()
+
+
+# Letters with a stroke, and ligatures, which Unicode does not decompose.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+
+
+def searchable(text: str) -> str:
+    """What is left for a search, which also ignores accents.
+
+    >>> searchable("José  Müller, Łukasz Strøm, Đức Weiß")
+    'jose muller, lukasz strom, duc weiss'
+    """
+    if text.isascii():
+        return fold(text)
+    letters = fold(unicodedata.normalize("NFKD", text)).translate(_PLAIN_LETTERS)
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
