@@ -75,7 +75,7 @@ class _Dual:
     def step_without(self, rows: Ints, residuals: Floats, target: Floats) -> Floats:
         """The solver starts from its last basis, so this takes few pivots."""
         bounds, nothing = self._bounds[rows], np.zeros(len(rows))
-        self.solver.changeRowsBounds(len(target), np.arange(len(target)), target, target)
+        self.solver.changeRowsBounds(len(target), np.arange(len(target)), target, target)  # type: ignore[attr-defined]
         self.solver.changeColsBounds(len(rows), rows, nothing, nothing)
         try:
             return self.step(residuals)
