@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
+from anyascii import anyascii
 from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.utils import timezone
@@ -36,8 +37,8 @@ def text_area(rows: int = 4, **options: Any) -> forms.CharField:
 
 
 def slug_for(title: str) -> str:
-    """A title with no Latin letters or digits gets an address made from its hash."""
-    return slugify(title)[:50].strip("-_") or sha256(title.encode())[:8]
+    """An address in Latin letters. A title of punctuation alone gets one from its hash."""
+    return slugify(anyascii(title))[:50].strip("-_") or sha256(title.encode())[:8]
 
 
 def lines(text: str) -> list[str]:
