@@ -1,31 +1,31 @@
 """The inputs of each draw, from a tournament's history. The server and the verifier share it.
 
-Inputs depend on the draw's moment alone, so a late worker changes nothing.
+Inputs depend on the draw's moment alone, so a late worker changes nothing. Nor does it change the
+beacon round, so whoever runs the server cannot choose that by waiting.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import timedelta
+from functools import cached_property
 
 import numpy as np
 
 from forecasting.lotteries import NEVER, Lotteries, Result, Scheduled
-from forecasting.receipts.receipt import Inputs, Purse
+from forecasting.receipts import beacon
+from forecasting.receipts.eligibility import Bar, Eligibility
+from forecasting.receipts.losses import LossRows, PoolLosses
+from forecasting.receipts.receipt import Inputs, Purse, Setup, purse_of
+from forecasting.receipts.records import VERSION
 from forecasting.rules.fpl_elf_eps import UNSEEN
 from forecasting.scoring import widened
 from forecasting.terms import DrawKind, Terms
-from forecasting.units import Ints
+from forecasting.units import Ints, moment_of
 
 
-def _is_run(rising: Ints) -> bool:
-    return len(rising) > 0 and rising[-1] - rising[0] == len(rising) - 1
-
-
-def _submatrix(matrix: Ints, rows: Ints, columns: Ints) -> Ints:
-    """Most draws use an unbroken run of lotteries, which needs no copy of its own."""
-    matrix = matrix[rows[0] : rows[-1] + 1] if _is_run(rows) else matrix.take(rows, axis=0)
-    if _is_run(columns):
-        return matrix[:, columns[0] : columns[-1] + 1].copy()
-    return matrix.take(columns, axis=1)
+def _by_entry(times: Mapping[int, int], entries: int, otherwise: int) -> Ints:
+    array = np.full(entries + 1, otherwise)
+    array[list(times)] = list(times.values())
+    return array
 
 
 class History:
@@ -33,92 +33,153 @@ class History:
         self,
         slug: str,
         terms: Terms,
-        joined: Ints,
-        exclusions: dict[int, int],
+        *,
+        joined: Sequence[int],
+        admissions: Mapping[int, int],
+        exclusions: Mapping[int, int],
         events: Sequence[Scheduled],
         results: Iterable[Result],
     ) -> None:
-        """`joined` holds the times of entries 1, 2, ...; `results` come in ledger order."""
+        """`joined` holds the times of entries 1, 2, ...; `results` come in ledger order.
+
+        `admissions` has those entries that had to wait, with NEVER for any that still does.
+        """
         self.slug, self.terms = slug, terms
         self.events = {event.number: event for event in events}
         self._results = list(results)
-        self._lotteries = Lotteries(events, self._results, len(joined))
-        self._joined = np.concatenate([[NEVER], joined]).astype(np.int64)
-        self._excluded = np.full(len(self._joined), NEVER)
-        self._excluded[list(exclusions)] = list(exclusions.values())
+        self._entries = len(joined)
+        self.lotteries = Lotteries(events, self._results, self._entries)
+        self._joined = np.array([NEVER, *joined], dtype=np.int64)
+        self._admitted = _by_entry(admissions, self._entries, -NEVER)
+        self._excluded = _by_entry(exclusions, self._entries, NEVER)
         self._start = min((event.opens for event in events), default=NEVER)
         self.explorers: dict[int, int] = {}
         """In bandit mode, the entry that each exploring round picked. Callers add to it."""
+        self.rows = self.lotteries.rows
+        """What draws see of each version of each lottery."""
+        if terms.is_bandit:
+            self.rows = LossRows(self.rows.count, self._entries, self._explored_row)
 
     def moment(self, number: int) -> int:
         event = self.events[number]
         return event.opens if self.terms.is_bandit else event.closes
 
-    def round_draw(self, number: int, forecasters: Ints) -> tuple[Inputs, Ints]:
+    def eligible(self, moment: int) -> Ints:
+        """Those who are in, whatever they answered. A bandit's roster is fixed at the start."""
+        joined_by = min(moment, self._start) if self.terms.is_bandit else moment
+        is_in = np.maximum(self._joined, self._admitted) < joined_by
+        return np.flatnonzero(is_in & (self._excluded >= moment))
+
+    def round_pool(self, number: int, forecasters: Ints) -> Ints:
         moment = self.moment(number)
-        pool = self.eligible(moment)
-        if not self.terms.is_bandit:
-            pool = forecasters[self._excluded[forecasters] >= moment]
-        return self._draw(f"{self.slug}/{number}", "round", moment, pool, due_only=True)
+        if self.terms.is_bandit:
+            return self.eligible(moment)
+        # Not `eligible`: imported entries joined after their events closed.
+        is_in = (self._admitted[forecasters] < moment) & (self._excluded[forecasters] >= moment)
+        return forecasters[is_in]
+
+    def eligibility(
+        self, moment: int, forecasters_of: Callable[[int], Ints], version: int = VERSION
+    ) -> Eligibility:
+        """For a final draw at `moment`, by which every event is settled."""
+        answered = np.zeros(self._entries + 1, dtype=np.int64)
+        for number in self.events:
+            answered[forecasters_of(number)] += 1
+        out = np.setdiff1d(np.arange(1, self._entries + 1), self.eligible(moment))
+        barred = {entry: self._bar(entry, moment) for entry in out.tolist()}
+        unscored = (forecasters_of(number) for number in self.events.keys() - self.scoring.keys())
+        share = self.terms.required_share
+        return Eligibility.of(barred, answered, len(self.events), unscored, share, version)
+
+    def _bar(self, entry: int, moment: int) -> Bar:
+        if self._excluded[entry] < moment:
+            return "excluded"
+        return "waiting" if self._admitted[entry] >= moment else "after_roster"
+
+    def round_setup(self, number: int, pool: Ints, version: int = VERSION) -> Setup:
+        # An imported draw's round would long be public, and so prove nothing.
+        is_replay = self.events[number].imported and version > 1
+        notice = None if is_replay else beacon.ROUND_NOTICE
+        return self._setup(str(number), "round", self.moment(number), pool, None, notice, version)
+
+    def final_setup(self, moment: int, pool: Ints, version: int = VERSION) -> Setup:
+        purse = purse_of(self.terms)
+        if purse.kind == "no-draw":
+            totals = sum(map(self.event_row, self.scoring), np.zeros(self._entries + 1, np.int64))
+            purse = purse_of(self.terms, len(self.events), tuple(totals[pool].tolist()))
+        return self._setup("final", "final", moment, pool, purse, beacon.FINAL_NOTICE, version)
 
     def draw_held_now(self, moment: int) -> tuple[Inputs, Ints]:
-        """What a draw among all eligible entries would use, for showing odds."""
-        return self._draw("", "round", moment, self.eligible(moment), due_only=False)
+        """What a round among all who are in would use, with no wait for due dates."""
+        names, losses = self._lotteries_at(moment, self.eligible(moment), due_only=False)
+        rule = self.terms.draw_rule("round", self._roster)
+        setup = Setup.of("", rule, names.tolist(), losses, purse=None, beacon_round=None)
+        return setup.inputs, np.asarray(losses)
 
-    def final_draw(self, moment: int, forecasters: Iterable[Ints]) -> tuple[Inputs, Ints]:
-        """`forecasters` holds, for each event, the entries that answered it."""
-        answered = np.zeros(len(self._joined), dtype=np.int64)
-        for entries in forecasters:
-            answered[entries] += 1
-        pool = self.eligible(moment)
-        pool = pool[100 * answered[pool] >= self.terms.required_share * len(self.events)]
-        purse = Purse(self.terms.prize_kind, self.terms.prizes)
-        if purse.kind == "no-draw":
-            totals = tuple(self.event_losses()[1].sum(axis=0)[pool].tolist())
-            purse = Purse(purse.kind, purse.amounts, len(self.events), totals)
-        return self._draw(f"{self.slug}/final", "final", moment, pool, due_only=False, purse=purse)
+    def final_losses(self, pool: Ints) -> tuple[list[int], Ints]:
+        """The lotteries that a final draw held now would take, and `losses[lottery, expert]`."""
+        names, losses = self._lotteries_at(NEVER, pool, due_only=False)
+        return names.tolist(), np.asarray(losses)
 
-    def eligible(self, moment: int) -> Ints:
-        """A bandit's roster is fixed when its first event opens."""
-        joined_by = min(moment, self._start) if self.terms.is_bandit else moment
-        return np.flatnonzero((self._joined < joined_by) & (self._excluded >= moment))
+    def event_row(self, number: int) -> Ints:
+        """The losses on one of the `scoring` events, by entry number."""
+        return widened(np.asarray(self.scoring[number].row), self._entries)
 
     def event_losses(self) -> tuple[list[int], Ints]:
         """The events that now score, by close, and `losses[event, entry number]`."""
-        latest = {result.event: result.row for result in self._results}
-        rows = {number: row for number, row in latest.items() if row is not None}
-        numbers = sorted(rows, key=lambda number: (self.events[number].closes, number))
-        losses = np.empty((len(numbers), len(self._joined)), dtype=np.int64)
+        numbers = sorted(self.scoring, key=lambda number: (self.events[number].closes, number))
+        losses = np.empty((len(numbers), self._entries + 1), dtype=np.int64)
         for into, number in zip(losses, numbers, strict=True):
-            into[:] = widened(rows[number], len(into) - 1)
+            into[:] = self.event_row(number)
         return numbers, losses
 
-    def _draw(
+    @cached_property
+    def scoring(self) -> dict[int, Result]:
+        """The results whose losses count now, by event."""
+        latest = {result.event: result for result in self._results}
+        return {number: result for number, result in latest.items() if result.row is not None}
+
+    @cached_property
+    def _roster(self) -> int:
+        return len(self.eligible(self._start))
+
+    def _explored_row(self, index: int) -> Ints:
+        explorer = self.explorers[self.lotteries.names[index]]
+        row = np.full(self._entries + 1, UNSEEN)
+        row[explorer] = self.lotteries.row(index)[explorer]
+        return row
+
+    def _lotteries_at(
+        self, moment: int, pool: Ints, *, due_only: bool, version: int = VERSION
+    ) -> tuple[Ints, PoolLosses]:
+        indexes, names = self.lotteries.counting_at(moment, due_only=due_only), self.lotteries.names
+        if version == 1:
+            indexes = indexes[np.argsort(names[indexes])]
+        if self.terms.is_bandit:
+            explorers = [self.explorers.get(name, 0) for name in names[indexes].tolist()]
+            indexes = indexes[np.isin(explorers, pool)]
+        return names[indexes], PoolLosses(self.rows, indexes, pool)
+
+    def _setup(
         self,
-        draw_id: str,
+        label: str,
         kind: DrawKind,
         moment: int,
         pool: Ints,
-        *,
-        due_only: bool,
-        purse: Purse | None = None,
-    ) -> tuple[Inputs, Ints]:
-        rows = self._lotteries.counting_at(moment, due_only=due_only)
-        names = self._lotteries.names[rows]
-        losses = _submatrix(self._lotteries.losses, rows, pool)
-        if self.terms.is_bandit:
-            explorers = np.array([self.explorers.get(name, 0) for name in names.tolist()])
-            seen = explorers.reshape(-1, 1) == pool
-            counts = seen.any(axis=1)
-            names, losses = names[counts], np.where(seen, losses, UNSEEN)[counts]
-        rule = self.terms.draw_rule(kind, roster=len(self.eligible(self._start)))
-        inputs = Inputs(
-            draw=draw_id,
-            rule=rule.name,
-            parameters=asdict(rule),
-            pool=pool.tolist(),
-            lotteries=names.tolist(),
+        purse: Purse | None,
+        notice: timedelta | None,
+        version: int,
+    ) -> Setup:
+        names, losses = self._lotteries_at(moment, pool, due_only=kind == "round", version=version)
+        beacon_round = None
+        if self.terms.beacon and notice:
+            beacon_round = beacon.first_round_after(moment_of(moment) + notice)
+        return Setup.of(
+            f"{self.slug}/{label}",
+            self.terms.draw_rule(kind, self._roster),
+            names.tolist(),
+            losses,
             purse=purse,
-            uses_beacon=self.terms.beacon,
+            beacon_round=beacon_round,
+            version=version,
         )
-        return inputs, losses

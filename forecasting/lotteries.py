@@ -8,7 +8,9 @@ from itertools import groupby
 from operator import attrgetter
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from forecasting.receipts.losses import LossRows
 from forecasting.scoring import widened
 from forecasting.units import Ints
 
@@ -24,6 +26,7 @@ class Scheduled:
     opens: int
     closes: int
     due: int
+    imported: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +37,11 @@ class Result:
     at: int
     settled: bool
     """False when a resolution is taken back."""
-    row: Ints | None
-    """Losses by entry number. None if the event counts for nobody."""
+    row: ArrayLike | None
+    """Losses by entry number, which may be read only when NumPy asks for them.
+
+    None if the event counts for nobody.
+    """
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +50,7 @@ class _Version:
     due: int
     since: int
     until: int
-    rows: list[Ints]
+    rows: list[ArrayLike]
     members: int
 
 
@@ -59,25 +65,33 @@ class Lotteries:
         for event in sorted(events, key=attrgetter("number")):
             groups[event.group or event.number].append(event)
         versions = [each for group in groups.values() for each in _versions(group, results_of)]
-
-        self.names, self._due, self._since, self._until = (
-            np.array([getattr(version, field) for version in versions], dtype=np.int64)
+        self._versions = sorted(versions, key=attrgetter("due", "name"))
+        self._entries = entries
+        self.names, self._due, self.since, self._until = (
+            np.array([getattr(version, field) for version in self._versions], dtype=np.int64)
             for field in ("name", "due", "since", "until")
         )
-        self.losses = np.empty((len(versions), entries + 1), dtype=np.int64)
-        for row, version in zip(self.losses, versions, strict=True):
-            row[:] = reduce(np.add, (widened(each, entries) for each in version.rows))
-            if version.members > 1:
-                # Void members count as 0: dividing by the others alone would reward a false report.
-                row //= version.members
+        self.rows = LossRows(len(versions), entries, self.row)
+
+    def row(self, index: int) -> Ints:
+        """A version's losses by entry number."""
+        version = self._versions[index]
+        row = reduce(np.add, (widened(np.asarray(each), self._entries) for each in version.rows))
+        # Void members count as 0: dividing by the others alone would reward a false report.
+        return row // version.members if version.members > 1 else row
+
+    @property
+    def losses(self) -> Ints:
+        """`losses[version, entry number]`."""
+        return self.rows.matrix(np.arange(len(self.names)))
 
     def counting_at(self, moment: int, *, due_only: bool) -> Ints:
-        """The rows of `losses` in force at `moment`, by name.
+        """The versions in force at `moment`, by due date and then name: no outcome decides that.
 
         Round draws wait for the due date: an event that settles early only on yes would
         otherwise count more often on yes.
         """
-        in_force = (self._since < moment) & (moment <= self._until)
+        in_force = (self.since < moment) & (moment <= self._until)
         return np.flatnonzero(in_force & (self._due <= moment) if due_only else in_force)
 
 
@@ -87,7 +101,7 @@ def _versions(members: list[Scheduled], results_of: dict[int, list[Result]]) -> 
     changes = [(at, list(batch)) for at, batch in groupby(results, key=time_of)]
     ends = [*(at for at, _ in changes[1:]), NEVER]
     due = max(event.due for event in members)
-    settled: dict[int, Ints | None] = {}
+    settled: dict[int, ArrayLike | None] = {}
     for (since, batch), until in zip(changes, ends, strict=False):
         for result in batch:
             settled[result.event] = result.row

@@ -2,6 +2,7 @@
 
 import hashlib
 import http.client
+import re
 import urllib.request
 from datetime import UTC, datetime, timedelta
 
@@ -20,7 +21,9 @@ _PUBLIC_KEY = bytes.fromhex(
 _DOMAIN = b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_"
 _GENESIS = datetime.fromtimestamp(1692803367, UTC)
 _PERIOD = timedelta(seconds=3)
-_NOTICE = timedelta(seconds=10)  # time for the inputs to be committed and seen
+ROUND_NOTICE = timedelta(minutes=1)
+FINAL_NOTICE = timedelta(minutes=10)
+"""A draw's beacon round comes this long after its moment: time for an entrant to keep a head."""
 _TIMEOUT_SECONDS = 5
 _REPLY_BYTES = 4096
 
@@ -33,7 +36,7 @@ class BeaconRound(Strict, frozen=True):
         return hashlib.sha256(bytes.fromhex(self.signature)).digest()
 
     def is_genuine(self) -> bool:
-        from py_arkworks_bls12381 import GT, G1Point, G2Point  # a web process never needs it
+        from py_arkworks_bls12381 import GT, G1Point, G2Point  # a web process rarely needs it
 
         try:
             signature = G1Point.from_compressed_bytes(bytes.fromhex(self.signature))
@@ -55,13 +58,31 @@ def due_at(round_number: int) -> datetime:
     return _GENESIS + (round_number - 1) * _PERIOD
 
 
-def round_for(announced: datetime) -> int:
-    """The first round due more than ten seconds after a draw's inputs were announced."""
-    return (announced + _NOTICE - _GENESIS) // _PERIOD + 2
+def due_in_words(round_number: int) -> str:
+    return f"{due_at(round_number):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def first_round_after(moment: datetime) -> int:
+    return (moment - _GENESIS) // _PERIOD + 2
+
+
+def pasted(text: str, round_number: int) -> BeaconRound:
+    """From a signature, or the whole of a relay's reply. Whoever pastes it need not be trusted."""
+    found = re.search(r"\b[0-9a-f]{96}\b", text.lower())
+    if found is None:
+        raise InvalidInput("A signature is 96 digits and letters from a to f.", "signature")
+    beacon = BeaconRound(round_number, found[0])
+    if not beacon.is_genuine():
+        raise InvalidInput(f"That is not drand's signature for round {round_number}.", "signature")
+    return beacon
+
+
+def address_of(relay: str, round_number: int) -> str:
+    return f"{relay.rstrip('/')}/{CHAIN_HASH}/public/{round_number}"
 
 
 def fetch(relay: str, round_number: int) -> BeaconRound:
-    url = f"{relay.rstrip('/')}/{CHAIN_HASH}/public/{round_number}"
+    url = address_of(relay, round_number)
     try:
         with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
             reply = msgspec.json.decode(response.read(_REPLY_BYTES), type=_Reply)

@@ -12,8 +12,12 @@ Whole: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 canonical = msgspec.json.Encoder(order="sorted").encode
 
 
-class Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A field that a verifier would ignore could be changed freely, so none is allowed."""
+class Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A field that a verifier would ignore could be changed freely, so none is allowed.
+
+    A field with a default is optional, and absent when it has that value. So a format can gain
+    one, and every file that was written before is still canonical.
+    """
 
 
 def sha256(data: bytes) -> str:

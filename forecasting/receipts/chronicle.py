@@ -1,115 +1,120 @@
 """Follows a ledger record by record, and checks that each was allowed when it was written."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime
-
-import numpy as np
+from datetime import datetime, timedelta
 
 from forecasting import limits
 from forecasting.history import History
-from forecasting.lotteries import Result, Scheduled
+from forecasting.lotteries import NEVER, Result
 from forecasting.receipts import beacon, records
 from forecasting.receipts.checks import require
+from forecasting.receipts.event_state import EventState
+from forecasting.receipts.receipt import prizes_after
 from forecasting.receipts.records import FINAL, Record
-from forecasting.scoring import Submissions, Window, score
+from forecasting.receipts.shelf import Shelf, Shelved
 from forecasting.terms import Terms
-from forecasting.units import CERTAIN, microseconds
+from forecasting.units import microseconds
 
 # A corrected result is a further row in memory, and a forged file could hold any number.
 _MOST_LOSS_CELLS = 4 * limits.PAIRS
+_VERSION_1_NOTICE = timedelta(seconds=10)
 
 
 @dataclass
-class EventState:
-    published: records.Published
-    closes_at: datetime
-    counted: Submissions | None = None
-    settled: bool = False
-    was_ever_settled: bool = False
+class DrawState:
+    announced: records.Announced
+    record: Record
+    """The one that announced it, whose version is the draw's."""
+    drawn: Shelved[records.Drawn] | None = None
+    drawn_seq: int = 0
 
 
 @dataclass
 class Chronicle:
     founding: records.Founded
+    version: int
+    at: datetime
     terms: Terms | None = None
     joined: list[int] = field(default_factory=list)
+    admissions: dict[int, int] = field(default_factory=dict)
     exclusions: dict[int, int] = field(default_factory=dict)
     events: dict[int, EventState] = field(default_factory=dict)
     results: list[Result] = field(default_factory=list)
-    finalised_at: datetime | None = None
+    final: Record | None = None
     commitments: dict[int, str] = field(default_factory=dict)
-    announced: dict[int, tuple[int, records.Announced]] = field(default_factory=dict)
-    drawn: dict[int, tuple[int, records.Drawn]] = field(default_factory=dict)
+    draws: dict[int, DrawState] = field(default_factory=dict)
+    explorers: dict[int, int] = field(default_factory=dict)
+    passed: list[int] = field(default_factory=list)
+    rulings: Counter[str] = field(default_factory=Counter)
+    """How many results were annulments, voids and corrections."""
     _groups: dict[str, dict[int, datetime]] = field(default_factory=lambda: defaultdict(dict))
+    _shelf: Shelf = field(default_factory=Shelf)
 
     def __post_init__(self) -> None:
         self.commitments[FINAL] = self.founding.commitment
 
     def follow(self, record: Record) -> None:
-        body, at = record.live_body, record.at
-        if not isinstance(body, records.Announced | records.Drawn):
-            require(self.finalised_at is None, "the tournament was already finalised")
+        body = record.body
+        require(self.at <= record.at, "it is dated before the record before it")
+        self.at = record.at
+        outlasts_final = records.Upgraded | records.Announced | records.Drawn | records.Passed
+        if not isinstance(body, outlasts_final):
+            require(self.final is None, "the tournament was already finalised")
         match body:
             case records.Founded():
                 require(False, "a ledger has only one tournament record")
+            case records.Upgraded():
+                require(self.version < record.version, "the ledger already had that version")
+                self.version = record.version
             case records.TermsSet():
-                self._set_terms(body.terms, at)
+                self._set_terms(body.terms)
             case records.Joined():
-                limits.check_size(len(self.joined) + body.count, len(self.events))
-                self.joined += [microseconds(at)] * body.count
+                self._join(body)
+            case records.Admitted():
+                for entry in body.entries:
+                    require(self.admissions.get(entry) == NEVER, "the entry was not waiting")
+                    self.admissions[entry] = microseconds(self.at)
             case records.Excluded():
                 require(1 <= body.entry <= len(self.joined), "no such entry has joined")
                 require(body.entry not in self.exclusions, "the entry was already excluded")
-                self.exclusions[body.entry] = microseconds(at)
+                self.exclusions[body.entry] = microseconds(self.at)
             case records.Published():
-                self._publish(body, at)
+                self._publish(body)
             case records.Withdrawn():
-                self._withdraw(body.event, at)
+                self._withdraw(body.event)
             case records.Edited():
-                self._edit(body, at)
+                self._event(body.event).edit(body, self.at, self._rules().scoring)
             case records.Closed():
-                self._close(body, at)
+                self._close(body, record)
             case records.Settled():
-                self._settle(body, at)
+                self._settle(body, record)
             case records.Finalised():
-                settled = all(event.settled for event in self.events.values())
-                require(self.terms and settled, "an event was not yet settled")
-                self.finalised_at = at
+                self._finalise(record)
             case records.Announced():
-                self._announce(body, at)
-                self.announced[body.event] = record.seq, body
+                self._announce(body, record)
             case records.Drawn():
-                self._reveal(body, at)
-                self.drawn[body.event] = record.seq, body
+                self._reveal(body, record)
+            case records.Passed():
+                self._pass(body.entry)
 
     def history(self) -> History:
-        schedule = [
-            Scheduled(
-                number,
-                event.published.group,
-                microseconds(event.published.opens_at),
-                microseconds(event.closes_at),
-                microseconds(event.published.due_at),
-            )
-            for number, event in self.events.items()
-        ]
-        joined = np.array(self.joined, dtype=np.int64)
-        require(len(joined) * len(self.results) <= _MOST_LOSS_CELLS, "it holds too many results")
-        terms = self.terms or Terms()
+        self._require_room()
         history = History(
-            self.founding.slug, terms, joined, self.exclusions, schedule, self.results
+            self.founding.slug,
+            self.terms or Terms(),
+            joined=self.joined,
+            admissions=self.admissions,
+            exclusions=self.exclusions,
+            events=[event.scheduled() for event in self.events.values()],
+            results=self.results,
         )
-        history.explorers.update(self.explorers())
+        history.explorers.update(self.explorers)
         return history
 
-    def explorers(self) -> dict[int, int]:
-        outcomes = {number: drawn.outcome for number, (_, drawn) in self.drawn.items()}
-        return {
-            number: each.winner
-            for number, each in outcomes.items()
-            if each.explored and each.winner
-        }
+    def _require_room(self) -> None:
+        cells = len(self.joined) * len(self.results)
+        require(cells <= _MOST_LOSS_CELLS, "it holds too many results")
 
     def _event(self, number: int) -> EventState:
         require(number in self.events, f"event {number} is not published")
@@ -120,124 +125,127 @@ class Chronicle:
         assert self.terms
         return self.terms
 
-    def _set_terms(self, terms: Terms, at: datetime) -> None:
+    def _set_terms(self, terms: Terms) -> None:
         for event in self.events.values():
-            require(at < event.published.opens_at, "the rules changed after an event opened")
+            require(self.at < event.published.opens_at, "the rules changed after an event opened")
             terms.check_group(event.published.group)
         self.terms = terms
 
-    def _publish(self, body: records.Published, at: datetime) -> None:
+    def _join(self, body: records.Joined) -> None:
+        before = len(self.joined)
+        limits.check_size(before + body.count, len(self.events))
+        self.joined += [microseconds(self.at)] * body.count
+        if body.waiting:
+            self.admissions |= dict.fromkeys(range(before + 1, len(self.joined) + 1), NEVER)
+
+    def _publish(self, body: records.Published) -> None:
         terms = self._rules()
         terms.check_group(body.group)
         require(body.event != FINAL, "events are numbered from 1")
         require(body.event not in self.events, "the event is already published")
         limits.check_size(len(self.joined), len(self.events) + 1)
         require(body.opens_at < body.closes_at <= body.due_at, "the event's times are out of order")
+        if planned := body.scheduled_close:
+            closed_early = body.imported and body.closes_at < planned <= body.due_at
+            require(closed_early, "only imported history can have closed before its planned close")
         commitment = self.commitments.setdefault(body.event, body.commitment)
         require(commitment == body.commitment, "the event's commitment changed")
         if body.imported:
             require(not terms.is_bandit, "bandit mode has no imported history")
-            require(not self.announced, "history was imported after a draw")
+            require(not self.draws, "history was imported after a draw")
         else:
-            require(at <= body.opens_at, "the commitment came after the event opened")
-            self._require_unopened_group(body.group, at)
-        self.events[body.event] = EventState(body, body.closes_at)
+            require(self.at <= body.opens_at, "the commitment came after the event opened")
+            self._require_unopened_group(body.group)
+        self.events[body.event] = EventState(
+            body, self.version, body.question, body.closes_at, body.due_at
+        )
         if body.group:
             self._groups[body.group][body.event] = body.opens_at
 
-    def _require_unopened_group(self, group: str, at: datetime) -> None:
+    def _group_has_opened(self, group: str) -> bool:
         # Members that are published together may open together.
-        first = min(self._groups[group].values(), default=at)
-        require(at <= first, "the members of a group changed after one had opened")
+        return min(self._groups[group].values(), default=self.at) < self.at
 
-    def _withdraw(self, number: int, at: datetime) -> None:
+    def _require_unopened_group(self, group: str) -> None:
+        has_opened = self._group_has_opened(group)
+        require(not has_opened, "the members of a group changed after one had opened")
+
+    def _withdraw(self, number: int) -> None:
         published = self._event(number).published
-        require(at < published.opens_at, "the event had already opened")
-        self._require_unopened_group(published.group, at)
+        require(self.at < published.opens_at, "the event had already opened")
+        self._require_unopened_group(published.group)
         self._groups[published.group].pop(number, None)
         del self.events[number]
 
-    def _edit(self, body: records.Edited, at: datetime) -> None:
-        event = self._event(body.event)
-        if body.closes_at != event.closes_at:
-            require(at < event.closes_at, "the close moved after it had passed")
-            published = event.published
-            latest = published.closes_at if self._rules().scoring == "average" else published.due_at
-            in_range = at <= body.closes_at <= latest and published.opens_at < body.closes_at
-            require(in_range, "the close moved into the past, or too far ahead")
-            event.closes_at = body.closes_at
-
-    def _close(self, body: records.Closed, at: datetime) -> None:
-        event = self._event(body.event)
-        question = event.published.question
-        require(event.counted is None, "the event was already closed")
-        require(event.closes_at <= at, "forecasts were revealed before the close")
-        require(
-            len(body.entries) == len(body.times) == len(body.forecasts)
-            and all(len(forecast) == question.width for forecast in body.forecasts),
-            "the forecasts do not have the shape that the event needs",
-        )
-        counted = body.submissions(question.width)
-        entries, times = counted.entries, counted.times
-        require(((entries >= 1) & (entries <= len(self.joined))).all(), "no such entry has joined")
-        require((times < microseconds(event.closes_at)).all(), "a forecast came after the close")
-        require((times >= microseconds(event.published.opens_at)).all(), "a forecast came early")
-        valid = question.forecasts(counted.values / CERTAIN)
-        expected = Submissions.sorted(entries, times, valid).counted(self._rules().scoring)
-        require(records.Closed.of(body.event, expected) == body, "the forecasts are out of form")
-        event.counted = counted
-
-    def _settle(self, body: records.Settled, at: datetime) -> None:
+    def _close(self, body: records.Closed, record: Record) -> None:
         event = self._event(body.event)
         published = event.published
-        require(event.counted, "the event was not yet closed")
-        assert event.counted
-        scores = None
-        if body.status in ("resolved", "void"):
-            require(body.outcome is not None and body.known_at, "the outcome is missing")
-            assert body.outcome is not None
-            assert body.known_at
-            require(body.known_at <= at, "the outcome became known after it was recorded")
-            times = published.opens_at, published.closes_at, event.closes_at, body.known_at
-            window = Window(*map(microseconds, times))
-            scoring = self._rules().scoring
-            scores = score(published.question, event.counted, body.outcome, scoring, window)
-            require(
-                (scores is None) == (body.status == "void"), "the event is wrongly void, or not"
-            )
-        else:
-            require(body.outcome is None and body.known_at is None, "there should be no outcome")
-        require(
-            body.losses == records.Settled.listed(scores),
-            "the losses are not those that the forecasts and the outcome give",
+        # It cannot be withdrawn, so it is closed unopened and then annulled.
+        is_called_off = (
+            self.version > 1
+            and not body.entries
+            and self.at < published.opens_at
+            and self._group_has_opened(published.group)
         )
-        event.settled = body.status != "taken_back"
-        if body.imported:
-            require(published.imported and not self.announced, "history was imported after a draw")
-            require(not event.was_ever_settled, "the event already had a result")
-        event.was_ever_settled = True
-        since = min(at, published.due_at) if body.imported else at
-        row = scores.row() if scores else None
-        self.results.append(Result(body.event, microseconds(since), event.settled, row))
-        require(len(self.joined) * len(self.results) <= _MOST_LOSS_CELLS, "too many results")
+        is_in_time = event.closes_at <= self.at or is_called_off
+        require(is_in_time, "forecasts were revealed before the close")
+        if condition := published.condition:
+            is_member = condition.event in self._groups[published.group].keys() - {body.event}
+            require(is_member, "the event and its condition are not in one group")
+        event.close(record, len(self.joined), self._rules().scoring, self._shelf)
 
-    def _announce(self, body: records.Announced, at: datetime) -> None:
+    def _settle(self, body: records.Settled, record: Record) -> None:
+        event = self._event(body.event)
+        require(not (body.imported and self.draws), "history was imported after a draw")
+        is_correction = event.is_settled and body.status != "annulled"
+        self.results.append(event.settle(record, self._rules().scoring))
+        self.rulings.update([body.status, *["corrected"] * is_correction])
+        self._require_room()
+
+    def _finalise(self, record: Record) -> None:
+        self._rules()
+        for event in self.events.values():
+            require(event.is_settled, "an event was not yet settled")
+            if (condition := event.published.condition) and event.status != "annulled":
+                is_met = self.events[condition.event].outcome == condition.outcome
+                require(is_met, "an event counts although its condition was not met")
+        self.final = record
+
+    def _announce(self, body: records.Announced, record: Record) -> None:
         terms = self._rules()
-        require(body.event not in self.announced, "the draw's inputs were already announced")
+        require(body.event not in self.draws, "the draw's inputs were already announced")
         if body.event == FINAL:
-            require(self.finalised_at, "the tournament was not yet finalised")
+            require(self.final, "the tournament was not yet finalised")
         elif terms.is_bandit:
-            require(self._event(body.event).published.opens_at <= at, "the event was not yet open")
+            opens_at = self._event(body.event).published.opens_at
+            require(opens_at <= self.at, "the event was not yet open")
         else:
-            require(self._event(body.event).counted, "the event was not yet closed")
-        expected = beacon.round_for(at) if terms.beacon else None
-        require(body.beacon_round == expected, "the beacon round is not the one due next")
+            event = self._event(body.event)
+            require(event.counted_at and event.closes_at <= self.at, "the event was not yet closed")
+        if self.version == 1:
+            due = beacon.first_round_after(self.at + _VERSION_1_NOTICE) if terms.beacon else None
+            require(body.beacon_round == due, "the beacon round is not the one due next")
+        self.draws[body.event] = DrawState(body, record)
 
-    def _reveal(self, body: records.Drawn, at: datetime) -> None:
-        require(body.event in self.announced, "the draw's inputs were not announced")
-        require(body.event not in self.drawn, "the draw was already held")
+    def _reveal(self, body: records.Drawn, record: Record) -> None:
+        require(body.event in self.draws, "the draw's inputs were not announced")
+        draw = self.draws[body.event]
+        require(not draw.drawn, "the draw was already held")
         if body.event != FINAL:
-            require(self._event(body.event).counted, "the secret was revealed before the close")
+            require(self._event(body.event).counted_at, "the secret was revealed before the close")
         used = body.beacon.round if body.beacon else None
-        require(used == self.announced[body.event][1].beacon_round, "another beacon round was used")
-        require(used is None or beacon.due_at(used) <= at, "the beacon round did not exist yet")
+        require(used == draw.announced.beacon_round, "another beacon round was used")
+        exists = used is None or beacon.due_at(used) <= self.at
+        require(exists, "the beacon round did not exist yet")
+        draw.drawn, draw.drawn_seq = self._shelf.keep(body), record.seq
+        if body.outcome.explored and body.outcome.winner:
+            self.explorers[body.event] = body.outcome.winner
+
+    def _pass(self, entry: int) -> None:
+        final = self.draws.get(FINAL)
+        require(final and final.drawn, "the final draw was not yet held")
+        assert final
+        assert final.drawn
+        prizes = prizes_after(final.drawn.load().outcome, self._rules().prize_kind, self.passed)
+        require(entry in prizes, "the entry had no prize to pass on")
+        self.passed.append(entry)

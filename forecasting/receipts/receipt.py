@@ -1,132 +1,206 @@
 """A real draw, and the receipt that lets anyone hold it again."""
 
 import hashlib
-from typing import Annotated, Literal, TypeAlias
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
 
 import msgspec
+import numpy as np
 
 from forecasting.batches import Progress, no_progress
-from forecasting.prizes import PrizeKind, apportion, no_draw_weights, split_wins
+from forecasting.prizes import apportion, no_draw_weights, split_by_bankroll, split_wins
 from forecasting.randomness import AuditableStream
+from forecasting.receipts import v1, v2
 from forecasting.receipts.beacon import BeaconRound
-from forecasting.receipts.canonical import Hash, Strict, Whole, canonical, sha256
+from forecasting.receipts.canonical import canonical, sha256
+from forecasting.receipts.losses import PoolLosses, as_listed
+from forecasting.receipts.records import VERSION
+from forecasting.receipts.v1 import Outcome
+from forecasting.receipts.v2 import Inputs, Purse
 from forecasting.rules import make_rule
-from forecasting.selection import Play
-from forecasting.units import WORST, Ints
+from forecasting.rules.market import Market
+from forecasting.selection import Play, Rule
+from forecasting.terms import Terms
+from forecasting.units import Ints
 
-Loss: TypeAlias = Annotated[int, msgspec.Meta(ge=-1, le=WORST)]
+__all__ = ["Inputs", "Outcome", "Purse"]
 
-
-class Purse(Strict, frozen=True):
-    kind: PrizeKind
-    amounts: tuple[Whole, ...]
-    events: Whole = 0
-    """For a no-draw prize: how many events were published."""
-    totals: tuple[Whole, ...] = ()
-    """For a no-draw prize: each pool member's total loss on those events."""
+CONTEST = "contest"
+"""The id of a draw from `truecast draw`. A tournament's has a slash."""
+NO_SECRET = bytes(32)
+"""A contest's, with a beacon: a secret that is made after the round could be made to win."""
 
 
-class Inputs(Strict, frozen=True):
-    """With the losses, all that decides a draw apart from chance."""
-
-    draw: str
-    rule: str
-    parameters: dict[str, Whole]
-    pool: list[Whole]
-    lotteries: list[Whole]
-    purse: Purse | None
-    uses_beacon: bool
-    names: tuple[str, ...] = ()
-    """The pool's names, for a contest run elsewhere. A tournament's receipts have none."""
-
-    def digest(self, losses: Ints) -> str:
-        digest = hashlib.sha256(canonical(self) + b"\n")
-        digest.update(losses.astype("<i8", order="C", copy=False).ravel().data)
-        return digest.hexdigest()
+def purse_of(terms: Terms, events: int = 0, totals: tuple[int, ...] = ()) -> Purse:
+    return Purse(terms.prize_kind, terms.prizes, events, totals, terms.least_prize)
 
 
-class Outcome(Strict, frozen=True):
-    ranking: list[Whole]
-    """Entry numbers, winner first."""
-    explored: bool | None
-    awards: list[Whole]
-    """What each place in the ranking is owed. Places past the end of the list get nothing."""
+@dataclass(frozen=True)
+class Setup:
+    """All that decides a draw apart from chance."""
+
+    inputs: Inputs
+    losses: PoolLosses
+    version: int = VERSION
+
+    @classmethod
+    def of(
+        cls,
+        draw: str,
+        rule: Rule,
+        lotteries: list[int],
+        losses: PoolLosses,
+        *,
+        purse: Purse | None,
+        beacon_round: int | None,
+        names: tuple[str, ...] = (),
+        version: int = VERSION,
+    ) -> "Setup":
+        inputs = Inputs(
+            draw=draw,
+            rule=rule.name,
+            parameters=asdict(rule),
+            pool=losses.pool.tolist(),
+            lotteries=lotteries,
+            purse=purse,
+            uses_beacon=beacon_round is not None,
+            names=names,
+            beacon_round=beacon_round if version > 1 else None,
+        )
+        return cls(inputs, losses, version)
+
+    @cached_property
+    def rule(self) -> Rule:
+        return make_rule(self.inputs.rule, **self.inputs.parameters)
 
     @property
-    def winner(self) -> int | None:
-        return self.ranking[0] if self.ranking else None
+    def splits_by_bankroll(self) -> bool:
+        purse = self.inputs.purse
+        return purse is not None and purse.kind == "split" and isinstance(self.rule, Market)
+
+    @property
+    def draws_nothing(self) -> bool:
+        purse = self.inputs.purse
+        return purse is not None and self.splits_by_bankroll and not purse.least_prize
+
+    @property
+    def splits_by_wins(self) -> bool:
+        purse = self.inputs.purse
+        is_split = purse is not None and purse.kind == "split" and bool(self.inputs.pool)
+        return is_split and not self.splits_by_bankroll
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(canonical(self.inputs) + b"\n")
+        if self.version == 1:
+            for row in self.losses:
+                digest.update(row.astype("<i8", copy=False))
+        else:
+            digest.update(self.losses.source.hashes_of(self.losses.indexes).tobytes())
+        return digest.hexdigest()
+
+    def _stream(self, secret: bytes, beacon: BeaconRound | None, part: str = "") -> AuditableStream:
+        """The seed never includes the losses: a seed that depends on the reports can be gamed."""
+        randomness = beacon.randomness() if beacon else b""
+        return AuditableStream(secret, self.inputs.draw + part, randomness)
+
+    def play_split(
+        self,
+        secret: bytes,
+        beacon: BeaconRound | None,
+        part: slice = slice(None),
+        progress: Progress = no_progress,
+    ) -> Ints:
+        def stream(batch: int) -> AuditableStream:
+            return self._stream(secret, beacon, f"/split/{batch}")
+
+        return split_wins(self.rule, self.losses, stream, part, progress)
+
+    def hold(
+        self,
+        secret: bytes,
+        beacon: BeaconRound | None,
+        progress: Progress = no_progress,
+        wins: Ints | None = None,
+    ) -> tuple[Outcome, Play | None]:
+        """`wins` is the result of `play_split`, for a caller that has already run it in parts."""
+        stream, purse, rule = self._stream(secret, beacon), self.inputs.purse, self.rule
+        if purse and self.splits_by_bankroll:
+            assert isinstance(rule, Market)
+            bankrolls = rule.bankrolls(self.losses)
+            shares = split_by_bankroll(bankrolls, purse.amounts[0], purse.least_prize, stream)
+            order = bankrolls.ranking()
+            return self._outcome(order, None, [shares[place] for place in order.tolist()]), None
+
+        play = rule.play(self.losses, stream)
+        order = play.rankings(stream)[0]
+        match purse if order.size else None:
+            case Purse("ranked", amounts):
+                awards = list(amounts[: len(order)])
+            case Purse("split", (amount,)):
+                if wins is None:
+                    wins = self.play_split(secret, beacon, progress=progress)
+                awards = apportion(amount, wins[order].tolist())
+            case Purse("no-draw", (amount,), events, totals):
+                ranked = [totals[place] for place in order.tolist()]
+                awards = apportion(amount, no_draw_weights(ranked, events))
+            case _:
+                awards = []
+        explored = None if play.explored is None else bool(play.explored[0])
+        return self._outcome(order, explored, awards), play
+
+    def _outcome(self, order: Ints, explored: bool | None, awards: list[int]) -> Outcome:
+        return Outcome(np.take(self.inputs.pool, order).tolist(), explored, awards)
+
+    def receipt(
+        self, inputs_hash: str, secret: bytes, beacon: BeaconRound | None, outcome: Outcome
+    ) -> Iterator[bytes]:
+        """In pieces, with one lottery's losses in memory at a time."""
+        fields: dict[str, Any] = {
+            "format": f"truecast-receipt/{self.version}",
+            "inputs": self.inputs,
+            "losses": [],
+            "inputs_hash": inputs_hash,
+            "commitment": sha256(secret),
+            "secret": secret.hex(),
+            "beacon": beacon,
+            "outcome": outcome,
+        }
+        receipt = RECEIPTS[self.version](**fields)
+        before, opening, after = canonical(receipt).rpartition(b'"losses":[')
+        yield before + opening
+        for place, row in enumerate(self._listed_rows()):
+            yield b"," * bool(place) + msgspec.json.encode(row.tolist())
+        yield after + b"\n"
+
+    def _listed_rows(self) -> Iterator[Ints]:
+        if self.version == 1:
+            return iter(self.losses)
+        last, read = max(self.inputs.pool, default=1), self.losses.source.read
+        return (as_listed(read(index), last) for index in self.losses.indexes.tolist())
 
 
-class Receipt(Strict, frozen=True):
-    format: Literal["truecast-receipt/1"]
-    inputs: Inputs
-    losses: list[list[Loss]]
-    inputs_hash: Hash
-    commitment: Hash
-    secret: Hash
-    beacon: BeaconRound | None
-    outcome: Outcome
+RECEIPTS: dict[int, type[v1.Receipt] | type[v2.Receipt]] = {1: v1.Receipt, 2: v2.Receipt}
 
 
-def play_split(
-    inputs: Inputs,
-    losses: Ints,
-    secret: bytes,
-    beacon: BeaconRound | None,
-    part: slice = slice(None),
-    progress: Progress = no_progress,
-) -> Ints:
-    def stream(batch: int) -> AuditableStream:
-        return _stream(secret, f"{inputs.draw}/split/{batch}", beacon)
+def prizes_after(outcome: Outcome, kind: str, passed: list[int]) -> dict[int, int]:
+    """What each entry is owed, in the ranking's order, once these entries have been passed over.
 
-    return split_wins(make_rule(inputs.rule, **inputs.parameters), losses, stream, part, progress)
+    Ranked prizes all move down, so that none rises. A share goes to the next entry in the ranking.
 
-
-def _stream(secret: bytes, draw_id: str, beacon: BeaconRound | None) -> AuditableStream:
-    """The seed never includes the losses: a seed that depends on the reports can be gamed."""
-    return AuditableStream(secret, draw_id, beacon.randomness() if beacon else b"")
-
-
-def hold_draw(
-    inputs: Inputs,
-    losses: Ints,
-    secret: bytes,
-    beacon: BeaconRound | None,
-    progress: Progress = no_progress,
-    wins: Ints | None = None,
-) -> tuple[Outcome, Play]:
-    """`wins` is the result of `play_split`, for a caller that has already run it in parts."""
-    rule = make_rule(inputs.rule, **inputs.parameters)
-    stream = _stream(secret, inputs.draw, beacon)
-    play = rule.play(losses, stream)
-    order: list[int] = play.rankings(stream)[0].tolist()
-
-    match inputs.purse if order else None:
-        case Purse("ranked", amounts):
-            awards = list(amounts[: len(order)])
-        case Purse("split", (purse,)):
-            if wins is None:
-                wins = play_split(inputs, losses, secret, beacon, progress=progress)
-            awards = apportion(purse, wins[order].tolist())
-        case Purse("no-draw", (purse,), events, totals):
-            awards = apportion(purse, no_draw_weights([totals[place] for place in order], events))
-        case _:
-            awards = []
-    explored = None if play.explored is None else bool(play.explored[0])
-    return Outcome([inputs.pool[place] for place in order], explored, awards), play
-
-
-def write_receipt(
-    inputs: Inputs, losses: Ints, secret: bytes, beacon: BeaconRound | None, outcome: Outcome
-) -> bytes:
-    receipt = Receipt(
-        format="truecast-receipt/1",
-        inputs=inputs,
-        losses=losses.tolist(),
-        inputs_hash=inputs.digest(losses),
-        commitment=sha256(secret),
-        secret=secret.hex(),
-        beacon=beacon,
-        outcome=outcome,
-    )
-    return canonical(receipt) + b"\n"
+    >>> prizes_after(Outcome([7, 8, 9], None, [300, 100]), "ranked", [7])
+    {8: 300, 9: 100}
+    >>> prizes_after(Outcome([7, 8, 9], None, [50, 30, 20]), "split", [7])
+    {8: 80, 9: 20}
+    """
+    gone = set(passed)
+    if kind == "ranked":
+        staying = (entry for entry in outcome.ranking if entry not in gone)
+        return dict(zip(staying, outcome.awards, strict=False))
+    prizes, carried = {}, 0
+    for entry, award in zip(outcome.ranking, outcome.awards, strict=False):
+        carried += award
+        if carried and entry not in gone:
+            prizes[entry], carried = carried, 0
+    return prizes

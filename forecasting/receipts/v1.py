@@ -1,6 +1,6 @@
 """Version 1 of the receipt and the ledger, as released. Truecast reads it for ever.
 
-Never change a type here, and never let one depend on a live type.
+Never change a type here, and never let one depend on a live type. Later versions reuse some.
 """
 
 from datetime import datetime
@@ -24,18 +24,23 @@ class Purse(Strict, frozen=True):
     kind: PrizeKind
     amounts: tuple[Whole, ...]
     events: Whole
+    """For a no-draw prize: how many events were published."""
     totals: tuple[Whole, ...]
+    """For a no-draw prize: each pool member's total loss on those events."""
 
 
 class Inputs(Strict, frozen=True):
+    """With the losses, all that decides a draw apart from chance."""
+
     draw: str
-    rule: RuleName
+    rule: str
     parameters: dict[str, Whole]
     pool: list[Whole]
     lotteries: list[Whole]
     purse: Purse | None
     uses_beacon: bool
     names: tuple[str, ...]
+    """The pool's names, for a contest run elsewhere. A tournament's receipts have none."""
 
 
 class Outcome(Strict, frozen=True):
@@ -48,6 +53,18 @@ class Outcome(Strict, frozen=True):
     @property
     def winner(self) -> int | None:
         return self.ranking[0] if self.ranking else None
+
+
+class Receipt(Strict, frozen=True):
+    format: Literal["truecast-receipt/1"]
+    inputs: Inputs
+    losses: list[msgspec.Raw]
+    """For each lottery, a list with the loss of each member of the pool."""
+    inputs_hash: Hash
+    commitment: Hash
+    secret: Hash
+    beacon: BeaconRound | None
+    outcome: Outcome
 
 
 class Terms(Strict, frozen=True):
@@ -89,31 +106,33 @@ class Date(Strict, frozen=True, tag_field="type", tag="date"):
 Question: TypeAlias = Binary | MultipleChoice | Numeric | Date
 
 
-class _Body(Strict, frozen=True, tag_field="kind"):
-    pass
+class BaseBody(Strict, frozen=True, tag_field="kind"):
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
 
 
-class Founded(_Body, frozen=True, tag="tournament"):
+class Founded(BaseBody, frozen=True, tag="tournament"):
     format: Literal["truecast-ledger/1"]
     slug: str
     title: str
     commitment: Hash
 
 
-class TermsSet(_Body, frozen=True, tag="terms"):
+class TermsSet(BaseBody, frozen=True, tag="terms"):
     terms: Terms
 
 
-class Joined(_Body, frozen=True, tag="entries"):
+class Joined(BaseBody, frozen=True, tag="entries"):
     count: Whole
 
 
-class Excluded(_Body, frozen=True, tag="exclusion"):
+class Excluded(BaseBody, frozen=True, tag="exclusion"):
     entry: Whole
     reason: str
 
 
-class Published(_Body, frozen=True, tag="event"):
+class Published(BaseBody, frozen=True, tag="event"):
     event: Whole
     title: str
     description: str
@@ -128,11 +147,11 @@ class Published(_Body, frozen=True, tag="event"):
     imported: bool
 
 
-class Withdrawn(_Body, frozen=True, tag="withdrawal"):
+class Withdrawn(BaseBody, frozen=True, tag="withdrawal"):
     event: Whole
 
 
-class Edited(_Body, frozen=True, tag="edit"):
+class Edited(BaseBody, frozen=True, tag="edit"):
     event: Whole
     title: str
     description: str
@@ -141,34 +160,36 @@ class Edited(_Body, frozen=True, tag="edit"):
     reason: str
 
 
-class Closed(_Body, frozen=True, tag="close"):
+class Closed(BaseBody, frozen=True, tag="close"):
     event: Whole
     entries: list[Whole]
     times: list[Microseconds]
     forecasts: list[list[Probability]]
 
 
-class Settled(_Body, frozen=True, tag="resolution"):
+class Settled(BaseBody, frozen=True, tag="resolution"):
     event: Whole
     status: Status
     outcome: str | None
     known_at: Time | None
     reason: str
     losses: list[Loss]
+    """The uninformed loss, then each forecaster's by entry number. Empty if nobody is scored."""
     imported: bool
+    """An imported result counts from its event's due date."""
 
 
-class Finalised(_Body, frozen=True, tag="final"):
+class Finalised(BaseBody, frozen=True, tag="final"):
     pass
 
 
-class Announced(_Body, frozen=True, tag="inputs"):
+class Announced(BaseBody, frozen=True, tag="inputs"):
     event: Whole
     inputs_hash: Hash
     beacon_round: Whole | None
 
 
-class Drawn(_Body, frozen=True, tag="draw"):
+class Drawn(BaseBody, frozen=True, tag="draw"):
     event: Whole
     secret: Hash
     beacon: BeaconRound | None
@@ -197,3 +218,13 @@ class Record(Strict, frozen=True):
     at: Time
     previous: Hash
     body: Body
+
+
+class End(Strict, frozen=True):
+    """An export's last line. Without it, a file cut short would still be a valid chain."""
+
+    head: Hash
+    records: Whole
+    names: list[str]
+    """By entry number. They stay out of the chain so that an account can be deleted."""
+    seal: Hash

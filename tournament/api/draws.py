@@ -5,8 +5,7 @@ import msgspec
 from django.urls import path
 from msgspec import UNSET, UnsetType
 
-from forecasting.receipts.receipt import Receipt
-from forecasting.receipts.records import Record
+from forecasting.receipts.v2 import Receipt, Record
 from forecasting.units import amount_of
 from tournament.api.endpoint import Endpoint, Number, Page, Paging, operation
 from tournament.draws.models import Draw

@@ -2,6 +2,7 @@ import argparse
 import sys
 from dataclasses import asdict
 from pathlib import Path
+from textwrap import fill
 
 from forecasting.errors import VerificationFailed
 from forecasting.receipts.verify import Verified, verify
@@ -34,31 +35,39 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _in_words(verified: Verified) -> list[str]:
-    if verified.kind == "receipt":
-        lines = [
-            f"Valid: the draw {verified.name} gives the result in this receipt.",
-            "Compare these with what was published before the draw:",
-            f"  commitment   {verified.commitment}",
-            f"  inputs hash  {verified.fingerprint}",
+    lines = _receipt_facts(verified) if verified.kind == "receipt" else _export_facts(verified)
+    for heading, claims in (("Proved:", verified.proved), ("Not proved:", verified.not_proved)):
+        lines += ["", heading]
+        lines += [
+            fill(claim, 96, initial_indent="  - ", subsequent_indent="    ") for claim in claims
         ]
-        lines += [f"  drand round  {verified.beacon_round}"] if verified.beacon else []
-    else:
-        lines = [
-            f"Valid: the chain of {verified.name}, its losses, pools and prizes, and its "
-            f"{verified.draws:,} draws all hold.",
-            f"Compare its head with the site's: {verified.fingerprint}",
-        ]
-    if verified.imported_draws:
-        lines.append(
-            f"{verified.imported_draws:,} draws replay imported history: their secrets came "
-            "after the outcomes."
-        )
-    if verified.pending_draws:
-        lines.append(f"{verified.pending_draws:,} draws are due but not yet held.")
-    if verified.beacon:
-        return [*lines, "A drand beacon was used, so nobody could steer the result."]
+    return lines
+
+
+def _receipt_facts(verified: Verified) -> list[str]:
     return [
-        *lines,
-        "No beacon was used: this proves the arithmetic, but whoever made the secret could "
-        "have chosen it.",
+        f"Valid: the draw {verified.name} gives the result in this receipt.",
+        "Compare these with what was published before the draw:",
+        f"  commitment   {verified.commitment}",
+        f"  inputs hash  {verified.fingerprint}",
+        *[f"  drand round  {verified.beacon_round}"] * verified.beacon,
+    ]
+
+
+def _export_facts(verified: Verified) -> list[str]:
+    counts = {
+        "late records": verified.late_records,
+        "exclusions": verified.exclusions,
+        "annulments": verified.annulments,
+        "void events": verified.voids,
+        "corrections": verified.corrections,
+        "prizes passed on": verified.passed_prizes,
+        "draws due but not held": verified.pending_draws,
+    }
+    return [
+        f"Valid: the ledger of {verified.name}, with its {verified.draws:,} draws.",
+        f"Compare its head with the site's: {verified.fingerprint}",
+        "",
+        "These rest on the word of the organisers and the server, and can change who is paid:",
+        *(f"  {count:>7,} {what}" for what, count in counts.items()),
     ]

@@ -5,22 +5,27 @@ from datetime import datetime, timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from forecasting.receipts.beacon import first_round_after
 from forecasting.receipts.records import FINAL
 from tournament.draws.models import Draw
 from tournament.events.models import Event
+from tournament.resolution.closing import countable_events
 from tournament.tournaments.models import Tournament
 
 OVERDUE_AFTER = timedelta(minutes=1)
+_IS_RUN_HERE = Q(tournament__copy_of="", tournament__is_staged=False)
 
 
 def undrawn_events(moment: datetime) -> QuerySet[Event]:
     """Those whose draw is due by `moment`: at the close, or in bandit mode at the opening."""
     is_due = Q(closes_at__lte=moment) | Q(tournament__is_bandit=True, opens_at__lte=moment)
-    return Event.objects.filter(is_due, is_published=True, is_drawn=False, tournament__copy_of="")
+    return Event.objects.filter(is_due, _IS_RUN_HERE, is_published=True, is_drawn=False)
 
 
 def drawable_events(moment: datetime) -> QuerySet[Event]:
-    return undrawn_events(moment).filter(Q(draw=None) | Q(draw__beacon_signature__gt=""))
+    has_its_pool = Q(is_counted=True) | Q(tournament__is_bandit=True)
+    waits_for_nothing = Q(draw=None) | Q(draw__beacon_signature__gt="")
+    return undrawn_events(moment).filter(has_its_pool, waits_for_nothing)
 
 
 def unrevealed_draws() -> QuerySet[Draw]:
@@ -29,7 +34,7 @@ def unrevealed_draws() -> QuerySet[Draw]:
 
 def tournaments_with_closes() -> set[int]:
     now = timezone.now()
-    uncounted = Event.objects.due_for_count(now).filter(tournament__copy_of="")
+    uncounted = countable_events().filter(_IS_RUN_HERE)
     waiting = [uncounted, drawable_events(now).filter(is_imported=False), unrevealed_draws()]
     return {pk for each in waiting for pk in each.values_list("tournament", flat=True).distinct()}
 
@@ -45,4 +50,6 @@ def tournaments_with_long_draws() -> set[int]:
 
 
 def overdue_draws() -> QuerySet[Event]:
-    return undrawn_events(timezone.now() - OVERDUE_AFTER).filter(is_imported=False)
+    moment = timezone.now() - OVERDUE_AFTER
+    is_waiting_as_planned = Q(draw__beacon_round__gte=first_round_after(moment))
+    return undrawn_events(moment).filter(is_imported=False).exclude(is_waiting_as_planned)

@@ -4,10 +4,10 @@ import numpy as np
 
 from forecasting.batches import Progress, no_progress
 from forecasting.prizes import split_batches
-from forecasting.receipts.receipt import play_split
 from forecasting.receipts.records import FINAL
 from tournament.draws import steps
-from tournament.draws.history import inputs_of, load_history
+from tournament.draws.hashes import stored_hashes
+from tournament.draws.history import load_history, setup_of
 from tournament.draws.models import Draw, SplitPart
 from tournament.ledger.writing import writing
 from tournament.tournaments.models import Tournament
@@ -23,31 +23,30 @@ def advance_final(tournament: Tournament) -> list[int]:
     if waiting := list(draw.parts.filter(wins=None).values_list("pk", flat=True)):
         return waiting
     parts = [wins for wins in draw.parts.values_list("wins", flat=True) if wins is not None]
-    inputs, losses = inputs_of(load_history(tournament), tournament, None)
-    steps.hold(draw, inputs, losses, np.sum(parts, axis=0) if parts else None)
+    setup = setup_of(load_history(tournament), tournament, None, draw.version)
+    steps.hold(draw, setup, np.sum(parts, axis=0) if parts else None)
     with writing(tournament, after_final=True) as ledger:
         steps.record(ledger, [draw])
     return []
 
 
 def _announce(tournament: Tournament) -> Draw:
-    inputs, losses = inputs_of(load_history(tournament), tournament, None)
-    draw = steps.announced(tournament, None, inputs, losses)
+    history = load_history(tournament)
+    setup = setup_of(history, tournament, None)
+    with stored_hashes(tournament, history):
+        draw = steps.announced(tournament, None, setup)
     with writing(tournament, after_final=True) as ledger:
         steps.record(ledger, [draw])
-        if draw.pk and inputs.pool and tournament.terms.prize_kind == "split":
+        if draw.pk and setup.splits_by_wins:
             SplitPart.objects.bulk_create(
                 SplitPart(draw=draw, start=start, stop=start + BATCHES_PER_PART)
-                for start in range(0, len(split_batches(*losses.shape)), BATCHES_PER_PART)
+                for start in range(0, len(split_batches(*setup.losses.shape)), BATCHES_PER_PART)
             )
     return tournament.draws.get(number=FINAL)
 
 
 def play_part(part: SplitPart, progress: Progress = no_progress) -> None:
     draw, tournament = part.draw, part.draw.tournament
-    inputs, losses = inputs_of(load_history(tournament), tournament, None)
-    wins = play_split(
-        inputs, losses, draw.secret, draw.beacon, slice(part.start, part.stop), progress
-    )
-    part.wins = wins
+    setup = setup_of(load_history(tournament), tournament, None, draw.version)
+    part.wins = setup.play_split(draw.secret, draw.beacon, slice(part.start, part.stop), progress)
     part.save(update_fields=["wins"])

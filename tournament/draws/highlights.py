@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from forecasting.receipts.receipt import Inputs
+from forecasting.receipts.receipt import Setup
 from forecasting.selection import Play
 from forecasting.units import WORST, Ints
 
@@ -20,24 +20,21 @@ class Highlights(TypedDict, total=False):
     """The latest lotteries: each one's event, its holder's entry, their loss, and the coin."""
 
 
-def highlights_of(inputs: Inputs, losses: Ints, play: Play, places: Ints) -> Highlights:
+def highlights_of(setup: Setup, play: Play, places: Ints) -> Highlights:
     """`places` holds the ranking as indexes into the pool."""
     if play.holders is None or play.hits is None:
         return {}
     holders, hits = play.holders[0], play.hits[0]
     held = [hits[holders == place] for place in places[:SHOWN_EXPERTS]]
+    inputs, rows = setup.inputs, np.flatnonzero(holders >= 0)[-SHOWN_LOTTERIES:]
+    losses = setup.losses.take(rows * len(inputs.pool) + holders[rows]) / WORST
     return {
         "coins": [
             (len(coins), "".join("01"[hit] for hit in coins[:SHOWN_COINS].tolist()))
             for coins in held
         ],
         "lotteries": [
-            (
-                inputs.lotteries[row],
-                inputs.pool[holders[row]],
-                int(losses[row, holders[row]]) / WORST,
-                bool(hits[row]),
-            )
-            for row in np.flatnonzero(holders >= 0)[-SHOWN_LOTTERIES:]
+            (inputs.lotteries[row], inputs.pool[holders[row]], loss, bool(hits[row]))
+            for row, loss in zip(rows, losses.tolist(), strict=True)
         ],
     }

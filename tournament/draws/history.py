@@ -1,48 +1,91 @@
 """Loads a tournament's history from the database, as the verifier does from an export."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from django.db.models import Q
 
 from forecasting.history import History
-from forecasting.lotteries import Result, Scheduled
-from forecasting.receipts.receipt import Inputs
+from forecasting.lotteries import NEVER, Result, Scheduled
+from forecasting.receipts.receipt import Inputs, Setup
+from forecasting.receipts.records import VERSION
 from forecasting.units import Ints, microseconds
 from tournament.arrays import as_bytes, unpack
+from tournament.draws.eligibility import eligibility_of
 from tournament.events.models import Event
-from tournament.resolution.models import CloseSummary, Settlement
+from tournament.resolution.models import Settlement
 from tournament.storage import fetch_blobs
 from tournament.tournaments.models import Tournament
+
+_BATCH_LOSSES, _BATCH_ROWS, _KEPT_LOSSES = 2**17, 200, 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class _StoredRow:
+    """A result's losses, read only when they are needed, so that a receipt can be streamed."""
+
+    read: Callable[[int], Ints]
+    place: int
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Ints:
+        return self.read(self.place)
+
+
+def _row_reader(ids: list[int], entries: int) -> Callable[[int], Ints]:
+    size = min(_BATCH_ROWS, _BATCH_LOSSES // (entries + 1))
+
+    @lru_cache(_KEPT_LOSSES // (size * (entries + 1)))
+    def batch(number: int) -> dict[int, bytes]:
+        settlements = Settlement.objects.filter(pk__in=ids[number * size : (number + 1) * size])
+        return dict(fetch_blobs(settlements.values_list("pk", as_bytes("losses"))))
+
+    return lambda place: unpack(batch(place // size)[ids[place]])
+
+
+def _results_of(tournament: Tournament) -> list[Result]:
+    settlements = Settlement.objects.filter(
+        event__tournament=tournament, since__lte=tournament.ledger_at
+    )
+    # Each event's results keep their order, and the events come as draws read them.
+    in_order = settlements.order_by("event__due_at", "event__number", "pk")
+    rows = list(in_order.values_list("pk", "event__number", "since", "status"))
+    read = _row_reader([pk for pk, *_ in rows], tournament.entry_count)
+    return [
+        Result(
+            number,
+            microseconds(since),
+            status != "taken_back",
+            _StoredRow(read, place) if status == "resolved" else None,
+        )
+        for place, (_, number, since, status) in enumerate(rows)
+    ]
 
 
 def load_history(tournament: Tournament) -> History:
     """As of the tournament's last write when it was loaded. No lock is needed."""
     entries = tournament.entries.filter(number__lte=tournament.entry_count).order_by("number")
-    joined = [microseconds(moment) for moment in entries.values_list("joined_at", flat=True)]
-    exclusions = entries.filter(excluded_at__isnull=False).values_list("number", "excluded_at")
-    published = tournament.events.published()
-    events: Iterable[Any] = published.values_list(
-        "number", "group", "opens_at", "closes_at", "due_at"
-    )
-    settlements = Settlement.objects.filter(
-        event__tournament=tournament, since__lte=tournament.ledger_at
-    )
-    results = settlements.order_by("pk").values_list(
-        "event__number", "since", "status", as_bytes("losses")
+    exclusions = entries.exclude(excluded_at=None).values_list("number", "excluded_at")
+    applicants = entries.filter(Q(is_waiting=True) | Q(admitted_at__isnull=False))
+    events: Iterable[Any] = tournament.events.published().values_list(
+        "number", "group", "is_imported", "opens_at", "closes_at", "due_at"
     )
     history = History(
         tournament.copy_of or tournament.slug,
         tournament.terms,
-        np.array(joined, dtype=np.int64),
-        {number: microseconds(moment) for number, moment in exclusions if moment},
-        [Scheduled(number, group, *map(microseconds, times)) for number, group, *times in events],
-        (
-            Result(
-                number, microseconds(since), status != "taken_back", unpack(row) if row else None
-            )
-            for number, since, status, row in fetch_blobs(results)
-        ),
+        joined=[microseconds(moment) for moment in entries.values_list("joined_at", flat=True)],
+        admissions={
+            number: microseconds(moment) if moment else NEVER
+            for number, moment in applicants.values_list("number", "admitted_at")
+        },
+        exclusions={number: microseconds(moment) for number, moment in exclusions if moment},
+        events=[
+            Scheduled(number, group, *map(microseconds, (opens, closes, due)), imported=imported)
+            for number, group, imported, opens, closes, due in events
+        ],
+        results=_results_of(tournament),
     )
     if tournament.terms.is_bandit:
         explored = tournament.draws.filter(explored=True, selected__isnull=False)
@@ -54,12 +97,18 @@ def forecasters_of(event: Event) -> Ints:
     return event.summary.forecasters if event.is_counted else np.empty(0, dtype=np.int64)
 
 
-def inputs_of(history: History, tournament: Tournament, event: Event | None) -> tuple[Inputs, Ints]:
-    """For an event's draw, or with None for the final one."""
+def setup_of(
+    history: History, tournament: Tournament, event: Event | None, version: int = VERSION
+) -> Setup:
+    """For an event's draw, or with None for the final one, which need not be due yet."""
     if event:
-        return history.round_draw(event.number, forecasters_of(event))
-    assert tournament.finalised_at
-    counts = CloseSummary.objects.filter(event__tournament=tournament).values_list(
-        "forecasters", flat=True
-    )
-    return history.final_draw(microseconds(tournament.finalised_at), counts)
+        pool = history.round_pool(event.number, forecasters_of(event))
+        return history.round_setup(event.number, pool, version)
+    moment = microseconds(tournament.finalised_at or tournament.ledger_at)
+    pool = eligibility_of(tournament, version).pool
+    return history.final_setup(moment + (not tournament.finalised_at), pool, version)
+
+
+def inputs_of(history: History, tournament: Tournament, event: Event | None) -> tuple[Inputs, Ints]:
+    setup = setup_of(history, tournament, event)
+    return setup.inputs, np.asarray(setup.losses)

@@ -25,6 +25,8 @@ class Draw(models.Model):
     event = models.OneToOneField(Event, models.CASCADE, null=True, related_name="draw")
     number = models.PositiveIntegerField()
     """The event's number, or `FINAL`."""
+    version = models.PositiveSmallIntegerField(default=1)
+    """The ledger's when the inputs were announced. The receipt has it for good."""
     inputs_hash = models.CharField(max_length=64)
     lottery_count = models.PositiveIntegerField()
     pool_size = models.PositiveIntegerField()
@@ -41,7 +43,7 @@ class Draw(models.Model):
     ranking = IntsField()
     tally = IntsField()
     awards = IntsField()
-    """These two follow the order of the ranking."""
+    """These two follow the order of the ranking. The market's tally is in hundredths of a point."""
     highlights = models.JSONField(default=dict)
     weighted_crowd = IntsField()
     odds = FloatsField(null=True)
@@ -88,6 +90,22 @@ class Draw(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"{self.tournament.get_absolute_url()}draws/{self.label}/"
+
+
+class LotteryHash(models.Model):
+    """The hash of one version of a lottery's losses, so that no later draw hashes them again."""
+
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, related_name="lottery_hashes", db_index=False
+    )
+    lottery = models.PositiveIntegerField()
+    since = models.BigIntegerField()
+    digest = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "lottery", "since"], name="one_hash_each")
+        ]
 
 
 class SplitPart(Leased):

@@ -1,10 +1,13 @@
 """What pages show of a draw."""
 
-from forecasting.receipts.receipt import write_receipt
-from tournament.draws.history import inputs_of, load_history
+from collections.abc import Iterator
+
+from tournament.draws.history import load_history, setup_of
 from tournament.draws.models import Draw
 from tournament.forecasts.models import Forecast
 from tournament.tournaments.models import Tournament
+
+_PIECE_BYTES = 2**18
 
 
 def waiting_reason(tournament: Tournament, number: int) -> str:
@@ -16,12 +19,24 @@ def waiting_reason(tournament: Tournament, number: int) -> str:
 
 
 def official_forecast(draw: Draw) -> Forecast | None:
-    forecasts = Forecast.objects.revealed().filter(event=draw.event, entry=draw.selected)
-    return forecasts.order_by("at", "pk").last()
+    """The selected expert's last, unless the outcome was already known when they sent it."""
+    if draw.event is None:
+        return None
+    return Forecast.objects.revealed().filter(entry=draw.selected).counted(draw.event).first()
+
+
+def receipt_pieces(draw: Draw) -> Iterator[bytes]:
+    """Made on demand: storing each draw's matrix would grow as events squared times experts."""
+    tournament = draw.tournament
+    setup = setup_of(load_history(tournament), tournament, draw.event, draw.version)
+    piece = bytearray()
+    for part in setup.receipt(draw.inputs_hash, draw.secret, draw.beacon, draw.outcome):
+        piece += part
+        if len(piece) >= _PIECE_BYTES:
+            yield bytes(piece)
+            piece.clear()
+    yield bytes(piece)
 
 
 def receipt_of(draw: Draw) -> bytes:
-    """Made on demand: storing each draw's matrix would grow as events squared times experts."""
-    tournament = draw.tournament
-    inputs, losses = inputs_of(load_history(tournament), tournament, draw.event)
-    return write_receipt(inputs, losses, draw.secret, draw.beacon, draw.outcome)
+    return b"".join(receipt_pieces(draw))

@@ -5,11 +5,13 @@ import numpy as np
 from forecasting.batches import Progress, no_progress
 from forecasting.crowd import weighted_forecast
 from forecasting.history import History
+from forecasting.receipts.records import VERSION
 from forecasting.scoring import Submissions
 from forecasting.units import CERTAIN, WORST
 from tournament.draws import steps
 from tournament.draws.backlog import drawable_events, unrevealed_draws
-from tournament.draws.history import inputs_of, load_history
+from tournament.draws.hashes import stored_hashes
+from tournament.draws.history import load_history, setup_of
 from tournament.draws.models import Draw
 from tournament.events.batches import batches
 from tournament.events.models import Event
@@ -31,26 +33,28 @@ def hold_due_draws(
         due_ids = list(due.order_by("closes_at", "number").values_list("pk", flat=True))
     if not due_ids:
         return
-    history = load_history(tournament)
-    done = 0
-    for ids in batches(tournament, due_ids):
-        progress(done, len(due_ids))
-        done += len(ids)
-        undrawn = Event.objects.filter(pk__in=ids, is_drawn=False).select_related("summary", "draw")
-        events = list(undrawn.order_by("closes_at", "number"))
-        forecasts = submissions_of(events)
-        draws = [_prepare(history, tournament, event, forecasts[event.pk]) for event in events]
-        with writing(tournament, after_final=True) as ledger:
-            steps.record(ledger, draws)
+    history, done = load_history(tournament), 0
+    with stored_hashes(tournament, history):
+        for ids in batches(tournament, due_ids):
+            progress(done, len(due_ids))
+            done += len(ids)
+            undrawn = Event.objects.filter(pk__in=ids, is_drawn=False)
+            events = list(undrawn.select_related("summary", "draw").order_by("closes_at", "number"))
+            forecasts = submissions_of(events)
+            draws = [_prepare(history, tournament, event, forecasts[event.pk]) for event in events]
+            with writing(tournament, after_final=True) as ledger:
+                steps.record(ledger, draws)
 
 
 def _prepare(
     history: History, tournament: Tournament, event: Event, forecasts: Submissions
 ) -> Draw:
-    inputs, losses = inputs_of(history, tournament, event)
-    draw = getattr(event, "draw", None) or steps.announced(tournament, event, inputs, losses)
-    if draw.beacon or not inputs.uses_beacon:
-        steps.hold(draw, inputs, losses)
+    draw = getattr(event, "draw", None)
+    setup = setup_of(history, tournament, event, draw.version if draw else VERSION)
+    draw = draw or steps.announced(tournament, event, setup)
+    if not draw.awaits_beacon:
+        steps.hold(draw, setup)
+    inputs, losses = setup.inputs, setup.losses
     if inputs.pool and not tournament.is_bandit:
         latest = forecasts.latest()
         eligible = latest.values[np.searchsorted(latest.entries, inputs.pool)]

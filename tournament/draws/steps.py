@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from forecasting.receipts import beacon, records
-from forecasting.receipts.receipt import Inputs, hold_draw
+from forecasting.receipts import records
+from forecasting.receipts.receipt import Setup
 from forecasting.receipts.records import FINAL
+from forecasting.rules.market import Market
 from forecasting.units import Ints
 from tournament.draws.highlights import highlights_of
 from tournament.draws.history import forecasters_of
@@ -34,29 +35,35 @@ _RESULT_FIELDS = (
 )
 
 
-def announced(tournament: Tournament, event: Event | None, inputs: Inputs, losses: Ints) -> Draw:
+def announced(tournament: Tournament, event: Event | None, setup: Setup) -> Draw:
     """A draw that is not yet stored."""
     return Draw(
         tournament=tournament,
         event=event,
         number=event.number if event else FINAL,
-        inputs_hash=inputs.digest(losses),
-        lottery_count=len(inputs.lotteries),
-        pool_size=len(inputs.pool),
+        version=setup.version,
+        inputs_hash=setup.digest(),
+        lottery_count=len(setup.inputs.lotteries),
+        pool_size=len(setup.inputs.pool),
+        beacon_round=setup.inputs.beacon_round,
     )
 
 
-def hold(draw: Draw, inputs: Inputs, losses: Ints, wins: Ints | None = None) -> None:
+def hold(draw: Draw, setup: Setup, wins: Ints | None = None) -> None:
     """Fills in the result, in memory."""
-    outcome, play = hold_draw(inputs, losses, draw.secret, draw.beacon, wins=wins)
-    places = np.searchsorted(inputs.pool, outcome.ranking)
+    outcome, play = setup.hold(draw.secret, draw.beacon, wins=wins)
     draw.is_held, draw.waiting_reason, draw.explored = True, "", outcome.explored
     draw.ranking, draw.awards = (
         np.array(each, dtype=np.int64) for each in (outcome.ranking, outcome.awards)
     )
-    if play.tally is not None and not outcome.explored:
+    places = np.searchsorted(setup.losses.pool, draw.ranking)
+    if isinstance(setup.rule, Market):
+        draw.tally = np.rint(100 * setup.rule.bankrolls(setup.losses).points[places]).astype(
+            np.int64
+        )
+    elif play and play.tally is not None and not outcome.explored:
         draw.tally = play.tally[0, places]
-        draw.highlights = highlights_of(inputs, losses, play, places)
+        draw.highlights = highlights_of(setup, play, places)
 
 
 def record(ledger: Ledger, draws: Sequence[Draw]) -> None:
@@ -67,7 +74,6 @@ def record(ledger: Ledger, draws: Sequence[Draw]) -> None:
     new = [draw for draw in draws if draw.number not in was_held]
     held = [draw for draw in draws if draw.is_held and not was_held.get(draw.number)]
     for draw in new:
-        draw.beacon_round = beacon.round_for(ledger.at) if tournament.terms.beacon else None
         ledger.append(records.Announced(draw.number, draw.inputs_hash, draw.beacon_round))
     name_winners(tournament, held)
     save_fields([draw for draw in held if draw.pk], *_RESULT_FIELDS)

@@ -1,19 +1,54 @@
-"""The ledger as a file."""
+"""The ledger as a file, in pieces of bounded size."""
 
 from collections.abc import Iterable, Iterator
 
-from forecasting.receipts.records import export_lines
+from django.db.models.functions import Substr
+
+from forecasting.receipts.formats import end_line
+from tournament.ledger.models import LedgerRecord
 from tournament.tournaments.models import Tournament
+
+_PIECE = 2**20
+"""In characters."""
+_LISTED_RECORDS = 500
 
 
 def export(tournament: Tournament) -> Iterator[bytes]:
     """The ledger up to the tournament's head as loaded, however it grows meanwhile."""
+    head, length = tournament.ledger_head, tournament.ledger_length
     entries = tournament.entries.filter(number__lte=tournament.entry_count).order_by("number")
-    return export_lines(_lines(tournament), list(entries.values_list("name", flat=True)))
+    names = list(entries.values_list("name", flat=True))
+    for start in range(0, length, _LISTED_RECORDS):
+        listed = tournament.ledger.filter(
+            seq__gt=start, seq__lte=min(length, start + _LISTED_RECORDS)
+        )
+        yield from joined_lines(list(listed.order_by("seq").values_list("pk", "size")), b"\n")
+        yield b"\n"
+    yield end_line(head, length, names) + b"\n"
 
 
-def _lines(tournament: Tournament) -> Iterable[bytes]:
-    for start in range(0, tournament.ledger_length, 100):
-        end = min(start + 100, tournament.ledger_length)
-        records = tournament.ledger.filter(seq__gt=start, seq__lte=end).order_by("seq")
-        yield from (line.encode() for line in records.values_list("line", flat=True))
+def joined_lines(sizes: Iterable[tuple[int, int]], separator: bytes) -> Iterator[bytes]:
+    """The lines of some records, given each one's id and size, with `separator` between them."""
+    for place, (ids, size) in enumerate(_batches(sizes)):
+        rows = LedgerRecord.objects.filter(pk__in=ids).order_by("seq")
+        if place:
+            yield separator
+        if size <= _PIECE:
+            yield separator.join(line.encode() for line in rows.values_list("line", flat=True))
+        else:
+            for start in range(1, size + 1, _PIECE):
+                yield rows.values_list(Substr("line", start, _PIECE), flat=True).get().encode()
+
+
+def _batches(sizes: Iterable[tuple[int, int]]) -> Iterator[tuple[list[int], int]]:
+    """As many records as fit in a piece, or one that does not."""
+    ids: list[int] = []
+    total = 0
+    for pk, size in sizes:
+        if ids and total + size > _PIECE:
+            yield ids, total
+            ids, total = [], 0
+        ids.append(pk)
+        total += size
+    if ids:
+        yield ids, total

@@ -2,6 +2,8 @@ from datetime import datetime
 
 from django.db import models
 
+from forecasting.receipts.formats import read_record
+from forecasting.receipts.records import Record
 from forecasting.units import moment_of
 from tournament.tournaments.models import Tournament
 
@@ -16,6 +18,11 @@ class LedgerRecord(models.Model):
     at = models.BigIntegerField()
     hash = models.CharField(max_length=64)
     line = models.TextField()
+    version = models.PositiveSmallIntegerField(default=1)
+    """Of the format that the line is in."""
+    size = models.PositiveIntegerField(default=0)
+    status = models.CharField(max_length=10, blank=True)
+    """These two spare reading the line: its length in characters, and a result's status."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "seq"], name="one_chain")]
@@ -24,3 +31,7 @@ class LedgerRecord(models.Model):
     @property
     def written_at(self) -> datetime:
         return moment_of(self.at)
+
+    @property
+    def record(self) -> Record:
+        return read_record(self.line.encode(), self.version)

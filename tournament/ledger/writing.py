@@ -9,8 +9,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from forecasting.errors import InvalidInput
-from forecasting.receipts.canonical import canonical, sha256
-from forecasting.receipts.records import Body, Record
+from forecasting.receipts.canonical import sha256
+from forecasting.receipts.formats import write_record
+from forecasting.receipts.records import FORMAT, VERSION, Body, Record, Upgraded
 from forecasting.units import microseconds
 from tournament.activity.log import log_action
 from tournament.ledger.models import LedgerRecord
@@ -21,7 +22,11 @@ if TYPE_CHECKING:
     from tournament.events.models import Event
 
 TICK = timedelta(microseconds=1)
-_COLUMNS = ("tournament_id", "seq", "kind", "event_number", "at", "hash", "line")
+_COLUMNS = (
+    *("tournament_id", "seq", "at", "hash"),
+    *("kind", "event_number", "status"),
+    *("version", "size", "line"),
+)
 _BUFFER_BYTES = 4 * 2**20
 
 
@@ -38,15 +43,23 @@ class Ledger:
         self.at = max(self.at, moment)
 
     def append(self, body: Body) -> None:
+        """The first record since an upgrade of Truecast is preceded by one that says so."""
+        if self.tournament.ledger_length and self.tournament.ledger_version < VERSION:
+            self._append(Upgraded(FORMAT))
+        self._append(body)
+
+    def _append(self, body: Body) -> None:
         tournament = self.tournament
         record = Record(tournament.ledger_length + 1, self.at, tournament.ledger_head, body)
-        self.store(record, canonical(record))
+        self.store(record, write_record(record))
 
     def store(self, record: Record, line: bytes) -> None:
-        tournament, body = self.tournament, record.body
+        tournament, body, text = self.tournament, record.body, line.decode()
         tournament.ledger_length, tournament.ledger_head = record.seq, sha256(line)
-        place = (tournament.pk, record.seq, body.kind, getattr(body, "event", None))
-        self._rows.append((*place, microseconds(record.at), tournament.ledger_head, line.decode()))
+        tournament.ledger_version = record.version
+        place = tournament.pk, record.seq, microseconds(record.at), tournament.ledger_head
+        about = body.kind, getattr(body, "event", None), getattr(body, "status", "")
+        self._rows.append((*place, *about, record.version, len(text), text))
         self._buffered += len(line)
         if self._buffered > _BUFFER_BYTES:
             self.flush()

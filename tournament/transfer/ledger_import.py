@@ -8,14 +8,15 @@ from django.db import transaction
 from forecasting import limits
 from forecasting.batches import Progress, no_progress
 from forecasting.files.text import fold
-from forecasting.receipts import records
+from forecasting.lotteries import NEVER
+from forecasting.receipts import formats, records
 from forecasting.receipts.chronicle import Chronicle
 from forecasting.receipts.verify import read_export
 from forecasting.scoring import Scores
 from forecasting.terms import Terms
 from forecasting.units import moment_of
 from tournament.draws import steps
-from tournament.draws.history import inputs_of, load_history
+from tournament.draws.history import load_history, setup_of
 from tournament.draws.models import Draw
 from tournament.entries.models import Entry
 from tournament.events.batches import batches
@@ -49,10 +50,8 @@ def import_copy(
         tournament = reserve_tournament(slug, chronicle.terms or Terms(), organisers)
         with writing(tournament) as ledger:
             apply_profile(ledger, Profile(chronicle.founding.title, visibility=visibility))
-            tournament.copy_of, tournament.finalised_at = (
-                chronicle.founding.slug,
-                chronicle.finalised_at,
-            )
+            tournament.copy_of = chronicle.founding.slug
+            tournament.finalised_at = chronicle.final.at if chronicle.final else None
             kept = _copy_ledger(ledger, lines)
             entries = _copy_entries(tournament, chronicle, end.names, kept)
             events = _copy_events(tournament, chronicle, kept)
@@ -65,9 +64,10 @@ def import_copy(
 
 def _copy_ledger(ledger: Ledger, lines: list[bytes]) -> list[records.Record]:
     """Returns the records whose details the chronicle does not keep."""
-    kept = []
+    kept, version = [], 1
     for line in lines:
-        record = records.read_record(line)
+        version = formats.version_of(line, version)
+        record = formats.read_record(line, version)
         ledger.store(record, line)
         ledger.not_before(record.at)
         if isinstance(record.body, records.Excluded | records.Edited | records.Settled):
@@ -81,6 +81,7 @@ def _copy_entries(
     entries = []
     for number, (name, joined) in enumerate(zip(names, chronicle.joined, strict=True), 1):
         check_text(name, "name", limits.NAME_CHARACTERS)
+        admitted = chronicle.admissions.get(number)
         entries.append(
             Entry(
                 tournament=tournament,
@@ -88,13 +89,16 @@ def _copy_entries(
                 name=name,
                 search_name=fold(name),
                 joined_at=moment_of(joined),
+                is_waiting=admitted == NEVER,
+                admitted_at=None if admitted in (None, NEVER) else moment_of(admitted or 0),
             )
         )
     for record in kept:
         if isinstance(record.body, records.Excluded):
-            check_text(record.body.reason, "reason", required=True)
+            check_text(reason := records.reason_in_words(record.body), "reason", required=True)
             entry = entries[record.body.entry - 1]
-            entry.excluded_at, entry.exclusion_reason = record.at, record.body.reason
+            entry.excluded_at, entry.exclusion_reason = record.at, reason
+            entry.exclusion_code = record.body.code or ""
     tournament.entry_count = len(entries)
     return Entry.objects.bulk_create(entries, BATCH_ROWS)
 
@@ -110,9 +114,9 @@ def _copy_events(
         first, texts = state.published, edits.get(number, state.published)
         plan = Plan(
             texts.title,
-            first.question,
+            state.question,
             state.closes_at,
-            first.due_at,
+            state.due_at,
             first.opens_at,
             texts.description,
             texts.criteria,
@@ -128,9 +132,9 @@ def _copy_events(
             is_mailed=True,
             secret=b"",
         )
-        event.scheduled_close = first.closes_at
-        if number in chronicle.drawn:
-            event.is_drawn, event.secret = True, bytes.fromhex(chronicle.drawn[number][1].secret)
+        event.scheduled_close = state.scheduled_close
+        if (draw := chronicle.draws.get(number)) and draw.drawn:
+            event.is_drawn, event.secret = True, bytes.fromhex(draw.drawn.load().secret)
         events[number] = fill(event, plan)
     tournament.event_count = max(events, default=0)
     tournament.starts_at = min(
@@ -143,13 +147,10 @@ def _copy_events(
 def _copy_forecasts(
     ledger: Ledger, chronicle: Chronicle, events: dict[int, Event], entries: list[Entry]
 ) -> None:
-    counted = [
-        (events[number], state.counted)
-        for number, state in chronicle.events.items()
-        if state.counted
-    ]
+    closed = [number for number, state in chronicle.events.items() if state.counted_at]
     entry_ids = np.array([0, *(entry.pk for entry in entries)])
-    for batch in batches(ledger.tournament, counted):
+    for numbers in batches(ledger.tournament, closed):
+        batch = [(events[number], chronicle.events[number].counted) for number in numbers]
         store_forecasts(batch, entry_ids, ledger.at)
         store_counts(ledger.tournament, batch)
 
@@ -161,9 +162,9 @@ def _copy_results(
     entries: list[Entry],
     kept: list[records.Record],
 ) -> None:
-    for number, (_, drawn) in chronicle.drawn.items():
-        if tournament.is_bandit and number in events and drawn.outcome.winner:
-            events[number].asked = entries[drawn.outcome.winner - 1]
+    for number, draw in chronicle.draws.items() if tournament.is_bandit else ():
+        if number in events and draw.drawn and (winner := draw.drawn.load().outcome.winner):
+            events[number].asked = entries[winner - 1]
             events[number].save(update_fields=["asked"])
     bodies = [record.body for record in kept if isinstance(record.body, records.Settled)]
     batch: dict[int, Ruling] = {}
@@ -171,10 +172,9 @@ def _copy_results(
         if body.event in batch or len(batch) == BATCH_ROWS:
             store_rulings(tournament, list(batch.values()))
             batch = {}
-        counted = chronicle.events[body.event].counted
-        assert counted
+        forecasters = chronicle.events[body.event].forecasters
         scores = (
-            Scores(counted.forecasters, np.array(body.losses[1:], dtype=np.int64), body.losses[0])
+            Scores(forecasters, np.array(body.losses[1:], dtype=np.int64), body.losses[0])
             if body.losses
             else None
         )
@@ -191,21 +191,23 @@ def _copy_results(
 
 def _copy_draws(tournament: Tournament, chronicle: Chronicle, events: dict[int, Event]) -> None:
     history = load_history(tournament)
-    history.explorers.update(chronicle.explorers())
-    for batch in batches(tournament, [drawn for _, drawn in chronicle.drawn.values()]):
+    history.explorers.update(chronicle.explorers)
+    held = [(each.drawn, each.record.version) for each in chronicle.draws.values() if each.drawn]
+    for batch in batches(tournament, held):
         draws = []
-        for drawn in batch:
+        for shelved, version in batch:
+            drawn = shelved.load()
             event = events.get(drawn.event)
             if event is None:
                 tournament.secret = bytes.fromhex(drawn.secret)
-            inputs, losses = inputs_of(history, tournament, event)
-            draw = steps.announced(tournament, event, inputs, losses)
+            setup = setup_of(history, tournament, event, version)
+            draw = steps.announced(tournament, event, setup)
             if drawn.beacon:
                 draw.beacon_round, draw.beacon_signature = (
                     drawn.beacon.round,
                     drawn.beacon.signature,
                 )
-            steps.hold(draw, inputs, losses)
+            steps.hold(draw, setup)
             draw.is_public, draw.is_mailed, draw.fee = True, True, drawn.fee
             draws.append(draw)
         steps.name_winners(tournament, draws)

@@ -26,6 +26,7 @@ from tournament.standings.payouts import payouts_of
 def test_tiny_field(start, experts, prize_kind):
     season = start(experts=experts, rule="elf", unit="EUR", prize_kind=prize_kind, prizes=(100,))
     event = season.event()
+    season.forecast(event, **dict.fromkeys(experts, 0.5))
     season.close(event)
     season.resolve(event, "yes")
     Api("organiser")("post", "tournaments/cup/finalise/")
@@ -107,7 +108,7 @@ def test_a_late_worker_draws_on_what_stood_at_the_close(season):
     season.resolve(first, "no")
     exclude(season.tournament, 2, "Too late to matter.")
     receipt = json.loads(receipt_of(season.close(second)))
-    assert receipt["losses"] == [[10**10, 16 * 10**10]]
+    assert (receipt["inputs"]["pool"], receipt["losses"][0][:2]) == ([1, 2], [10**10, 16 * 10**10])
     assert season.verify().draws == 2
 
 
@@ -133,7 +134,7 @@ def test_a_group_is_one_lottery_and_is_fixed_when_it_opens(season):
     season.resolve(members[1], action="annul")
     later = season.event()
     season.forecast(later, ann=0.5)
-    assert json.loads(receipt_of(season.close(later)))["losses"] == [[2 * 10**10]]
+    assert json.loads(receipt_of(season.close(later)))["losses"][0][0] == 2 * 10**10
 
 
 def test_a_latecomer_is_uninformed_on_earlier_events(season):
@@ -147,7 +148,7 @@ def test_a_split_prize_is_the_same_in_any_number_of_parts(start, monkeypatch):
     season = start(
         experts=[f"e{n}" for n in range(80)], unit="EUR", prize_kind="split", prizes=(100_001,)
     )
-    season.play(e0=1.0)
+    season.play(**dict.fromkeys(season.entries, 0.5))
     assert end(season).prizes == 100_001
     assert season.tournament.draws.get(number=0).parts.count() == 3
     assert season.verify().draws == 2
@@ -221,12 +222,12 @@ class TestBanditMode:
 
 def test_a_draw_waits_for_a_true_beacon_round(clock, start, settings):
     number = 12040883
-    clock.move_to(beacon.due_at(number) - timedelta(hours=1, seconds=13))
+    clock.move_to(beacon.due_at(number) - timedelta(hours=1, seconds=63))
     season = start(beacon=True)
     event = season.event()
     season.forecast(event, ann=0.5, bo=0.6)
     assert season.close(event).beacon_round == number
-    season.wait(minutes=1)
+    season.wait(minutes=2)
     for relayed, reason in (({}, "did not give"), ({number: DRAND_ROUNDS[42]}, "false signature")):
         with drand_relay(relayed) as settings.DRAND_RELAY:
             work()

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from forecasting.receipts import records
-from forecasting.units import CERTAIN, moment_of
+from forecasting.units import moment_of
 from tournament.pages.access import Visit, page_of, query, tournament_page
 
 _SHOWN_CHARACTERS = 20_000
@@ -18,6 +18,9 @@ KIND_WORDS = {
     "edit": "Edited",
     "close": "Closed: the counted forecasts",
     "resolution": "Result and losses",
+    "upgrade": "Truecast was upgraded",
+    "admission": "Applicants admitted",
+    "pass": "A prize passed down the ranking",
     "final": "Standings frozen",
     "inputs": "Draw's inputs announced",
     "draw": "Draw held, secret revealed",
@@ -41,14 +44,14 @@ def record(visit: Visit, seq: int) -> HttpResponse:
     row, own = get_object_or_404(visit.tournament.ledger, seq=seq), []
     event = visit.tournament.events.filter(number=row.event_number or 0, is_published=True).first()
     if event and visit.entry and row.kind == "close":
-        body = records.read_record(row.line).body
+        body = row.record.body
         assert isinstance(body, records.Closed)
-        counted = body.submissions(event.question.width)
+        values = event.question.stack(body.forecasts)
         own = [
             (
                 place,
                 moment_of(body.times[place]),
-                counted.values[place] / CERTAIN,
+                values[place],
                 body.forecasts[place],
             )
             for place, entry in enumerate(body.entries)

@@ -1,0 +1,119 @@
+"""One event as a ledger tells it, with the rules for its edits, its close and its results."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from forecasting.lotteries import Result, Scheduled
+from forecasting.questions import Question, off_grid
+from forecasting.receipts import records
+from forecasting.receipts.checks import require
+from forecasting.receipts.shelf import Shelf, Shelved
+from forecasting.scoring import Scoring, Submissions, Window, score
+from forecasting.units import Ints, microseconds
+
+
+@dataclass
+class EventState:
+    published: records.Published
+    version: int
+    """Of the record that published it."""
+    question: Question
+    closes_at: datetime
+    due_at: datetime
+    counted_at: datetime | None = None
+    status: records.Status | None = None
+    outcome: str | None = None
+    _counted: Shelved[Submissions] | None = None
+
+    @property
+    def is_settled(self) -> bool:
+        return self.status not in (None, "taken_back")
+
+    @property
+    def scheduled_close(self) -> datetime:
+        return self.published.scheduled_close or self.published.closes_at
+
+    @property
+    def counted(self) -> Submissions:
+        require(self._counted, "the event was not yet closed")
+        assert self._counted
+        return self._counted.load()
+
+    @property
+    def forecasters(self) -> Ints:
+        return self.counted.forecasters if self._counted else np.empty(0, dtype=np.int64)
+
+    def scheduled(self) -> Scheduled:
+        it = self.published
+        opens, closes, due = map(microseconds, (it.opens_at, self.closes_at, self.due_at))
+        return Scheduled(it.event, it.group, opens, closes, due, it.imported)
+
+    def edit(self, body: records.Edited, at: datetime, scoring: Scoring) -> None:
+        if body.due_at:
+            # A due date that moved for any other reason could depend on the outcome.
+            postponed = body.closes_at - self.closes_at
+            moved = body.due_at - self.due_at
+            require(timedelta() < moved <= postponed, "the due date moved without its close")
+            self.due_at = body.due_at
+        if body.closes_at != self.closes_at:
+            is_open = at < self.closes_at and not self.counted_at
+            require(is_open, "the close moved after it had passed")
+            latest = self.published.closes_at if scoring == "average" else self.due_at
+            in_range = at <= body.closes_at <= latest and self.published.opens_at < body.closes_at
+            require(in_range, "the close moved into the past, or too far ahead")
+            self.closes_at = body.closes_at
+
+    def close(self, record: records.Record, entries: int, scoring: Scoring, shelf: Shelf) -> None:
+        body = record.body
+        assert isinstance(body, records.Closed)
+        require(not self.counted_at, "the event was already closed")
+        if self.version < record.version:
+            self.question = off_grid(self.question)
+        require(
+            len(body.entries) == len(body.times) == len(body.forecasts),
+            "the lists of the forecasts differ in length",
+        )
+        who, times = (np.array(each, dtype=np.int64) for each in (body.entries, body.times))
+        require(((who >= 1) & (who <= entries)).all(), "no such entry has joined")
+        require((times < microseconds(self.closes_at)).all(), "a forecast came after the close")
+        require((times >= microseconds(self.published.opens_at)).all(), "a forecast came early")
+        values = self.question.stack(body.forecasts)
+        self.question.check(values)
+        counted = Submissions.sorted(who, times, values).counted(scoring)
+        expected = records.Closed.of(body.event, counted, self.question)
+        require(expected == body, "the forecasts are out of form")
+        self._counted, self.counted_at = shelf.keep(counted), record.at
+
+    def settle(self, record: records.Record, scoring: Scoring) -> Result:
+        body, published, counted = record.body, self.published, self.counted
+        assert isinstance(body, records.Settled)
+        scores = None
+        if body.status in ("resolved", "void"):
+            require(body.outcome is not None and body.known_at, "the outcome is missing")
+            assert body.outcome is not None
+            assert body.known_at
+            require(body.known_at <= record.at, "the outcome became known after it was recorded")
+            require(
+                record.version == 1 or self.question.outcome(body.outcome) == body.outcome,
+                "the outcome is not in its one spelling",
+            )
+            times = published.opens_at, self.scheduled_close, self.closes_at, body.known_at
+            window = Window(*map(microseconds, times))
+            scores = score(self.question, counted, body.outcome, scoring, window)
+            is_void = body.status == "void"
+            require((scores is None) == is_void, "the event is wrongly void, or not")
+        else:
+            require(body.outcome is None and body.known_at is None, "there should be no outcome")
+        require(
+            body.losses == records.Settled.listed(scores),
+            "the losses are not those that the forecasts and the outcome give",
+        )
+        if body.imported:
+            require(published.imported, "the event was not imported")
+            require(self.status is None, "the event already had a result")
+        self.status, self.outcome = body.status, body.outcome
+        since = min(record.at, self.due_at) if body.imported else record.at
+        row = scores.row() if scores else None
+        return Result(body.event, microseconds(since), self.is_settled, row)
