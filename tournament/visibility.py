@@ -72,7 +72,9 @@ def _belongs(viewer: Viewer) -> Q:
     if not isinstance(viewer, Expert):
         return Q(pk__in=[])
     organised = Tournament.organisers.through.objects.filter(expert=viewer)
-    return Q(pk__in=viewer.entries.values("tournament")) | Q(pk__in=organised.values("tournament"))
+    return Q(pk__in=viewer.entries.admitted().values("tournament")) | Q(
+        pk__in=organised.values("tournament")
+    )
 
 
 def own_tournaments(viewer: Viewer) -> QuerySet[Tournament]:

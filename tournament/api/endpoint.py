@@ -79,8 +79,10 @@ def operation(scope: str | None = None, status: int = 200) -> Callable[[Callable
                 arguments["body"] = _checked(
                     request.data if request.stream else {}, spec.body, strict=True
                 )
-            content = Renderer().render(method(view, **arguments))
-            return HttpResponse(content, Renderer.media_type, status)
+            reply = method(view, **arguments)
+            if isinstance(reply, HttpResponseBase):  # streamed
+                return reply
+            return HttpResponse(Renderer().render(reply), Renderer.media_type, status)
 
         handler.operation = spec  # type: ignore[attr-defined]
         return handler

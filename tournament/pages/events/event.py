@@ -90,7 +90,4 @@ def _trail(event: Event) -> list[records.Record]:
     changes = event.tournament.ledger.filter(
         event_number=event.number, kind__in=["edit", "resolution"]
     )
-    return [
-        records.read_record(line)
-        for line in changes.order_by("-seq").values_list("line", flat=True)[:_TRAIL_LENGTH]
-    ]
+    return [row.record for row in changes.order_by("-seq")[:_TRAIL_LENGTH]]
