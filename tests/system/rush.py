@@ -44,7 +44,7 @@ with transaction.atomic():
         expert.save()
         browser = Client(HTTP_HOST="127.0.0.1", HTTP_AUTHORIZATION="Token " + issue_token(expert, "rush", "full"))
         joined = browser.post("/api/v1/tournaments/cup/entries/", {{}}, "application/json")
-        assert joined.status_code == 201, joined.content
+        assert joined.status_code == 200, joined.content
         browser.force_login(expert)
         sessions.append(browser.cookies["sessionid"].value)
     EmailAddress.objects.update(verified=True)

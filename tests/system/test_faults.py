@@ -1,3 +1,6 @@
+import pytest
+
+from tests.system.rush import Rush, Size
 from tests.system.storm import Storm
 
 
@@ -10,3 +13,14 @@ def test_nothing_is_lost_in_production(production, postgres, redis):
 
 def test_nothing_is_lost_when_embedded(site):
     assert Storm(site).run(forecasts=200, faults=3)["replies"][409]
+
+
+@pytest.mark.parametrize("mode", ["site", "production"])
+def test_saves_that_queue_past_the_close_count_and_late_ones_do_not(mode, request):
+    site = request.getfixturevalue(mode)
+    site.environment["TRUECAST_WORKERS"] = "2"
+    size = Size(60, 5, 1.5, latecomers=6, sign_ins=5, imported_experts=0, locked_seconds=2)
+    report = Rush(site, size).run()
+    assert report["counted"] == report["sent in time"] > 0
+    assert (report["late and counted"], report["pages that failed"]) == (0, 0)
+    assert report["signed in"] == 5

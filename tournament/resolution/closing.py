@@ -4,7 +4,7 @@ The count waits for saves that reached the server before the close: see `operati
 """
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 import numpy as np
@@ -39,21 +39,26 @@ def countable_events() -> QuerySet[Event]:
 
 def count_due_events(ledger: Ledger) -> None:
     tournament = ledger.tournament
-    due = tournament.events.due_for_count(ledger.at)
+    due = tournament.events.due_for_count(settled_until(ledger.at))
     locked = list(due.select_for_update(no_key=True).order_by("pk"))
     for events in batches(tournament, locked):
         _count(ledger, events)
 
 
-def count_events(ledger: Ledger, events: Sequence[Event]) -> None:
-    """The caller holds each event's lock, and called `await_count` before taking any."""
+def count_events(
+    ledger: Ledger, events: Sequence[Event], submissions: Mapping[int, Submissions] | None = None
+) -> None:
+    """The caller holds each event's lock, and called `await_count` before taking any.
+
+    One that has the events' forecasts at hand gives them, by event id, to save reading them.
+    """
     if _awaits_saves(events, ledger.at):
         raise TryLater(
             "Forecasts that were sent before the close are still being saved. "
             "Try again in a few seconds.",
             5,
         )
-    _count(ledger, events)
+    _count(ledger, events, submissions)
 
 
 def await_count(tournament: Tournament, events: Iterable[Event]) -> None:
@@ -83,11 +88,13 @@ def _awaits_saves(events: Sequence[Event], moment: datetime) -> bool:
     return bool(closes) and max(closes) > settled_until(moment)
 
 
-def _count(ledger: Ledger, events: Sequence[Event]) -> None:
-    submissions = submissions_of(events)
+def _count(
+    ledger: Ledger, events: Sequence[Event], submissions: Mapping[int, Submissions] | None = None
+) -> None:
+    submissions = submissions or submissions_of(events)
     for event in events:
         counted = submissions[event.pk].counted(ledger.tournament.terms.scoring)
-        ledger.append(records.Closed.of(event.number, counted))
+        ledger.append(records.Closed.of(event.number, counted, event.question))
     store_counts(ledger.tournament, [(event, submissions[event.pk]) for event in events])
 
 

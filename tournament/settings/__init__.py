@@ -36,6 +36,7 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 INSTALLED_APPS = [
+    "tournament.outbox",
     "tournament.experts",
     "tournament.activity",
     "tournament.site",
