@@ -1,14 +1,50 @@
-"""The crowd's forecast. It pays nobody, so it is free to use any good aggregate."""
+"""The middle and the spread of an event's forecasts, with every expert weighing the same."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from forecasting.questions import Binary, MultipleChoice, Question
+from forecasting.curves import PERCENTILES, SPAN
+from forecasting.questions import Continuous, MultipleChoice, Question
 from forecasting.scoring import Submissions
 from forecasting.units import CERTAIN, Floats, Ints
 
+SPREAD_BINS = 10
 _TRUST_PER_LOSS = 0.5
 _HISTORY_POINTS = 60
-SPREAD_BINS = 10
+
+
+def middle_curve(question: Continuous, forecasts: Ints, middle: Callable[[Ints], Floats]) -> Ints:
+    """Curves are pooled by percentile, so a crowd that agrees on 130 says 130."""
+    if question.is_on_grid:
+        return np.rint(middle(forecasts)).astype(np.int64)
+    positions = middle(question.quantiles(forecasts, PERCENTILES))
+    return np.ravel(question.through(positions[None], PERCENTILES))
+
+
+def median_of(question: Question, forecasts: Ints) -> Ints:
+    """One forecast: the median of each probability. Options are rescaled to sum to 1."""
+    if isinstance(question, Continuous):
+        return middle_curve(question, forecasts, lambda rows: np.median(rows, axis=0))
+    median = np.median(forecasts, axis=0) / CERTAIN
+    if isinstance(question, MultipleChoice):
+        median = median if median.any() else forecasts.mean(axis=0)
+        median /= median.sum()
+    return np.ravel(question.forecasts([median]))
+
+
+def spread(question: Question, forecasts: Ints) -> Ints:
+    """How many forecasts fall in each tenth of the scale, in one row for each option.
+
+    For a number or a date the scale is its range, and a forecast counts at its median.
+    """
+    if isinstance(question, Continuous):
+        bins = question.quantiles(forecasts, [0.5]) * SPREAD_BINS // SPAN
+    else:
+        bins = forecasts * SPREAD_BINS // CERTAIN
+    rows = bins.shape[1]
+    cells = bins.clip(0, SPREAD_BINS - 1) + SPREAD_BINS * np.arange(rows)
+    return np.bincount(cells.ravel(), minlength=rows * SPREAD_BINS).reshape(rows, SPREAD_BINS)
 
 
 def median_forecast(question: Question, forecasts: Ints) -> Floats:
@@ -26,20 +62,6 @@ def weighted_forecast(forecasts: Ints, past_losses: Floats) -> Floats:
     weights = np.exp(-_TRUST_PER_LOSS * (past_losses - past_losses.min()))
     mean: Floats = np.average(forecasts, axis=0, weights=weights) / CERTAIN
     return mean
-
-
-def spread(question: Question, forecasts: Ints) -> Ints:
-    """How many forecasts fall in each tenth of the scale, in one row for each option.
-
-    For a numeric or date event the scale is its range, and a forecast counts at its median.
-    """
-    if isinstance(question, Binary | MultipleChoice):
-        bins = forecasts * SPREAD_BINS // CERTAIN
-    else:
-        bins = (forecasts < CERTAIN // 2).sum(axis=1, keepdims=True) * SPREAD_BINS // question.width
-    rows = bins.shape[1]
-    cells = bins.clip(max=SPREAD_BINS - 1) + SPREAD_BINS * np.arange(rows)
-    return np.bincount(cells.ravel(), minlength=rows * SPREAD_BINS).reshape(rows, SPREAD_BINS)
 
 
 def crowd_history(question: Question, submissions: Submissions) -> tuple[Ints, Floats]:

@@ -1,4 +1,4 @@
-"""Ranks, how sure they are, and calibration."""
+"""Ranks, how sure they are, gains, and calibration."""
 
 from __future__ import annotations  # naming np.random would load it into every web process
 
@@ -44,6 +44,23 @@ def rank_history(losses: Ints) -> Ints:
     starts = np.concatenate([[0], checkpoints(len(losses))[:-1] + 1])
     totals = np.add.reduceat(losses, starts).cumsum(axis=0)
     return np.array([shared_ranks(row) for row in totals]).T
+
+
+def event_gains(points: Floats, returns: Floats, lotteries: Ints) -> Floats:
+    """`[event, expert]`: the points won or lost, from these `points` before the first event.
+
+    `returns` holds each gain as a share of the bankroll. The events of one lottery, which
+    `lotteries` numbers in rising order, are all staked from the same bankroll.
+
+    >>> returns = np.array([[0.1], [0.1], [-0.5]])
+    >>> event_gains(np.array([1000.0]), returns, np.array([0, 0, 1])).round(6).tolist()
+    [[100.0], [100.0], [-600.0]]
+    """
+    _, firsts, places = np.unique(lotteries, return_index=True, return_inverse=True)
+    growths = np.log1p(np.add.reduceat(returns, firsts))
+    before = points * np.exp(growths.cumsum(axis=0) - growths)
+    gains: Floats = before[places] * returns
+    return gains
 
 
 def calibration(probabilities: Floats, happened: Floats) -> list[tuple[float, float, int]]:

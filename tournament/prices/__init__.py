@@ -1,1 +1,1 @@
-"""What the crowd thinks of each event."""
+"""The market: each expert's bankroll, and each event's price."""

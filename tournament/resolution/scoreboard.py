@@ -51,7 +51,8 @@ class Totals:
 
 @contextmanager
 def changing(tournament: Tournament) -> Iterator[Totals]:
-    """The caller holds the tournament's lock."""
+    """The caller holds the tournament's lock. A close is a result too: it changes who may win."""
     totals = Totals(tournament)
     yield totals
     totals.save()
+    tournament.results_version += 1

@@ -1,78 +1,117 @@
-"""Charts of an event's forecasts."""
+"""Charts of an event's price and forecasts."""
+
+from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 from django.utils import timezone
 
 from forecasting.crowd import SPREAD_BINS
-from forecasting.quantiles import GRID, quantile_position
-from forecasting.questions import Binary, Continuous, MultipleChoice
-from forecasting.units import CERTAIN, Floats, microseconds, moment_of
+from forecasting.prices import levels_of
+from forecasting.questions import Continuous, MultipleChoice
+from forecasting.units import Floats, Ints, microseconds, moment_of
 from tournament.events.models import Event
 from tournament.pages.charts import Axis, Chart, Series, axis_over, even_axis, percent_axis
+from tournament.pages.forecast_text import value_words
+from tournament.pages.formatting import local_time
+from tournament.prices.models import Price
+from tournament.prices.quotes import Quote, quotes_of
 
 _SHOWN_OPTIONS = 4
+_DAY = 86_400 * 10**6
 
 
-def _range_axis(event: Event, question: Continuous) -> Axis:
-    return even_axis(event.unit or question.label, 0, 1, question.value_at)
+def _range_axis(event: Event, question: Continuous, start: float = 0, end: float = 1) -> Axis:
+    def words(share: float) -> str:
+        return value_words(question.value_at(share), question)
+
+    return even_axis(event.unit or question.label, start, end, words)
 
 
-def _shown_options(event: Event) -> dict[int, str]:
-    question, crowd = event.question, event.crowd_forecast
-    if not isinstance(question, MultipleChoice) or crowd is None:
-        return {0: "Yes"}
-    return {
-        option: question.options[option]
-        for option in np.argsort(-crowd, kind="stable")[:_SHOWN_OPTIONS]
-    }
-
-
-def crowd_over_time(event: Event) -> Chart | None:
-    question, times = event.question, event.summary.history_times.tolist()
-    if len(times) < 2:
-        return None
-    history = event.summary.history.reshape(len(times), -1) / CERTAIN
-    times, history = [*times, microseconds(event.closes_at)], np.vstack([history, history[-1]])
-    pattern = "%d %b" if times[-1] - times[0] > 3 * 86400e6 else "%d %b %H:%M"
-    x = even_axis(
-        f"Time ({timezone.get_current_timezone_name()})",
-        times[0],
-        times[-1],
-        lambda time: timezone.localtime(moment_of(int(time))).strftime(pattern).lstrip("0"),
-    )
-    if isinstance(question, Continuous):
-        low, median, high = (
-            [min(1, max(0, quantile_position(cdf, level))) for cdf in history]
-            for level in (0.25, 0.5, 0.75)
+def _time_axis(start: int, end: int) -> Axis:
+    def clock(time: float, pattern: str = "%d %b %Y, %H:%M") -> str:
+        return (
+            local_time(moment_of(int(time))).strftime(pattern).removeprefix("0" * ("%d" in pattern))
         )
-        y = _range_axis(event, question)
+
+    pattern = (
+        "%d %b" if end - start > 3 * _DAY else "%H:%M" if end - start < _DAY / 2 else "%d %b %H:%M"
+    )
+    label = f"Time ({timezone.get_current_timezone_name()})"
+    return replace(even_axis(label, start, end, lambda at: clock(at, pattern)), exact_text=clock)
+
+
+def _shown_options(event: Event, chances: Floats) -> dict[int, str]:
+    """The likeliest few, and always the one that happened."""
+    question = event.question
+    if not isinstance(question, MultipleChoice):
+        return {0: "Yes"}
+    likeliest = np.argsort(-chances, kind="stable").tolist()
+    likeliest.sort(key=lambda option: question.options[option] != event.outcome)
+    return {option: question.options[option] for option in likeliest[:_SHOWN_OPTIONS]}
+
+
+def price_over_time(quote: Quote, price: Price, now: datetime) -> Chart | None:
+    event, question = quote.event, quote.event.question
+    end = microseconds(price.cut_at or (now if quote.is_live else event.closes_at))
+    in_time = price.outline_times < end if price.cut_at else slice(None)
+    times, levels = price.outline_times[in_time].tolist(), price.levels[in_time]
+    if len(times) < (1 if quote.is_live else 2):
+        return None
+    times.append(max(end, times[-1] + 10**6))
+    levels = np.vstack([levels, levels_of(question, price.row[None])])
+    if isinstance(question, Continuous):
+        margin = max(np.ptp(levels), 0.002) / 4
+        y = _range_axis(
+            event, question, max(0, levels.min() - margin), min(1, levels.max() + margin)
+        )
+        # Each level holds until the next, so the band takes every time twice.
+        stepped, (low, _, high) = np.repeat(times, 2)[1:], np.repeat(levels, 2, axis=0)[:-1].T
         series = [
-            Series("Middle half", times, low, "band", highs=high),
-            Series("Median", times, median),
+            Series("Middle half", stepped.tolist(), low.tolist(), "band", highs=high.tolist()),
+            Series("Best guess", times, levels[:, 1].tolist(), "steps"),
         ]
     else:
         y = percent_axis("Probability")
         series = [
-            Series(label, times, history[:, option].tolist(), "steps", tone)
-            for tone, (option, label) in enumerate(_shown_options(event).items())
+            Series(label, times, levels[:, option].tolist(), "steps", tone)
+            for tone, (option, label) in enumerate(_shown_options(event, levels[-1]).items())
         ]
-    return Chart(
-        "The crowd over time",
-        "Like a market's price: the median of the forecasts that stood at each moment.",
-        x,
-        y,
-        series,
-    )
-
-
-def spread_of_forecasts(event: Event) -> Chart:
-    question = event.question
-    option, label = next(iter(_shown_options(event).items()))
-    counts = event.summary.spread.reshape(-1, SPREAD_BINS)[option].tolist()
-    if isinstance(question, Binary | MultipleChoice):
-        x = percent_axis(f"Probability of “{label}”")
+    if price.was_live:
+        reading = "As it was published."
+    elif quote.has_price:
+        reading = "Worked out after the close, from the forecasts that stood at each moment."
     else:
-        x = _range_axis(event, question)
+        reading = "The forecasts that stood at each moment, pooled with equal weights."
+    title = "The price over time" if quote.has_price else "The crowd over time"
+    return Chart(title, reading, _time_axis(times[0], times[-1]), y, series)
+
+
+def closing_charts(event: Event, quote: Quote | None, selected: Ints | None) -> list[Chart]:
+    """`selected` is the official forecast."""
+    price = Price.objects.filter(event=event, is_closing=True).only("spread").first()
+    if quote is None:
+        return []
+    question = event.question
+    charts = [_spread_of_forecasts(quote, price)] if price and quote.forecasters > 1 else []
+    if isinstance(question, Continuous):
+        rows = {"The price" if quote.has_price else "The crowd": quote.price}
+        rows |= {} if selected is None else {"Selected expert": selected}
+        cdfs = {label: question.probabilities(row[None])[0] for label, row in rows.items()}
+        charts.append(distributions(event, question, cdfs))
+    return charts
+
+
+def _spread_of_forecasts(quote: Quote, price: Price) -> Chart:
+    event, question = quote.event, quote.event.question
+    if isinstance(question, Continuous):
+        option, x = 0, _range_axis(event, question)
+    else:
+        option, label = next(
+            iter(_shown_options(event, question.probabilities(quote.price)).items())
+        )
+        x = percent_axis(f"Probability of “{label}”")
+    counts = price.histograms[option].tolist()
     middles = ((np.arange(SPREAD_BINS) + 0.5) / SPREAD_BINS).tolist()
     return Chart(
         "The spread of forecasts",
@@ -84,6 +123,7 @@ def spread_of_forecasts(event: Event) -> Chart:
 
 
 def distributions(event: Event, question: Continuous, cdfs: dict[str, Floats]) -> Chart:
+    grid = np.linspace(0, 1, question.width).tolist()
     return Chart(
         "The whole forecast",
         "The curve gives the chance that the outcome is at most that value; it is steepest "
@@ -91,7 +131,18 @@ def distributions(event: Event, question: Continuous, cdfs: dict[str, Floats]) -
         _range_axis(event, question),
         percent_axis("Chance"),
         [
-            Series(label, GRID.tolist(), cdf.tolist(), tone=tone)
+            Series(label, grid, cdf.tolist(), tone=tone)
             for tone, (label, cdf) in enumerate(cdfs.items())
         ],
     )
+
+
+def crowd_over_time(event: Event) -> Chart | None:
+    quote = quotes_of(event.tournament, [event]).get(event.pk)
+    price = Price.objects.filter(event=event).first()
+    return price_over_time(quote, price, timezone.now()) if quote and price else None
+
+
+def spread_of_forecasts(event: Event) -> Chart | None:
+    quote = quotes_of(event.tournament, [event]).get(event.pk)
+    return next(iter(closing_charts(event, quote, None)), None)

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-tournament_routes: list[URLPattern] = []
+from tournament.pages.prices import panel
+
+tournament_routes = [
+    path("e/<n:number>/price/", panel.newer_panel, name="price"),
+]

@@ -1,0 +1,75 @@
+"""The price at the top of an event's page, which an open page fetches again as it moves."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.core.cache import caches
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.safestring import SafeString, mark_safe
+
+from forecasting.receipts.canonical import sha256
+from tournament.events.models import Event
+from tournament.events.status import Status
+from tournament.pages.access import Visit, query, tournament_page
+from tournament.pages.prices.charts import price_over_time
+from tournament.prices.live import QUORUM
+from tournament.prices.models import Price
+from tournament.prices.quotes import Quote, quotes_of
+from tournament.tournaments.models import Tournament
+
+
+@dataclass(frozen=True)
+class Panel:
+    tournament: Tournament
+    event: Event
+    quote: Quote | None
+    quorum = QUORUM
+
+    @property
+    def awaits_quorum(self) -> bool:
+        is_live = self.tournament.terms.live_market and self.event.status is Status.OPEN
+        return is_live and self.quote is None
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self.quote and not (self.quote.has_price or self.tournament.is_bandit))
+
+    @property
+    def may_move(self) -> bool:
+        return self.awaits_quorum or self.is_pending or bool(self.quote and self.quote.is_live)
+
+    @cached_property
+    def stamp(self) -> str:
+        """Of what is shown and nothing else."""
+        quote = self.quote
+        if quote is None:
+            return str(self.awaits_quorum)
+        figures = quote.price.tolist(), quote.median.tolist(), quote.forecasters, quote.change
+        return sha256(repr((figures, quote.trend.tolist(), self.may_move)).encode())[:16]
+
+    @cached_property
+    def chart(self) -> SafeString:
+        """Every reader of a moving price asks for the same one."""
+        price = Price.objects.filter(event=self.event).first()
+        if price is None or self.quote is None or self.is_pending:
+            return SafeString()
+        quote, until = self.quote, timezone.now().replace(second=0, microsecond=0)
+        key = self.tournament.edition, price.pk, price.point_count, self.stamp, until
+        zoned = sha256(repr((key, timezone.get_current_timezone_name())).encode())
+        html = caches["pages"].get_or_set(
+            zoned, lambda: str(price_over_time(quote, price, until) or ""), 60
+        )
+        return mark_safe(html)
+
+
+def price_panel(tournament: Tournament, event: Event) -> Panel:
+    return Panel(tournament, event, quotes_of(tournament, [event]).get(event.pk))
+
+
+@tournament_page
+def newer_panel(visit: Visit, number: int) -> HttpResponse:
+    panel = price_panel(visit.tournament, visit.event(number))
+    if query(visit.request, "since") == panel.stamp:
+        return HttpResponse(status=204)
+    return visit.render("prices/panel.html", panel=panel)

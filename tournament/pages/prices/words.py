@@ -1,0 +1,26 @@
+"""Template filters for prices and standings."""
+
+from django import template
+
+from forecasting.curves import SPAN
+from forecasting.questions import Continuous, Date
+from tournament.pages.charts import sparkline
+from tournament.pages.formatting import figure
+from tournament.prices.quotes import Quote
+
+register = template.Library()
+register.filter(sparkline)
+
+
+@register.filter
+def change_words(quote: Quote) -> str:
+    """How far the price has moved, with no sign: in points of percent, days or its own unit."""
+    question, change = quote.event.question, quote.change or 0
+    if not isinstance(question, Continuous):
+        points = round(abs(change) * 100)
+        return f"{points} pt{'s' * (points != 1)}"
+    now = min(1, max(0, int(question.quantiles(quote.price[None], [0.5])[0, 0]) / SPAN))
+    end, start = (question.number(question.value_at(at)) for at in (now, max(0, now - change)))
+    moved = float(f"{float(abs(end - start)):.3g}")
+    unit = f"day{'s' * (moved != 1)}" if isinstance(question, Date) else quote.event.unit
+    return f"{figure(moved)} {unit}".strip()

@@ -1,0 +1,150 @@
+"""Each expert's bankroll, and what each event won or cost them. Bandit mode has none."""
+
+from collections import defaultdict
+from functools import lru_cache
+from math import ceil, isnan
+
+import numpy as np
+
+from forecasting.bankrolls import START_POINTS, Bankrolls, points_over_time
+from forecasting.history import History
+from forecasting.lotteries import NEVER
+from forecasting.scoring import widened
+from forecasting.standings import event_gains
+from forecasting.units import CERTAIN, WORST, Floats, Ints
+from tournament.draws.eligibility import eligibility_of
+from tournament.draws.history import load_history
+from tournament.events.models import Event
+from tournament.prices.models import MarketState
+from tournament.resolution.models import Settlement
+from tournament.tournaments.models import Tournament
+
+_CHECKPOINTS = 16
+_QUICK_EVENTS = 1000
+_QUICK_PAIRS = 500_000
+
+
+def is_quick(tournament: Tournament) -> bool:
+    """Whether a request can read all its losses, and so need not wait for a task to do that."""
+    events = tournament.event_count
+    return events <= _QUICK_EVENTS and events * tournament.entry_count <= _QUICK_PAIRS
+
+
+def figures_key(tournament: Tournament) -> object:
+    """Changes when figures that follow from the losses do: at once, or when a task stores them."""
+    if not is_quick(tournament):
+        return tournament.edition
+    results = tournament.results_version, tournament.entry_count, tournament.finalised_at
+    return bytes(tournament.secret), tournament.terms_json, results
+
+
+def by_entry(points: Floats, pool: Ints, entries: int) -> Floats:
+    spread_out = np.full(entries + 1, np.nan)
+    spread_out[pool] = points
+    return spread_out
+
+
+def work_out_market(tournament: Tournament, history: History) -> MarketState:
+    """Among those who can still win: until the end, that is everyone who is not excluded."""
+    entries, stake = tournament.entry_count, tournament.terms.market.stake
+    state = MarketState(
+        tournament=tournament, results_version=tournament.results_version, entry_count=entries
+    )
+    pool = eligibility_of(tournament).pool if tournament.finalised_at else history.eligible(NEVER)
+    if tournament.is_bandit or not pool.size:
+        return state
+    groups = defaultdict(list)
+    for number, event in sorted(history.events.items()):
+        groups[event.group or number].append(number)
+    members = {numbers[0]: numbers for numbers in groups.values()}
+
+    versions = history.lotteries.counting_at(NEVER, due_only=False).tolist()
+    state.checkpoint_every = max(1, ceil(len(versions) / _CHECKPOINTS))
+    bankrolls = Bankrolls(len(pool), stake)
+    checkpoints, uninformed, settled = [], [], []
+    for lottery, version in enumerate(versions):
+        if lottery % state.checkpoint_every == 0:
+            checkpoints.append(by_entry(bankrolls.points, pool, entries))
+        row = history.lotteries.rows.row(version)
+        numbers = members[history.lotteries.names[version]]
+        shares = bankrolls.shares
+        for number in numbers:
+            if number in history.scoring:
+                losses = row if len(numbers) == 1 else history.event_row(number)
+                mean = shares @ losses[pool] / WORST
+                settled.append((number, lottery, stake / CERTAIN / len(numbers), mean))
+        bankrolls.settle(row[pool])
+        uninformed.append(row[0])
+    state.points = by_entry(bankrolls.points, pool, entries)
+    state.points[0] = points_over_time(np.array(uninformed), bankrolls.mean_losses, stake)[-1]
+    events, lotteries, state.stakes, state.mean_losses = np.reshape(settled, (-1, 4)).T
+    state.events, state.lotteries = events.astype(np.int64), lotteries.astype(np.int64)
+    state.checkpoints = np.ravel(checkpoints)
+    return state
+
+
+@lru_cache(8)
+def _remembered(tournament: Tournament, key: object) -> MarketState:
+    stored = MarketState.objects.filter(tournament=tournament).defer("checkpoints")
+    state = stored.first() or MarketState()
+    if not state.is_of(tournament) and is_quick(tournament):
+        return work_out_market(tournament, load_history(tournament))
+    return state
+
+
+def market_of(tournament: Tournament) -> MarketState:
+    """A large tournament's may lag a few seconds behind its results: `is_of` tells."""
+    return _remembered(tournament, figures_key(tournament))
+
+
+def bankrolls_of(tournament: Tournament) -> Floats:
+    """By entry number. NaN for an entry that holds none, and for all while they are stale."""
+    state = market_of(tournament)
+    is_known = state.is_of(tournament) and state.points.size
+    return state.points if is_known else np.full(tournament.entry_count + 1, np.nan)
+
+
+def bankroll_of(tournament: Tournament, entry_number: int) -> float | None:
+    points = bankrolls_of(tournament)[entry_number : entry_number + 1].tolist()
+    return points[0] if points and not isnan(points[0]) else None
+
+
+def gains_on(event: Event) -> dict[int, float] | None:
+    """By entry number. None until its whole group is settled, and while the figures are stale."""
+    tournament = event.tournament
+    state = market_of(tournament)
+    if not state.is_of(tournament) or event.number not in state.events:
+        return None
+    place = state.events.tolist().index(event.number)
+    nearest = int(state.lotteries[place]) // state.checkpoint_every
+    points = state.checkpoint(nearest)
+    since = slice(
+        int(np.searchsorted(state.lotteries, nearest * state.checkpoint_every)), place + 1
+    )
+    numbers = state.events[since].tolist()
+    scoring = Settlement.objects.scoring().filter(event__tournament=tournament)
+    rows = dict(scoring.filter(event__number__in=numbers).values_list("event__number", "losses"))
+    if len(rows) < len(numbers) or not points.size:  # a result changed a moment ago
+        return None
+    losses = np.array([widened(rows[it][: len(points)], len(points) - 1) for it in numbers])
+    gains = _gains(state, since, points, losses / WORST)[-1]
+    holders = np.flatnonzero(~np.isnan(gains))
+    return dict(zip(holders.tolist(), gains[holders].tolist(), strict=True))
+
+
+def gains_from(
+    tournament: Tournament, entry_number: int, losses: dict[int, float]
+) -> dict[int, float]:
+    """What each event won or cost one entry, by event number and in the market's order."""
+    state = market_of(tournament)
+    numbers = state.events.tolist()
+    if not numbers or bankroll_of(tournament, entry_number) is None or set(numbers) - set(losses):
+        return {}
+    own = np.array([[losses[number]] for number in numbers])
+    gains = _gains(state, slice(None), np.array([START_POINTS]), own)
+    return dict(zip(numbers, gains[:, 0].tolist(), strict=True))
+
+
+def _gains(state: MarketState, events: slice, points: Floats, losses: Floats) -> Floats:
+    returns = state.stakes[events, None] * (state.mean_losses[events, None] - losses)
+    return event_gains(points, returns, state.lotteries[events])

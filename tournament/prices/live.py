@@ -1,0 +1,170 @@
+"""Publishing a live market's prices. Saving a forecast does none of this: a sweep does.
+
+Readers see only what is published here, and the history is exactly that, dated when it was
+published. So it tells no more than someone would have learned by watching.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from forecasting.bankrolls import START_POINTS
+from forecasting.crowd import median_of
+from forecasting.prices import in_whole_percents, leading_level, levels_of, price_of, weights_of
+from forecasting.scoring import Submissions
+from forecasting.units import Floats, Ints, microseconds
+from tournament.events.batches import batches
+from tournament.events.models import Event
+from tournament.forecasts.models import Forecast
+from tournament.forecasts.reading import submissions_of
+from tournament.prices.bankrolls import by_entry, market_of
+from tournament.prices.history import Point, add_points, locked_prices, save_prices
+from tournament.prices.models import Price, PricePoint
+from tournament.tournaments.models import Tournament
+
+QUORUM = 5
+_DAY = 86_400 * 10**6
+_NOTHING = np.empty(0, dtype=np.int64)
+
+
+def live_markets() -> list[Tournament]:
+    running = Event.objects.open().values("tournament")
+    tournaments = Tournament.objects.filter(pk__in=running, is_staged=False).defer("description")
+    return [tournament for tournament in tournaments if tournament.terms.live_market]
+
+
+def _newest_forecast() -> Any:
+    ids = Forecast.objects.filter(event=OuterRef("pk")).order_by("-pk").values("pk")
+    return Subquery(ids[:1])
+
+
+def publish_prices(tournament: Tournament) -> None:
+    """Of each open event with a new forecast, new bankrolls, or a change that has aged."""
+    open_events = tournament.events.open().alias(newest=_newest_forecast())
+    version = tournament.results_version + market_of(tournament).results_version
+    is_due = (
+        Q(newest__gt=Coalesce(F("price__last_forecast"), 0))
+        | Q(price__weights_version__lt=version)
+        | Q(price__day_ago_until__lte=microseconds(timezone.now()))
+    )
+    due = list(open_events.filter(is_due).only("question_json", "secret", "tournament"))
+    if due:
+        bankrolls = _bankrolls(tournament)
+        for events in batches(tournament, due):
+            _publish(events, bankrolls, version)
+
+
+def _bankrolls(tournament: Tournament) -> Floats:
+    """By entry number. Only those who hold one count, or strangers could make up the quorum."""
+    numbers = np.fromiter(tournament.entries.not_excluded().values_list("number", flat=True), int)
+    known = market_of(tournament).points
+    held = np.append(known, np.nan).take(numbers, mode="clip")
+    held[np.isnan(held)] = known[0] if known.size else START_POINTS  # they have only just come
+    return by_entry(held, numbers, numbers.max(initial=0) + 1)
+
+
+@dataclass
+class _Standing:
+    """Each expert's latest forecast of an event, among the forecasts up to an id."""
+
+    up_to: int = 0
+    latest: Submissions | None = None
+
+
+@lru_cache(256)
+def _standing(event_secret: bytes, question: str) -> _Standing:
+    """Kept between sweeps, so that each reads only the new forecasts."""
+    return _Standing()
+
+
+def _latest(event: Event, newest: int) -> Submissions:
+    standing = _standing(bytes(event.secret), event.question_json)
+    if standing.latest is None or standing.up_to < newest:
+        new = Forecast.objects.filter(pk__gt=standing.up_to, pk__lte=newest)
+        parts = [submissions_of([event], new)[event.pk].latest()]
+        if standing.latest is not None:
+            parts.insert(0, standing.latest)
+        standing.latest, standing.up_to = _merged(event, parts).latest(), newest
+    return standing.latest
+
+
+def _merged(event: Event, parts: Sequence[Submissions]) -> Submissions:
+    is_even = len({part.values.shape[1] for part in parts}) == 1
+    return Submissions.sorted(
+        np.concatenate([part.entries for part in parts]),
+        np.concatenate([part.times for part in parts]),
+        np.concatenate([part.values for part in parts])
+        if is_even
+        else event.question.stack([row for part in parts for row in part.values]),
+    )
+
+
+def _publish(events: Sequence[Event], bankrolls: Floats, version: int) -> None:
+    these = Event.objects.filter(pk__in=[event.pk for event in events])
+    with transaction.atomic():
+        # Saves may commit out of order. Waiting for those in flight leaves no gap below these ids.
+        list(these.select_for_update(no_key=True).order_by("pk").values("pk"))
+        newest = dict(these.values_list("pk", _newest_forecast()))
+    pooled = {it.pk: _pooled(it, _latest(it, newest.get(it.pk) or 0), bankrolls) for it in events}
+    with transaction.atomic():
+        now = microseconds(timezone.now())
+        prices = locked_prices(events)
+        points, changed = [], []
+        for event in events:
+            price, last = prices[event.pk], newest.get(event.pk) or 0
+            if price.is_closing or price.last_forecast > last:  # another worker was quicker
+                continue
+            price.last_forecast, price.weights_version = last, version
+            row, price.median, price.forecasters = pooled[event.pk]
+            points += _move(price, event, row, now)
+            changed.append(price)
+        save_prices(changed, points)
+
+
+def _pooled(event: Event, latest: Submissions, bankrolls: Floats) -> tuple[Ints, Ints, int]:
+    """The price, the median and the number of forecasters; or nothing, below the quorum."""
+    question, held = event.question, bankrolls.take(latest.entries, mode="clip")
+    counts = ~np.isnan(held)
+    if counts.sum() < QUORUM:
+        return _NOTHING, _NOTHING, 0
+    forecasts = latest.values[counts]
+    price = price_of(question, forecasts, weights_of(held[counts]))
+    median = median_of(question, forecasts)
+    return in_whole_percents(question, price), in_whole_percents(question, median), len(forecasts)
+
+
+def _move(price: Price, event: Event, row: Ints, now: int) -> list[Point]:
+    """A price that stays the same adds no point, so the history does not show who was active."""
+    question, points = event.question, []
+    if row.size and not np.array_equal(row, price.row):
+        at = max(now, int(price.outline_times.max(initial=0)) + 1)
+        if not price.point_count:
+            price.day_ago = levels_of(question, row[None])[0]
+        elif price.day_ago_until is None:
+            price.day_ago_until = at + _DAY
+        points = add_points(price, question, np.array([at]), row[None])
+        price.was_live = True
+    if price.day_ago_until is not None and price.day_ago_until <= now:
+        _age(price, event, now)
+    price.row, price.change = row, None
+    if row.size:
+        leading = leading_level(question, price.levels[-1])
+        price.change = round(float(price.levels[-1, leading] - price.day_ago[leading]), 6)
+    return points
+
+
+def _age(price: Price, event: Event, now: int) -> None:
+    points = PricePoint.objects.filter(event=event)
+    then = points.filter(at__lte=now - _DAY).latest("at")
+    price.day_ago = levels_of(event.question, then.row[None])[0]
+    price.day_ago_until = None
+    if then.place + 1 < price.point_count:
+        following = points.filter(place=then.place + 1).values_list("at", flat=True).first()
+        price.day_ago_until = (following or int(price.outline_times[-1])) + _DAY

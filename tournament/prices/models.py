@@ -1,0 +1,108 @@
+from datetime import datetime
+
+import numpy as np
+from django.db import models
+
+from forecasting.crowd import SPREAD_BINS
+from forecasting.units import Floats, Ints
+from tournament.arrays import FloatsField, IntsField
+from tournament.events.models import Event
+from tournament.leases import Leased
+from tournament.tournaments.models import Tournament
+
+
+class MarketState(Leased):
+    """A tournament's bankrolls. They follow from the losses, so this is only ever a copy."""
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="market_state")
+    results_version = models.IntegerField(default=-1)
+    entry_count = models.IntegerField(default=-1)
+    priced_version = models.IntegerField(default=-1)
+    """The results that the closed events' prices have caught up with."""
+    points = FloatsField()
+    """By entry number, and NaN for one that holds no bankroll. Index 0 is a newcomer's."""
+    events = IntsField()
+    """The numbers of those that have moved the bankrolls, in that order. Then, for each:"""
+    lotteries = IntsField()
+    stakes = FloatsField()
+    mean_losses = FloatsField()
+    checkpoints = FloatsField()
+    """`points` before every `checkpoint_every`-th lottery."""
+    checkpoint_every = models.PositiveIntegerField(default=1)
+
+    def is_of(self, tournament: Tournament) -> bool:
+        kept = self.results_version, self.entry_count
+        return kept == (tournament.results_version, tournament.entry_count)
+
+    def checkpoint(self, index: int) -> Floats:
+        """Empty if newer figures have been stored since these were read."""
+        checkpoints: Floats | None = vars(self).get("checkpoints")
+        if checkpoints is None:  # they are large, so a reader that keeps the rest defers them
+            same = MarketState.objects.filter(
+                pk=self.pk, results_version=self.results_version, entry_count=self.entry_count
+            )
+            checkpoints = same.values_list("checkpoints", flat=True).first()
+        size = len(self.points)
+        return np.empty(0) if checkpoints is None else checkpoints[index * size :][:size]
+
+
+class Price(models.Model):
+    """An event's price, and all that a page shows of its past. Read it through `quotes`."""
+
+    event = models.OneToOneField(Event, models.CASCADE, related_name="price")
+    row = IntsField()
+    """A forecast. Empty while there is nothing to show."""
+    point_count = models.PositiveIntegerField(default=0)
+    outline_times = IntsField()
+    outline = FloatsField()
+    """Enough of its points for a chart, as `levels_of` gives them."""
+    trend = FloatsField()
+    was_live = models.BooleanField(default=False)
+    """Its points were published one by one, and not worked out after the close."""
+
+    # While the event is open
+    median = IntsField()
+    forecasters = models.PositiveIntegerField(default=0)
+    last_forecast = models.BigIntegerField(default=0)
+    weights_version = models.IntegerField(default=-1)
+    change = models.FloatField(null=True)
+    day_ago = FloatsField()
+    day_ago_until = models.BigIntegerField(null=True)
+    """The levels that `change` is measured from, and when the next point takes their place."""
+
+    # After the close
+    is_closing = models.BooleanField(default=False)
+    cut_at = models.DateTimeField(null=True)
+    """When the outcome became known, if that was before the close. Later forecasts are left out."""
+    spread = IntsField()
+    outcome = models.TextField(blank=True)
+    loss = models.FloatField(null=True)
+    """On that outcome, scored as an expert would be."""
+
+    @property
+    def levels(self) -> Floats:
+        """`[time, level]`."""
+        return self.outline.reshape(len(self.outline_times), -1 if self.outline.size else 0)
+
+    @property
+    def histograms(self) -> Ints:
+        """`[option, tenth of the scale]`."""
+        return np.reshape(self.spread, (-1, SPREAD_BINS))
+
+
+def cut_at(known_at: datetime | None, closes_at: datetime) -> datetime | None:
+    return known_at if known_at and known_at < closes_at else None
+
+
+class PricePoint(models.Model):
+    """Append-only, once published."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="price_points", db_index=False)
+    place = models.PositiveIntegerField()
+    """From 0, so that any page of the history costs the same."""
+    at = models.BigIntegerField()
+    row = IntsField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "place"], name="price_place")]
+        indexes = [models.Index(fields=["event", "at"], name="price_time")]

@@ -1,0 +1,77 @@
+"""What may be shown of each event's price. It costs the same however many forecasts there are."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+from django.db.models.functions import Abs
+
+from forecasting.units import Floats, Ints
+from tournament.events.models import Event
+from tournament.prices.history import listed
+from tournament.prices.models import Price, cut_at
+from tournament.tournaments.models import Tournament
+
+MOST_MOVED = Abs("price__change").desc(nulls_last=True)
+"""For ordering events."""
+
+_COLUMNS = ("event", "row", "median", "forecasters", "change", "trend", "is_closing", "cut_at")
+
+
+@dataclass(frozen=True)
+class Quote:
+    event: Event
+    price: Ints
+    """A forecast, as `median` is. Unless `has_price`, it is the median."""
+    median: Ints
+    forecasters: int
+    has_price: bool = True
+    """Bandit mode has none, and for a moment after the close it is being worked out."""
+    is_live: bool = False
+    change: float | None = None
+    """Over the last day, as a share of the scale. Only a live price has one."""
+    trend: Floats = field(default_factory=lambda: np.empty(0))
+
+    @property
+    def listed_price(self) -> list[float] | None:
+        return self._listed(self.price) if self.has_price else None
+
+    @property
+    def listed_median(self) -> list[float]:
+        return self._listed(self.median)
+
+    def _listed(self, row: Ints) -> list[float]:
+        return listed(self.event.question, row[None], whole_percents=self.is_live)[0]
+
+
+def quotes_of(tournament: Tournament, events: Collection[Event]) -> dict[int, Quote]:
+    """By the event's id. A sealed event has none, nor has a live one below its quorum."""
+    is_live = tournament.terms.live_market
+    shown = {event.pk: event for event in events if event.is_counted or is_live}
+    quotes = {
+        pk: Quote(event, event.crowd, event.crowd, event.forecaster_count, has_price=False)
+        for pk, event in shown.items()
+        if event.crowd.size
+    }
+    if tournament.is_bandit:
+        return quotes
+    prices = Price.objects.filter(event__in=list(shown)).values_list(*_COLUMNS)
+    for pk, row, median, forecasters, change, trend, is_closing, cut in prices:
+        event = shown[pk]
+        if not row.size:
+            continue
+        if not (event.is_counted or is_closing):
+            quotes[pk] = Quote(event, row, median, forecasters, True, True, change, trend)
+        elif pk in quotes and is_closing and cut == cut_at(event.known_at, event.closes_at):
+            quotes[pk] = Quote(event, row, event.crowd, event.forecaster_count, trend=trend)
+    return quotes
+
+
+def price_losses(tournament: Tournament) -> dict[int, float]:
+    """Each resolved event's, by its number."""
+    scored = Price.objects.filter(event__tournament=tournament, loss__isnull=False)
+    return {
+        number: loss
+        for number, loss in scored.values_list("event__number", "loss")
+        if loss is not None
+    }
