@@ -1,1 +1,46 @@
-"""Truthful selection of forecasters, on NumPy arrays. Nothing here imports Django."""
+"""Prizes and selection under which honest forecasts pay, on NumPy arrays. No Django.
+
+>>> import forecasting
+>>> losses = forecasting.binary_losses([[0.8, 0.4]], happened=[True])
+>>> forecasting.final_bankrolls(losses).round().tolist()
+[1144.0, 856.0]
+
+Each name below is loaded when it is first used, so importing one module loads no other.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "InvalidInput",
+    "binary_losses",
+    "compare_rules",
+    "expected_regret",
+    "final_bankrolls",
+    "final_odds",
+    "measure_lies",
+    "read_losses",
+    "split_purse",
+]
+
+if TYPE_CHECKING:
+    from forecasting.errors import InvalidInput
+    from forecasting.everyday import (
+        binary_losses,
+        compare_rules,
+        expected_regret,
+        final_bankrolls,
+        final_odds,
+        measure_lies,
+        read_losses,
+        split_purse,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module("forecasting.everyday"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -10,7 +10,7 @@ import numpy as np
 
 from forecasting.parameters import Parameter
 from forecasting.randomness import Source
-from forecasting.units import Bools, Floats, Ints
+from forecasting.units import CERTAIN, Bools, Floats, Ints
 
 
 class LossTable(Protocol):
@@ -27,6 +27,8 @@ class LossTable(Protocol):
 
 
 class Truthfulness(Enum):
+    """From the strongest guarantee down."""
+
     EXACT = "truthful"
     WEAK = "weakly truthful"
     MYOPIC = "truthful for the next round only"
@@ -134,6 +136,11 @@ class Rule(ABC):
     @classmethod
     def parameter_names(cls) -> set[str]:
         return {each.name for each in fields(cls)}
+
+    @property
+    def stated_parameters(self) -> dict[str, float]:
+        """As fractions."""
+        return {each.name: getattr(self, each.name) / CERTAIN for each in self.parameters}
 
     def play(self, losses: LossTable, source: Source, draws: int = 1) -> Play:
         """Hold `draws` independent draws. A lone expert wins outright."""

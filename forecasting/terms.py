@@ -15,7 +15,7 @@ from forecasting.prizes import NEEDS_BANKROLLS, PrizeKind, check_prizes
 from forecasting.rules import DEFAULT_RULE, PARAMETERS, RULES, rule_class, titles_taking
 from forecasting.rules.market import Market
 from forecasting.scoring import Scoring
-from forecasting.selection import Rule, Setting
+from forecasting.selection import Rule, Setting, Truthfulness
 
 Whole: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 DrawKind: TypeAlias = Literal["round", "final"]
@@ -109,7 +109,7 @@ class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     ] = "ranked"
     prizes: Annotated[
         tuple[Whole, ...],
-        Term("Prize", "The whole purse, or ranked prizes one to a line.", "list of hundredths"),
+        Term("Amount", "Optional. A purse, or ranked prizes one to a line.", "list of hundredths"),
     ] = ()
     least_prize: Annotated[
         Whole,
@@ -156,7 +156,9 @@ class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=Tr
                 "must both use its rule.",
                 "final_rule",
             )
-        in_use = {self.rule_class, self.final_rule_class, *([] if self.is_bandit else [Market])}
+        in_use = [self.rule_class, self.final_rule_class]
+        if not self.is_bandit:
+            in_use.append(Market)
         for name, value in self.parameters.items():
             if not any(rule.takes(name) for rule in in_use):
                 raise InvalidInput(f"The {name} applies only to {titles_taking(name)}.", name)
@@ -209,6 +211,12 @@ class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=Tr
         return rule_class(self.final_rule or self.rule, field="final_rule")
 
     @property
+    def truthfulness(self) -> Truthfulness:
+        """The weaker of the two rules' guarantees."""
+        both = self.rule_class.truthfulness, self.final_rule_class.truthfulness
+        return max(both, key=list(Truthfulness).index)
+
+    @property
     def is_bandit(self) -> bool:
         return self.rule_class.is_bandit
 
@@ -222,7 +230,11 @@ class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=Tr
 
     @property
     def pays_by_bankroll(self) -> bool:
-        return self.prize_kind == "split" and issubclass(self.final_rule_class, Market)
+        return self.prize_kind == "split" and self.final_is_market
+
+    @property
+    def final_is_market(self) -> bool:
+        return issubclass(self.final_rule_class, Market)
 
     @property
     def final_is_drawn(self) -> bool:
@@ -239,6 +251,11 @@ class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     def market(self) -> Market:
         """What keeps the bankrolls, which every tournament has outside bandit mode."""
         return Market.suited_to(self._setting(roster=1, is_final=True))
+
+    @property
+    def lots(self) -> int:
+        """How many equal lots a least prize cuts the purse into."""
+        return self.least_prize and self.prizes[0] // self.least_prize
 
     def draw_rule(self, kind: DrawKind, roster: int) -> Rule:
         """The rule with its parameters, for a roster of this many experts."""

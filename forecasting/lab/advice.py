@@ -1,6 +1,7 @@
 """What each live rule would do for a tournament of a given size."""
 
-from typing import TypedDict
+import math
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
@@ -8,16 +9,23 @@ from forecasting import limits
 from forecasting.batches import Progress, affordable, no_progress
 from forecasting.lab.simulation import Estimate
 from forecasting.lab.worlds import SKILL_IN_WORDS, make_world
-from forecasting.odds import estimate_odds
+from forecasting.odds import Odds, rule_odds
+from forecasting.odds_curve import pool_along_losses
 from forecasting.randomness import Simulation
-from forecasting.rules import RULES, suited_rule
-from forecasting.selection import Setting, Truthfulness
-from forecasting.units import Floats
+from forecasting.rules import DEFAULT_FINAL_RULE, RULES, suited_rule
+from forecasting.selection import Setting
+from forecasting.units import Floats, Ints
 
 ASSUMPTION = f"{SKILL_IN_WORDS} One entrant always says 50%."
+TRUTHFUL_DRAW = "knockout"
+"""Of the rules with a proof, the one that follows skill best."""
 
-_BUDGET = 5_000_000
-_NEAR_A_RAFFLE = 0.2
+THOROUGH, QUICK = 8_000_000, 1_000_000
+"""Roughly how many random numbers a rule gets."""
+
+_NEAR_A_RAFFLE = 0.3
+_NEARLY_AS_GOOD = 0.9
+_LEAST_WORLDS = 4
 
 
 class RuleAdvice(TypedDict):
@@ -27,8 +35,12 @@ class RuleAdvice(TypedDict):
     edge: float
     edge_margin: float
     best: float
+    best_margin: float
     median: float
     uninformed: float
+    """These three are chances of first place, which are also expected shares of a split purse."""
+    largest: float
+    """The largest of them that any entrant has."""
 
 
 class Advice(TypedDict):
@@ -40,61 +52,112 @@ class Advice(TypedDict):
     recommendation: str
 
 
-def advise(experts: int, events: int, seed: int = 0, progress: Progress = no_progress) -> Advice:
+class _Season(NamedTuple):
+    totals: Ints
+    odds: Odds
+
+
+def _world_cost(experts: int, events: int) -> int:
+    """In random numbers. Each step of a market and each expert's curve has a fixed cost too."""
+    return (events + 20) * (experts + 400)
+
+
+def is_quick(experts: int, events: int) -> bool:
+    """Whether the `QUICK` budget is enough at this size. It takes about a tenth of a second."""
+    return _LEAST_WORLDS * _world_cost(experts, events) <= 1.2 * QUICK
+
+
+def advise(
+    experts: int,
+    events: int,
+    seed: int = 0,
+    progress: Progress = no_progress,
+    budget: int = THOROUGH,
+) -> Advice:
     """Odds in the final draw. The best and the median entrant are those by loss in hindsight."""
     limits.check_lab_size(experts, events)
-    worlds = affordable(_BUDGET, experts * events, 5, 40)
-    draws = affordable(_BUDGET // worlds, experts + events, 50, 2000)
-    source = Simulation(seed)
-    boldness = np.append(np.ones(experts - 1), 0)
-    found: dict[str, list[Floats]] = {name: [] for name in RULES}
+    worlds = affordable(budget, _world_cost(experts, events), _LEAST_WORLDS, budget // 40_000)
+    draws = affordable(budget // worlds, experts + events, 50, 5000)
+    source, boldness = Simulation(seed), np.append(np.ones(experts - 1), 0)
+    rules = {name: suited_rule(name, Setting(events, experts)) for name in RULES}
+    seasons: dict[str, list[_Season]] = {name: [] for name in rules}
     for done in range(worlds):
         progress(done, worlds)
         losses = make_world("steady", events, experts, source.generator).losses(boldness)
-        order = np.argsort(losses.sum(axis=0))
-        # The middle tenth have nearly the median's odds, and far less sampling error.
-        middle = order[experts * 9 // 20 : experts * 11 // 20 + 1]
-        for name, figures in found.items():
-            rule = suited_rule(name, Setting(events, experts))
-            odds = estimate_odds(rule.play_unobserved, losses, source, draws)
-            chances = odds.chances
-            figures.append(
-                np.array([odds.edge or 0, chances[order[0]], chances[middle].mean(), chances[-1]])
-            )
-    rows = [_row(name, Estimate.over(figures)) for name, figures in found.items()]
-    choice = max(filter(_asks_all_truthfully, rows), key=lambda row: row["edge"])
+        totals = losses.sum(axis=0)
+        for name, rule in rules.items():
+            odds = rule_odds(rule, losses, source, draws, pooled=False)
+            seasons[name].append(_Season(totals, odds))
+    rows = {name: _row(name, each) for name, each in seasons.items()}
+    recommended, recommendation = _recommend(rows[DEFAULT_FINAL_RULE], rows[TRUTHFUL_DRAW])
     return Advice(
         experts=experts,
         events=events,
         assumption=ASSUMPTION,
-        rules=rows,
-        recommended=choice["rule"],
-        recommendation=_sentence(choice),
+        rules=sorted(rows.values(), key=lambda row: -row["edge"]),
+        recommended=recommended,
+        recommendation=recommendation,
     )
 
 
-def _row(name: str, estimate: Estimate) -> RuleAdvice:
-    edge, best, median, uninformed = estimate.mean.tolist()
+def _pooled_chances(totals: Ints, odds: list[Odds]) -> Floats:
+    """`[world, expert]`, from one curve through all the worlds."""
+    chances, _ = pool_along_losses(
+        np.concatenate([each.chances for each in odds]) / len(odds),
+        np.concatenate([each.errors for each in odds]) / len(odds),
+        (totals - totals.mean(axis=1, keepdims=True)).ravel(),
+    )
+    chances = chances.reshape(totals.shape)
+    return chances / chances.sum(axis=1, keepdims=True)
+
+
+def _row(name: str, seasons: list[_Season]) -> RuleAdvice:
+    totals, odds = np.array([it.totals for it in seasons]), [it.odds for it in seasons]
+    chances = _pooled_chances(totals, odds)
+    by_loss = np.take_along_axis(chances, totals.argsort(axis=1), axis=1)
+    edge = Estimate.over([np.array(each.edge or 0) for each in odds])
+    best = Estimate.over([*by_loss[:, 0]])
     return RuleAdvice(
         rule=name,
         label=RULES[name].title,
         guarantee=RULES[name].truthfulness.value,
-        edge=edge,
-        edge_margin=float(estimate.margin[0]),
-        best=best,
-        median=median,
-        uninformed=uninformed,
+        edge=float(edge.mean),
+        edge_margin=float(edge.margin),
+        best=float(best.mean),
+        best_margin=float(best.margin),
+        median=float(np.median(by_loss, axis=1).mean()),
+        uninformed=float(chances[:, -1].mean()),
+        largest=float(chances.max(axis=1).mean()),
     )
 
 
-def _asks_all_truthfully(row: RuleAdvice) -> bool:
-    rule = RULES[row["rule"]]
-    return rule.truthfulness is Truthfulness.EXACT and not rule.is_bandit
+def _recommend(market: RuleAdvice, draw: RuleAdvice) -> tuple[str, str]:
+    if draw["edge"] >= _NEARLY_AS_GOOD * max(market["edge"], _NEARLY_AS_GOOD):
+        return draw["rule"], (
+            f"Use an exactly truthful draw ({draw['label']}): with this many events it follows "
+            "skill about as well as bankrolls do, and it has a proof."
+        )
+    luck = "mostly" if draw["edge"] < 0.5 else "partly"
+    if market["edge"] < _NEAR_A_RAFFLE:
+        return market["rule"], (
+            "Pay by bankroll, and add events if you can: with so few, no honest rule can tell "
+            "the entrants far apart."
+        )
+    return market["rule"], (
+        "Pay by bankroll: it follows skill, and is nearly truthful. An exactly truthful draw "
+        f"({draw['label']}) has a proof, but at this size it is {luck} luck."
+    )
 
 
-def _sentence(choice: RuleAdvice) -> str:
-    advice = f"Choose {choice['label']}: of the truthful rules it has the highest edge here"
-    if choice["edge"] < _NEAR_A_RAFFLE:
-        remedy = "add events or split the prize"
-        return f"{advice}, but at {choice['edge']:.2f} it is close to a raffle, so {remedy}."
-    return f"{advice}, {choice['edge']:.2f}."
+def times_even(chance: float, experts: int, margin: float = 0) -> str:
+    """As a multiple of an even share, with two digits, or one if the second would be noise.
+
+    >>> times_even(0.00437, 3000), times_even(0.0243, 3000, margin=0.007), times_even(0.001, 24)
+    ('13 times', '70 times', 'under 0.1 times')
+    """
+    multiple = chance * experts
+    if multiple < 0.05:
+        return "under 0.1 times"
+    digits = 1 if margin > chance / 5 else 2
+    decimals = min(1, digits - 1 - math.floor(math.log10(multiple)))
+    return f"{round(multiple, decimals):,.{max(0, decimals)}f} times"

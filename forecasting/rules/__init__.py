@@ -34,6 +34,13 @@ def titles_taking(parameter: str) -> str:
     return " or ".join(rule.title for rule in RULES.values() if rule.takes(parameter))
 
 
+def read_parameters(stated: Mapping[str, float | None]) -> dict[str, int]:
+    """From fractions to millionths, without those that are None."""
+    if unknown := stated.keys() - PARAMETERS.keys():
+        raise InvalidInput(f"No rule has a parameter “{min(unknown)}”.")
+    return {name: PARAMETERS[name].read(it) for name, it in stated.items() if it is not None}
+
+
 def _taking(name: str, parameters: Iterable[str]) -> type[Rule]:
     rule = rule_class(name, ALL_RULES)
     if unknown := set(parameters) - rule.parameter_names():

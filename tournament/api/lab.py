@@ -13,14 +13,14 @@ class Size(Input):
 
 class AdviceShown(msgspec.Struct):
     advice: Advice | None
-    """Null while it is being worked out: ask again in a second."""
+    """Null while a large size is being worked out: ask again in a second."""
 
 
 class RuleAdvice(Endpoint):
     @operation()
     def get(self, query: Size) -> AdviceShown:
-        """Each rule's edge and odds for a tournament of about this size."""
-        return AdviceShown(advice_for(query.experts, query.events))
+        """Each rule's edge and odds for a tournament of this size. A large one needs a token."""
+        return AdviceShown(advice_for(self.request, query.experts, query.events))
 
 
 site_routes = [

@@ -15,7 +15,7 @@ def _picture(text: str) -> Path:
     return Path(text)
 
 
-def add_plot_option(parser: argparse.ArgumentParser) -> None:
+def add_plot_option(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--plot", type=_picture, metavar="FILE", help="draw it: PNG, SVG or PDF")
 
 

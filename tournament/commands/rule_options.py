@@ -7,7 +7,7 @@ from typing import Any, get_args
 from forecasting.errors import InvalidInput
 from forecasting.files.numbers import typed_number
 from forecasting.prizes import PrizeKind
-from forecasting.rules import ALL_RULES, DEFAULT_RULE, PARAMETERS, suited_rule
+from forecasting.rules import ALL_RULES, DEFAULT_RULE, PARAMETERS, read_parameters, suited_rule
 from forecasting.selection import Rule, Setting
 from forecasting.terms import Terms
 from forecasting.units import hundredths
@@ -79,8 +79,7 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
 
 def parameters_from(options: argparse.Namespace) -> dict[str, Any]:
     """Those that were given, in millionths."""
-    given = {name: getattr(options, name) for name in PARAMETERS}
-    return {name: PARAMETERS[name].read(it) for name, it in given.items() if it is not None}
+    return read_parameters({name: getattr(options, name) for name in PARAMETERS})
 
 
 def terms_from(options: argparse.Namespace, events: int) -> Terms:
@@ -97,6 +96,6 @@ def terms_from(options: argparse.Namespace, events: int) -> Terms:
     )
 
 
-def rule_from(options: argparse.Namespace, rounds: int, experts: int) -> Rule:
-    setting = Setting(max(1, rounds), experts, chosen=parameters_from(options))
+def rule_from(options: argparse.Namespace, rounds: int, experts: int, prizes: int = 1) -> Rule:
+    setting = Setting(max(1, rounds), experts, max(1, prizes), parameters_from(options))
     return suited_rule(options.mechanism, setting)

@@ -8,7 +8,7 @@ from tournament.leases import leased, take_lease
 _AT_ONCE = 2
 
 
-@sweep(0.5)
+@sweep(1)
 def sweep_advice() -> None:
     waiting = StoredAdvice.objects.filter(advice__isnull=True)
     for advice_id in waiting.order_by("-pk").values_list("pk", flat=True)[:_AT_ONCE]:

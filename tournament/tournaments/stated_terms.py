@@ -8,15 +8,17 @@ import msgspec
 from django.conf import settings
 
 from forecasting.errors import InvalidInput
-from forecasting.rules import DEFAULT_RULE, PARAMETERS
+from forecasting.rules import DEFAULT_FINAL_RULE, PARAMETERS
 from forecasting.terms import TERMS, Held, Terms
 from forecasting.units import CERTAIN, amount_of, hundredths
 from tournament.texts import check_text
 
+MOST_PRIZES = 1000
+
 _STATED_TYPES: dict[Held, Any] = {
     "millionths": float | None,
     "hundredths": Decimal,
-    "list of hundredths": Annotated[tuple[Decimal, ...], msgspec.Meta(max_length=1000)],
+    "list of hundredths": Annotated[tuple[Decimal, ...], msgspec.Meta(max_length=MOST_PRIZES)],
 }
 _STATING: dict[Held, Callable[[Any], Any]] = {
     "as stated": lambda value: value,
@@ -64,8 +66,9 @@ class StatedTerms(_StatedFields, frozen=True, forbid_unknown_fields=True):
         check_text(stated["unit"], "unit", 20)
         given = {name: _held(name, value) for name, value in stated.items() if value is not None}
         if "rule" not in given:
-            given = {"rule": DEFAULT_RULE} | given
-        return Terms(**{"beacon": uses_beacon_by_default(Terms(**given))} | given)
+            given.setdefault("final_rule", DEFAULT_FINAL_RULE)
+        given.setdefault("beacon", uses_beacon_by_default(Terms(**given)))
+        return Terms(**given)
 
 
 def uses_beacon_by_default(terms: Terms) -> bool:

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from tournament.pages.lab import views
+from tournament.pages.lab import advice, honesty
 
 tournament_routes = [
-    path("honesty/", views.honesty_here, name="honesty-here"),
+    path("honesty/", honesty.honesty_here, name="honesty-here"),
 ]
 site_routes = [
-    path("honesty/", views.honesty, name="honesty"),
-    path("advice/", views.advice, name="advice"),
+    path("honesty/", honesty.honesty, name="honesty"),
+    path("advice/", advice.advice, name="advice"),
 ]

@@ -1,18 +1,33 @@
-"""A tournament's rules."""
+"""A tournament's rules, with enough to work out each loss and each payment."""
 
 from django.http import HttpResponse
 
-from forecasting.prizes import split_luck
+from forecasting.prizes import split_draws, split_luck
+from forecasting.questions import Date, Numeric
+from forecasting.units import CERTAIN, loss_matrix
 from tournament.pages.access import Visit, tournament_page
+from tournament.tournaments.stated_terms import uses_beacon_by_default
+
+_EXAMPLE = loss_matrix([[0.04, 0.36]])
 
 
 @tournament_page
 def rules(visit: Visit) -> HttpResponse:
-    tournament = visit.tournament
+    tournament, terms = visit.tournament, visit.tournament.terms
     experts = tournament.entries.not_excluded().count()
-    events = tournament.events.published().count()
+    published = tournament.events.published()
+    events = published.count()
+    oldest_range = published.filter(kind__in=["numeric", "date"]).order_by("number").first()
+    question = oldest_range and oldest_range.question
     return visit.render(
         "terms/rules.html",
-        rule=tournament.terms.draw_rule("round", roster=experts),
+        rule=terms.draw_rule("round", roster=experts),
+        final_rule=terms.draw_rule("final", roster=experts),
+        events=events,
+        stake=f"{terms.market.stake / CERTAIN:g}",
+        example=terms.market.bankrolls(_EXAMPLE).points.tolist(),
+        draws=split_draws(events, experts),
         luck=split_luck(events, experts),
+        has_grids=isinstance(question, Numeric | Date) and question.is_on_grid,
+        beacon_is_usual=uses_beacon_by_default(terms),
     )

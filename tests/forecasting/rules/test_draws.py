@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forecasting.errors import InvalidInput
 from forecasting.lab.enumeration import every_branch
 from forecasting.odds import estimate_odds
 from forecasting.points import held_losses
@@ -15,10 +14,9 @@ from forecasting.regret import estimate_bandit_regret, replay
 from forecasting.rules import ALL_RULES, make_rule, suited_rule
 from forecasting.rules.knockout import schedule
 from forecasting.selection import Setting
-from forecasting.terms import Terms
 from forecasting.units import WORST, loss_matrix
 
-VECTORS = Path(__file__).with_name("vectors")
+VECTORS = Path(__file__).parents[1] / "vectors"
 EXACT_ODDS = json.loads((VECTORS / "exact-odds.json").read_text())
 SCHEDULES = json.loads((VECTORS / "knockout-schedules.json").read_text())
 SOURCES = {
@@ -134,30 +132,3 @@ def test_the_bandit_interval_covers_the_true_regret():
     truth = incurred.sum() - losses.sum(axis=0).min()
     assert 0 < found.low[-1] < truth < found.high[-1]
     assert found.estimate[-1] == pytest.approx(truth, rel=0.1)
-
-
-@pytest.mark.parametrize(
-    ("terms", "reason"),
-    [
-        ({"rule": "wsu"}, "is one of"),
-        ({"prizes": (1, 2), "unit": "EUR"}, "never rise"),
-        ({"rule": "fpl-elf-eps", "epsilon": 2_000_000}, "at most 1"),
-        ({"rule": "fpl-elf-eps"}, "planned number"),
-        ({"epsilon": 5}, "only to FPL-ELF, bandit"),
-        ({"tolerance": 5}, "only to Hedge"),
-        ({"live_market": True}, "average scoring"),
-        (
-            {
-                "rule": "fpl-elf-eps",
-                "epsilon": 5,
-                "prize_kind": "no-draw",
-                "prizes": (1,),
-                "unit": "x",
-            },
-            "everyone's losses",
-        ),
-    ],
-)
-def test_terms_that_do_not_fit_are_refused(terms, reason):
-    with pytest.raises(InvalidInput, match=reason):
-        Terms(**terms)

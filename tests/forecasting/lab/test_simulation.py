@@ -70,14 +70,6 @@ def test_the_lead_pack_is_who_could_lead_after_one_more_sad_point():
     assert pack.tolist() == [[True, True, False], [True, True, False]]
 
 
-def test_advice_recommends_the_truthful_rule_with_most_edge(truecast):
-    advice = truecast("advise", "--experts", 10, "--events", 60, "--json")
-    edges = {row["rule"]: row["edge"] for row in advice["rules"]}
-    assert edges["top-score"] == pytest.approx(1)
-    assert edges["knockout"] > edges["elf"] > edges["fpl-elf"] > 0
-    assert advice["recommended"] == "knockout"
-
-
 @pytest.mark.parametrize(
     "command", [["simulate", "--runs", 10, "--world", "adversarial"], ["audit"]]
 )

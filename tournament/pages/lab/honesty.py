@@ -1,4 +1,4 @@
-"""Why honesty pays, and the comparison of the rules."""
+"""Why honesty pays: an expert's chance against their report, under each rule."""
 
 from functools import lru_cache
 from typing import Any
@@ -9,15 +9,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from forecasting.lab.audit import REPORTS, Chances, Situation
-from forecasting.rules import DEFAULT_RULE, make_rule
+from forecasting.rules import DEFAULT_FINAL_RULE, DEFAULT_RULE, make_rule
+from forecasting.rules.market import Market
 from forecasting.selection import Rule
 from forecasting.units import Floats
-from tournament.lab.advice import advice_for
 from tournament.pages.access import Visit, tournament_page
 from tournament.pages.charts import Chart, Series, as_percent, axis_over, percent_axis
 from tournament.pages.forms import Form
 
-_SITUATION = Situation(rivals=(0.35, 0.6, 0.85))
+_ONE_EVENT = Situation(rivals=(0.35, 0.6, 0.85))
+# On a last event the market is exactly truthful, so one event alone would flatter it.
+_WITH_MORE_TO_COME = Situation(_ONE_EVENT.rivals, after=((0.1, 0.3, 0.3, 0.3),) * 5)
 _START = {"belief": 70, "report": 70}
 
 
@@ -26,15 +28,10 @@ class DialsForm(Form):
     report = forms.IntegerField(min_value=0, max_value=100)
 
 
-class SizeForm(Form):
-    experts = forms.IntegerField()
-    events = forms.IntegerField()
-
-
 @lru_cache(64)
 def _chances(rule: Rule) -> Floats:
     """`[report, outcome]`. The situation is fixed, so a visitor cannot make this grow."""
-    chances = Chances(rule, _SITUATION)
+    chances = Chances(rule, _WITH_MORE_TO_COME if isinstance(rule, Market) else _ONE_EVENT)
     return np.array(
         [[chances.given(report, outcome)[0] for outcome in ("yes", "no")] for report in REPORTS]
     )
@@ -43,47 +40,51 @@ def _chances(rule: Rule) -> Floats:
 def _under(rule: Rule, belief: int, report: int) -> dict[str, Any]:
     curve = _chances(rule) @ [belief / 100, 1 - belief / 100]
     best = np.flatnonzero(curve > curve.max() - 1e-12)
+    is_market = isinstance(rule, Market)
+    figure = "Your expected share" if is_market else "Your chance of winning"
     chart = Chart(
         rule.label(),
         "The higher the curve, the better that report serves you.",
         percent_axis("Your report"),
-        axis_over("Your chance of winning", curve, lambda chance: as_percent(chance, 4)),
+        axis_over(figure, curve, lambda chance: as_percent(chance, 4)),
         [
-            Series("Chance", REPORTS.tolist(), curve.tolist()),
+            Series(figure, REPORTS.tolist(), curve.tolist()),
             Series("Your belief", [belief / 100] * 2, [curve.min(), curve.max()], "guide", 2),
             Series("Your report", [report / 100], [curve[report]], "marker", 1),
         ],
     )
-    return {"chart": chart, "chance": curve[report], "best": best[abs(best - belief).argmin()]}
+    return {
+        "chart": chart,
+        "name": rule.name,
+        "is_market": is_market,
+        "truthfulness": rule.truthfulness.name,
+        "figure": figure,
+        "chance": curve[report],
+        "best": best[abs(best - belief).argmin()],
+        "gain": 100 * (curve.max() - curve[belief]),
+    }
 
 
-def _honesty(request: HttpRequest, rule: Rule) -> dict[str, Any]:
+def _honesty(request: HttpRequest, *rules: Rule) -> dict[str, Any]:
     form = DialsForm(request.GET)
     dials = form.cleaned_data if form.is_valid() else _START
-    rules = dict.fromkeys([make_rule("top-score"), rule])
+    shown = {rule.name: rule for rule in (make_rule("top-score"), *rules)}
     return {
-        "rivals": _SITUATION.rivals,
-        "rules": [_under(each, **dials) for each in rules],
+        "rivals": _ONE_EVENT.rivals,
+        "rules": [_under(each, **dials) for each in shown.values()],
         **dials,
     }
 
 
 def honesty(request: HttpRequest) -> HttpResponse:
-    context = _honesty(request, make_rule(DEFAULT_RULE))
+    context = _honesty(request, make_rule(DEFAULT_FINAL_RULE), make_rule(DEFAULT_RULE))
     return render(request, "lab/honesty.html", context | {"frame": "base.html"})
 
 
 @tournament_page
 def honesty_here(visit: Visit) -> HttpResponse:
-    rule = visit.tournament.terms.draw_rule("round", visit.tournament.entry_count)
+    terms, roster = visit.tournament.terms, visit.tournament.entry_count
+    rules = terms.draw_rule("final", roster), terms.draw_rule("round", roster)
     return visit.render(
-        "lab/honesty.html", frame="tournament/base.html", **_honesty(visit.request, rule)
+        "lab/honesty.html", frame="tournament/base.html", **_honesty(visit.request, *rules)
     )
-
-
-def advice(request: HttpRequest) -> HttpResponse:
-    form, found = SizeForm({"experts": "30", "events": "50"} | request.GET.dict()), None
-    if form.is_valid():
-        with form.showing_refusals():
-            found = advice_for(**form.cleaned_data)
-    return render(request, "lab/advice.html", {"form": form, "advice": found})

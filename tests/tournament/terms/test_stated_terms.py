@@ -1,0 +1,61 @@
+import pytest
+
+from tests.tournament.season import Api, account
+
+PURSE = {"unit": "EUR", "prize_kind": "split", "prizes": ["2000"]}
+
+
+def created(expect=None, **terms):
+    account("organiser", may_organise=True)
+    body = {"slug": "new", "title": "New", "terms": terms}
+    return Api("organiser")("post", "tournaments/", body, expect)
+
+
+@pytest.mark.parametrize(
+    ("named", "rules"),
+    [
+        ({}, ("fpl-elf", "market")),
+        ({"rule": "fpl-elf"}, ("fpl-elf", "fpl-elf")),
+        ({"rule": "knockout"}, ("knockout", "knockout")),
+        ({"final_rule": "knockout"}, ("fpl-elf", "knockout")),
+        ({"rule": "elf", "final_rule": "market"}, ("elf", "market")),
+    ],
+)
+def test_the_final_is_a_market_unless_a_rule_is_named(clock, named, rules):
+    terms = created(**named)["terms"]
+    assert (terms["rule"], terms["final_rule"]) == rules
+
+
+def test_terms_come_back_in_the_units_that_they_were_given_in(clock):
+    terms = created(**PURSE, stake=0.25, least_prize="20.5")["terms"]
+    assert (terms["stake"], terms["least_prize"], terms["prizes"]) == (0.25, "20.50", ["2000.00"])
+
+
+@pytest.mark.parametrize("stake", [0, -0.1, 0.91, 50, 1e-9])
+def test_a_bad_stake_is_refused_with_the_reason(clock, stake):
+    assert "at most 0.9" in str(created(400, stake=stake))
+
+
+def test_a_least_prize_above_the_purse_is_refused_with_the_reason(clock):
+    assert "above the whole purse" in str(created(400, **PURSE, least_prize="2000.01"))
+
+
+def test_an_unknown_term_is_refused(clock):
+    assert "steak" in str(created(400, steak=0.5))
+
+
+@pytest.mark.parametrize(
+    ("url", "terms", "beacon"),
+    [
+        ("https://example.org", PURSE | {"least_prize": "20"}, True),
+        ("https://example.org", {"unit": "EUR", "round_fee": "1"}, True),
+        ("https://example.org", PURSE | {"least_prize": "20", "beacon": False}, False),
+        ("https://example.org", PURSE, False),
+        ("", PURSE | {"least_prize": "20"}, False),
+    ],
+)
+def test_a_published_site_uses_the_beacon_where_a_draw_decides_money(
+    clock, settings, url, terms, beacon
+):
+    settings.SITE_URL = url
+    assert created(**terms)["terms"]["beacon"] is beacon
