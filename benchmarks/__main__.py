@@ -3,10 +3,13 @@ from importlib import import_module
 
 BENCHMARKS = {
     "site": "the busiest requests, in units of a bare Django view (the default)",
-    "scale": "every page, endpoint and command, from the demo to 20,000 experts x 500 events",
+    "pages": "every page, form and endpoint, in a small tournament and a large one",
+    "rush": "3,000 saves in the last ten seconds, beside other troubles",
+    "scale": "the commands and the costliest requests, up to 20,000 experts x 500 events",
     "lab": "simulations against NumPy's random numbers",
     "panels": "fits against scikit-learn, and how the gain from lying shrinks",
-    "contests": "edges, regrets and crowd forecasts on real contests",
+    "contests": "edges and regrets on real contests",
+    "market": "the market beside Metaculus's prize rule, its limits and its speed",
     "theory": "regret against the number of rounds and experts; draws the plots in docs/",
 }
 
@@ -18,8 +21,13 @@ parser.add_argument(
     default="site",
     help="; ".join(f"{name}: {what}" for name, what in BENCHMARKS.items()),
 )
-parser.add_argument("--sqlite", action="store_true", help="site and scale: embedded mode")
-parser.add_argument("--gunicorn", action="store_true", help="site: on the unit's own server")
-parser.add_argument("--data", metavar="FOLDER", help="contests and scale: real contests")
+parser.add_argument("--sqlite", action="store_true", help="site, rush and scale: embedded mode")
+parser.add_argument(
+    "--beside", metavar="FOLDER", help="site, rush and scale: measure this checkout too"
+)
+parser.add_argument(
+    "--share", type=float, default=1, help="site, pages, rush and scale: this part of the experts"
+)
+parser.add_argument("--data", metavar="FOLDER", help="contests, market and scale: real contests")
 options = parser.parse_args()
 import_module(f"benchmarks.{options.name}").run(options)

@@ -35,18 +35,36 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def command_cost(
-    command: Sequence[object], environment: Mapping[str, str] = os.environ
+    command: Sequence[object], environment: Mapping[str, str] = os.environ, folder: Path = Path()
 ) -> tuple[float, float]:
     """Its seconds, and its peak memory in MB."""
     started, words = time.perf_counter(), list(map(str, command))
     # A child's peak starts at its parent's size, so a small Python stands between the two.
-    peak = subprocess.check_output([sys.executable, "-c", _PEAK, *words], env=environment)
+    peak = subprocess.check_output(
+        [sys.executable, "-c", _PEAK, *words], env=environment, cwd=folder
+    )
     return time.perf_counter() - started, int(peak) / 1024
 
 
 def megabytes(pid: int) -> float:
     """Resident memory, from Linux's /proc."""
     return int(re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+
+def processor_seconds(pids: Iterable[int]) -> float:
+    """What the processes have used so far, with all their threads."""
+    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids)
+    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+
+def web_processes(pid: int) -> list[int]:
+    """Of `truecast serve`: those that run the server's own threads."""
+
+    def is_web(child: int) -> bool:
+        names = Path(f"/proc/{child}/task").glob("*/comm")
+        return any(name.read_text().startswith("tokio") for name in names)
+
+    return list(filter(is_web, descendants(pid)))
 
 
 def descendants(pid: int) -> list[int]:
@@ -111,3 +129,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for row in rows:
         print(f"| {' | '.join(map(text, row))} |", flush=True)
+
+
+def print_columns(heading: str, columns: Mapping[str, Mapping[str, object]]) -> None:
+    names = dict.fromkeys(name for column in columns.values() for name in column)
+    rows = ([name, *(column.get(name, "") for column in columns.values())] for name in names)
+    print_table([heading, *columns], rows)

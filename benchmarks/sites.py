@@ -1,74 +1,70 @@
 """Real sites on loopback, and simulated contests to fill them."""
 
 import json
-import tempfile
+import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from argparse import Namespace
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 
 from forecasting.lab.worlds import make_world
-from tests.support.services import Postgres, Redis, wait_for
-from tests.support.site import Site
+from tests.support.services import wait_for
+from tests.support.site import ROOT, Site, temporary_site
 
 CUP = "tournaments/cup/"
 _START = datetime(2020, 1, 1, tzinfo=UTC)
 
-# Gives the first imported entries an account each, and an organiser to the tournament.
+# Gives the first imported entries an account each, and an organiser to the tournament. Like the
+# other scripts here, it uses only names that every version has.
 _ACCOUNTS = """
 import json
 from django.test import Client
-from tournament.events.tournaments import add_organiser
 from tournament.experts.accounts import create_account
 from tournament.experts.tokens import issue_token
-cup = Tournament.objects.get()
+cup = Tournament.objects.get(slug="cup")
 people = [create_account("chair@example.org", "organiser", None, may_organise=True, is_admin=True)]
-add_organiser(cup, people[0].email)
+cup.organisers.add(people[0])
 for entry in cup.entries.filter(expert=None).order_by("number")[:{count}]:
     entry.expert = create_account(f"{{entry.number}}@example.org", f"e{{len(people)}}", None)
     entry.save()
     people.append(entry.expert)
 keys = {{each.name: issue_token(each, "benchmark", "full") for each in people}}
-for each in people[:2]:
+for each in people[:{browsers} + 1]:
     (browser := Client()).force_login(each)
     keys[each.name + " cookie"] = browser.cookies["sessionid"].value
 print(json.dumps(keys))
 """
 
 
-@contextmanager
-def empty_site(*, on_sqlite: bool) -> Iterator[Site]:
-    with ExitStack() as stack:
-        folder, settings = Path(stack.enter_context(tempfile.TemporaryDirectory())), {}
-        if not on_sqlite:
-            settings = {
-                "DATABASE_URL": stack.enter_context(Postgres()).new_database(),
-                "REDIS_URL": stack.enter_context(Redis(folder)).url,
-                "TRUECAST_WORKERS": "2",
-            }
-        # An installed package has its bytecode.
-        settings["PYTHONDONTWRITEBYTECODE"] = ""
-        yield stack.enter_context(Site(folder / "site", **settings))
+def on_each_version(
+    options: Namespace, measure: Callable[[Site], Iterable[tuple[str, object]]]
+) -> dict[str, dict[str, object]]:
+    """Measures this checkout and the one `--beside` it, each on an empty site of its own."""
+    checkouts = {"This version": ROOT}
+    if options.beside:
+        checkouts[Path(options.beside).name] = Path(options.beside).resolve()
+    columns: dict[str, dict[str, object]] = {}
+    for name, folder in checkouts.items():
+        with temporary_site(embedded=options.sqlite, PYTHONPATH=str(folder)) as site:
+            columns[name] = {}
+            for work, figure in measure(site):
+                columns[name][work] = figure
+                print(name, work, figure, sep=": ", file=sys.stderr)
+    return columns
 
 
-def start_background_work(site: Site) -> None:
-    if site.environment["REDIS_URL"]:
-        site.start("worker", "--queue", "closes")
-        site.start("worker", "--queue", "slow")
-        site.start("beat")
+def add_accounts(site: Site, count: int, browsers: int = 1) -> None:
+    script = _ACCOUNTS.format(count=count, browsers=browsers)
+    site.tokens |= json.loads(site.run("shell", "-v0", "-c", script))
 
 
-def add_accounts(site: Site, count: int) -> None:
-    site.tokens |= json.loads(site.run("shell", "-v0", "-c", _ACCOUNTS.format(count=count)))
-
-
-def wait_until_idle(site: Site, slug: str = "cup") -> None:
+def wait_until_idle(site: Site) -> None:
     def is_idle() -> bool:
         time.sleep(0.5)
-        shown = site.api(None, "GET", f"tournaments/{slug}/regret/")
+        shown = site.api(None, "GET", CUP + "regret/")
         return shown["is_ready"] and all(row["regret"] is not None for row in shown["other_rules"])
 
     wait_for(is_idle, "the simulations", 900)

@@ -7,6 +7,7 @@ import sys
 import django
 
 from tournament.environment import SERVER
+from tournament.serving.imports import skip_unused_libraries
 from tournament.serving.processes import end_with_parent
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tournament.settings")
@@ -15,6 +16,7 @@ end_with_parent()
 sys.setswitchinterval(0.001)
 gc.disable()  # loading makes many objects, and no garbage worth looking for
 django.setup()
+skip_unused_libraries()
 
 from tournament.serving.application import Application  # noqa: E402
 

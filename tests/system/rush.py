@@ -1,6 +1,6 @@
 """Everyone saves the Forecast page just before the close, while the site has other troubles.
 
-python -m tests.system.rush [--embedded] [--experts N] [--seconds N]
+python -m tests.system.rush [--embedded] [--share FRACTION]
 """
 
 import argparse
@@ -64,6 +64,13 @@ class Size:
     """An import of this many, on 100 events, runs beside the rush."""
     locked_seconds: float = 0
     """No forecast can be written from the start of the rush until this long after the close."""
+
+    @classmethod
+    def share_of_full(cls, share):
+        """As many a second, for a shorter time."""
+        counts = ("experts", "latecomers", "sign_ins", "imported_experts")
+        scaled = {name: round(getattr(cls, name) * share) for name in counts}
+        return cls(**scaled, seconds=MARGIN + (cls.seconds - MARGIN) * share)
 
 
 def percent_of(entry, event):
@@ -249,16 +256,9 @@ class Rush:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--embedded", action="store_true")
-    parser.add_argument("--experts", type=int, default=Size.experts)
-    parser.add_argument("--seconds", type=float, default=Size.seconds)
+    parser.add_argument("--share", type=float, default=1)
     options = parser.parse_args()
-    share = options.experts / Size.experts
-    size = Size(
-        options.experts,
-        seconds=options.seconds,
-        sign_ins=round(Size.sign_ins * share),
-        imported_experts=round(Size.imported_experts * share),
-    )
+    size = Size.share_of_full(options.share)
     with temporary_site(embedded=options.embedded) as site:
         report = Rush(site, size).run()
     print(json.dumps(report, indent=2))

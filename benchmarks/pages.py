@@ -1,0 +1,99 @@
+"""Every row of the role table, and so every page, form and endpoint, at two sizes.
+
+It runs in one process on SQLite, and measures processor time, with each change rolled back.
+"""
+
+import os
+import random
+import statistics
+import time
+from argparse import Namespace
+from importlib import import_module
+from typing import Any
+
+import django
+import time_machine
+from django.test.utils import setup_databases, setup_test_environment
+
+from benchmarks.measuring import print_table
+
+EXPERTS, RESOLVED, OPEN = 3000, 100, 50
+_SHOWN = 25
+
+
+def _enlarge(world: Any, experts: int) -> None:
+    from tests.tournament.season import account, work
+    from tournament.entries.admission import join
+    from tournament.forecasts.submitting import Offer, submit
+
+    chance, tournament = random.Random(1), world.tournament
+    entries = [join(tournament, account(f"e{it}"), tournament.join_code) for it in range(experts)]
+    past = [world.event(title=f"Simulated {it}?") for it in range(RESOLVED)]
+    events = past + [world.event(hours=99, title=f"Simulated {it}?") for it in range(OPEN)]
+    events += [world.events["open"]]
+    for entry in [*world.entries.values(), *entries]:
+        submit(
+            tournament, entry, [Offer(it.number, [chance.randint(1, 99) / 100]) for it in events]
+        )
+    world.close(past[-1])
+    for event in past:
+        world.resolve(event, chance.choice(["yes", "no"]))
+    world.values |= {"resolved": past[-1].number, "resolved_id": past[-1].pk}
+    work()
+
+
+def _sign_in(world: Any) -> None:
+    from tests.tournament.roles import LIMITED, SIGNED_IN
+    from tests.tournament.season import Api, browser_of
+
+    world.cookies = {role: browser_of(role).cookies for role in SIGNED_IN - {LIMITED}}
+    world.tokens = {role: Api(role).client.defaults for role in world.cookies}
+
+
+def _costs(world: Any) -> dict[str, tuple[float, float | None]]:
+    """Milliseconds for someone signed in and, where one is let in, for a stranger."""
+    from tests.tournament import test_roles as table
+    from tests.tournament.roles import EXPERT, LIMITED, ORGANISER, STRANGER
+
+    def milliseconds(call: Any, role: str, values: dict[str, Any]) -> float:
+        times = []
+        for _ in range(3):
+            with table.undone():
+                client, started = table.client_for(world, role, call), time.process_time()
+                table.send(call, client, values)
+                times.append(1000 * (time.process_time() - started))
+        return statistics.median(times)
+
+    costs = {}
+    for call in table.CALLS:
+        roles = [it for it in (EXPERT, ORGANISER, *sorted(call.allowed)) if it in call.allowed]
+        if roles := [role for role in roles if role != LIMITED]:
+            with table.undone():
+                values = world.values | ((call.given and call.given(world)) or {})
+                costs[call.request] = (
+                    milliseconds(call, roles[0], values),
+                    milliseconds(call, STRANGER, values) if STRANGER in roles else None,
+                )
+    return costs
+
+
+def run(options: Namespace) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    setup_test_environment()
+    setup_databases(0, interactive=False)
+    with time_machine.travel(import_module("tests.tournament.conftest").START, tick=False) as clock:
+        world = import_module("tests.tournament.world").World(clock)
+        _sign_in(world)
+        small = _costs(world)
+        _enlarge(world, round(EXPERTS * options.share))
+        large = _costs(world)
+    medians = [statistics.median(cost for cost, _ in it.values()) for it in (small, large)]
+    slowest = sorted(large, key=lambda name: -large[name][0])[:_SHOWN]
+    print_table(
+        ["Request", "Small, ms", "Large, ms", "Large, signed out, ms"],
+        [
+            [f"The median of {len(large)}", *medians, ""],
+            *([f"`{it}`", small[it][0], large[it][0], large[it][1] or ""] for it in slowest),
+        ],
+    )
