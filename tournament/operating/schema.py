@@ -16,7 +16,6 @@ from forecasting.errors import InvalidInput
 
 MigrationName: TypeAlias = tuple[str, str]
 _ADVISORY_LOCK = 0x7472756563617374
-_CACHE_TABLE = settings.CACHES["default"]["LOCATION"]
 
 
 def migrate() -> None:
@@ -75,7 +74,7 @@ def _pending(executor: MigrationExecutor) -> list[tuple[Migration, bool]]:
 
 
 def _has_cache_table() -> bool:
-    return _CACHE_TABLE in connection.introspection.table_names()
+    return settings.CACHE_TABLE in connection.introspection.table_names()
 
 
 def _settle_constraints(action: str, *details: object) -> None:

@@ -7,15 +7,13 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
-import numpy as np
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from forecasting.crowd import crowd_history, median_forecast, spread
 from forecasting.errors import InvalidInput
 from forecasting.receipts import records
 from forecasting.scoring import Submissions
-from forecasting.units import CERTAIN, moment_of
+from forecasting.units import moment_of
 from tournament.events.batches import batches
 from tournament.events.models import Event
 from tournament.events.planning import log_edit
@@ -25,6 +23,7 @@ from tournament.ledger.writing import TICK, Ledger, writing
 from tournament.operating.arrivals import settled_until
 from tournament.operating.errors import TryLater
 from tournament.resolution import scoreboard
+from tournament.resolution.crowds import set_crowd
 from tournament.resolution.models import CloseSummary
 from tournament.storage import BATCH_ROWS, save_fields
 from tournament.tournaments.models import Tournament
@@ -99,26 +98,16 @@ def _count(
 
 
 def store_counts(tournament: Tournament, counted: Sequence[tuple[Event, Submissions]]) -> None:
-    counts = []
+    summaries = []
     for event, submissions in counted:
-        question, latest = event.question, submissions.latest()
-        times, history = crowd_history(question, submissions)
-        event.is_counted, event.forecaster_count = True, len(latest.entries)
-        if event.forecaster_count:
-            event.crowd = np.rint(median_forecast(question, latest.values) * CERTAIN).astype(
-                np.int64
-            )
-        counts.append(
+        event.is_counted = True
+        set_crowd(event, submissions)
+        summaries.append(
             CloseSummary(
-                event=event,
-                forecasters=latest.entries,
-                forecasts=len(submissions.times),
-                history_times=times,
-                history=np.rint(history * CERTAIN),
-                spread=spread(question, latest.values),
+                event=event, forecasters=submissions.forecasters, forecasts=len(submissions.times)
             )
         )
-    CloseSummary.objects.bulk_create(counts, BATCH_ROWS)
+    CloseSummary.objects.bulk_create(summaries, BATCH_ROWS)
     save_fields([event for event, _ in counted], "is_counted", "forecaster_count", "crowd")
     with scoreboard.changing(tournament) as totals:
         for _, submissions in counted:

@@ -109,10 +109,11 @@ else:
         }
     }
 # Sign-in limits are shared through the database, so that the site works with Redis down.
+CACHE_TABLE = "shared_cache"
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
-        "LOCATION": "shared_cache",
+        "LOCATION": CACHE_TABLE,
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     },
     "pages": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
@@ -132,6 +133,7 @@ TEMPLATES = [
             "builtins": [
                 "tournament.pages.formatting",
                 "tournament.pages.forecast_text",
+                "tournament.pages.prices.words",
                 "django.templatetags.static",
             ],
             "context_processors": [
