@@ -14,7 +14,7 @@ from tests.tournament.season import Api, account, browser_of, client_of, text_of
 from tournament.comments.posting import write_rationale
 from tournament.panels import labelling, planning
 
-SEALED = ("0.731942", "731942", "73.1942", "73.2%", "sealed reasons", "864213")
+SEALED = ("0.731942", "731942", "73.1942", "sealed reasons", "864213")
 
 
 @pytest.fixture

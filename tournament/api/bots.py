@@ -150,6 +150,9 @@ class Posts(BotEndpoint):
             return Tournament.objects.filter(pk__in=[self._tournament(name).pk for name in names])
         return listed_tournaments(self.caller)
 
+    def _is_answered(self) -> Exists:
+        return Exists(Forecast.objects.by(self.caller).filter(event=OuterRef("pk")))
+
     def _filtered(self, events: Events) -> Events:
         sent = self.request.query_params
         if statuses := [
@@ -165,20 +168,21 @@ class Posts(BotEndpoint):
             if who := sent.get(name):
                 if who != str(self.caller.pk):
                     raise InvalidInput(f"{name} can only be your own, {self.caller.pk}.", name)
-                events = events.filter(Q(is_answered=is_answered))
+                events = events.filter(self._is_answered() if is_answered else ~self._is_answered())
         return events
 
     @operation(FORECAST)
     def get(self, query: Window) -> dict[str, Any]:
         tournaments = self._tournaments()
-        own = Forecast.objects.by(self.caller).filter(event=OuterRef("pk"))
-        events = _published().filter(tournament__in=tournaments).alias(is_answered=Exists(own))
+        events = _published().filter(tournament__in=tournaments)
         for tournament in tournaments.filter(is_bandit=True):
             entry = tournament.entries.of(self.caller)
             asked = tournament.events.asking(entry or Entry(pk=0, tournament=tournament))
             events = events.exclude(pk__in=tournament.events.open().exclude(pk__in=asked))
         # Bots read only the first page, so what they have not answered comes first.
-        ordered = self._filtered(events).order_by("is_counted", "is_answered", "closes_at", "pk")
+        ordered = self._filtered(events).order_by(
+            "is_counted", self._is_answered(), "closes_at", "pk"
+        )
         start = min(query.offset, 2**31)
         page = list(ordered[start : start + min(query.limit, _MOST_POSTS)])
         return {"results": posts_of(page, self.caller)}

@@ -12,7 +12,7 @@ from tournament.comments.models import Comment, Kind
 from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
 from tournament.events.models import Event
-from tournament.experts.models import Expert
+from tournament.experts.models import Expert, Viewer
 from tournament.forecasts.submitting import Sitting
 from tournament.texts import check_text
 
@@ -23,7 +23,7 @@ LONGEST_CLARIFICATION = 2000
 def kinds_for(event: Event, entry: Entry | None, *, is_organiser: bool) -> list[Kind]:
     """What this person may write about the event now."""
     is_member = is_organiser or entry is not None
-    may_talk = is_organiser or entry is not None
+    may_talk = is_organiser or (entry is not None and not entry.is_waiting)
     allowed = {
         Kind.REASON: entry is not None and not event.is_counted,
         Kind.DISCUSSION: may_talk and (event.is_counted or event.tournament.open_discussion),
@@ -95,12 +95,12 @@ def write_rationale(event: Event, entry: Entry, text: str) -> None:
     sitting.raise_refusals()
 
 
-def _require_author(written: Comment, caller: Expert) -> None:
+def _require_author(written: Comment, caller: Viewer) -> None:
     if written.author_id != caller.pk:
         raise NotAllowed("Only its author can change a comment.")
 
 
-def edit(written: Comment, caller: Expert, text: str) -> None:
+def edit(written: Comment, caller: Viewer, text: str) -> None:
     _require_author(written, caller)
     _check(text, written.kind)
     if written.kind == Kind.CLARIFICATION and not written.event.tournament.is_organised_by(caller):
@@ -110,7 +110,7 @@ def edit(written: Comment, caller: Expert, text: str) -> None:
         Comment.objects.filter(pk=written.pk).update(text=text, edited_at=written.edited_at)
 
 
-def delete(written: Comment, caller: Expert) -> None:
+def delete(written: Comment, caller: Viewer) -> None:
     _require_author(written, caller)
     written.delete()
 

@@ -41,7 +41,7 @@ class Forecasts(models.QuerySet["Forecast"]):
     def latest_of(self, events: Iterable[Event]) -> dict[int, "Forecast"]:
         """Of one expert's forecasts, the last of each event that was in time, by the event's id."""
         by_id = {event.pk: event for event in events}
-        found = {}
+        found: dict[int, Forecast] = {}
         for last in self.filter(event__in=list(by_id)).standing():
             event = last.event = by_id[last.event_id]
             if forecast := self.counted(event).first() if last.is_too_late else last:

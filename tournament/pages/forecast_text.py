@@ -20,7 +20,7 @@ from forecasting.questions import (
     Date,
     MultipleChoice,
 )
-from forecasting.units import Floats, Ints
+from forecasting.units import CERTAIN, Floats, Ints
 from tournament.events.models import Event
 from tournament.forecasts.models import Forecast
 from tournament.pages.formatting import percent
@@ -64,7 +64,7 @@ def outcome_words(outcome: str, event: Event) -> str:
 
 def _chances(shown: Shown, question: Binary | MultipleChoice) -> Floats:
     if not isinstance(shown, Forecast):
-        return shown if shown.dtype.kind == "f" else question.probabilities(shown)
+        return shown / (1.0 if shown.dtype.kind == "f" else CERTAIN)
     if shown.typed:
         return np.array(shown.typed.split("|"), dtype=float) / 100
     return question.probabilities(shown.values)
@@ -139,4 +139,4 @@ def as_written(text: str) -> SafeString:
         format_html(link, part) if place % 2 else escape(part)
         for place, part in enumerate(_LINK.split(text))
     )
-    return mark_safe("<br>".join(html.splitlines()))
+    return mark_safe(f"<span>{'<br>'.join(html.splitlines())}</span>")

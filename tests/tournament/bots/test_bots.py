@@ -1,33 +1,146 @@
-from tests.tournament.season import Api, account
+"""The endpoints that bots written for Metaculus call."""
+
+import pytest
+
+from forecasting.questions import Discrete, Numeric
+from tests.tournament.season import CUP, Api, account
+from tournament.comments.models import Comment, Kind
+from tournament.comments.posting import comment
+from tournament.forecasts.models import Forecast
 
 
-class TestBots:
-    def test_a_bot_finds_joins_forecasts_and_sees_its_answer(self, start):
-        season = start(profile={"aliases": ["33022"]})
-        first, second = season.event(), season.event(hours=2)
-        account("robot", is_bot=True)
-        bot = Api("robot", "forecast", "/api/")
-        bot("get", "posts/?tournaments=unknown", expect=400)
-        bot(
-            "post",
-            "questions/forecast/",
-            [{"question": first.pk, "probability_yes": 0.3, "continuous_cdf": None}],
-            201,
-        )
-        posts = bot("get", "posts/?tournaments=33022&statuses=open&order_by=whatever")["results"]
-        assert [post["id"] for post in posts] == [second.pk, first.pk]
-        assert posts[1]["question"]["my_forecasts"]["latest"]["forecast_values"] == [0.7, 0.3]
-        assert (season.standings()["Robot"].is_bot, season.standings()["Robot"].is_eligible) == (
-            True,
-            False,
-        )
-        season.wait(hours=1)
-        bot("post", "questions/forecast/", [{"question": first.pk, "probability_yes": 0.3}], 405)
+@pytest.fixture
+def bot(clock):
+    account("robot", is_bot=True)
+    return Api("robot", "forecast", "/api/")
 
-    def test_the_organiser_can_let_bots_win(self, start):
-        account("robot", is_bot=True)
-        assert (
-            start(experts=["robot"], profile={"bots_can_win": True})
-            .standings()["Robot"]
-            .is_eligible
-        )
+
+def forecast(bot, event, expect=201, **given):
+    sent = {"question": event.pk, "continuous_cdf": None} | (given or {"probability_yes": 0.3})
+    return bot("post", "questions/forecast/", [sent], expect)
+
+
+def found(bot, query="tournaments=cup"):
+    return [post["id"] for post in bot("get", f"posts/?{query}")["results"]]
+
+
+def test_a_first_forecast_joins_an_open_tournament_as_a_bot_that_cannot_win(season, bot):
+    forecast(bot, season.event())
+    row = season.standings()["Robot"]
+    assert (row.is_bot, row.is_eligible) == (True, False)
+
+
+def test_the_organiser_can_let_bots_win(start, bot):
+    season = start(experts=["robot"], profile={"bots_can_win": True})
+    season.play(robot=0.5)
+    assert season.standings()["Robot"].is_eligible
+
+
+def test_a_forecast_does_not_join_a_tournament_that_needs_a_link(start, bot):
+    forecast(bot, start(profile={"admission": "link"}).event(), 403)
+
+
+def test_unanswered_events_come_first_and_the_rest_carry_their_forecast(start, bot):
+    season = start(profile={"aliases": ["33121"]})
+    first, second = season.event(), season.event(hours=2)
+    forecast(bot, first)
+    posts = bot("get", "posts/?tournaments=33121&statuses=open&order_by=whatever")["results"]
+    assert [post["id"] for post in posts] == [second.pk, first.pk]
+    assert posts[1]["question"]["my_forecasts"]["latest"]["forecast_values"] == [0.7, 0.3]
+
+
+def test_a_closed_event_is_a_405(season, bot):
+    event = season.event()
+    season.clock.move_to(event.closes_at)
+    forecast(bot, event, 405)
+
+
+def test_an_unknown_tournament_is_an_error_that_names_it(season, bot):
+    assert "33121" in bot("get", "posts/?tournaments=cup,33121", expect=400)["error"]["message"]
+
+
+def test_a_private_tournament_is_as_good_as_unknown(start, bot):
+    start(profile={"visibility": "private", "aliases": ["33121"]})
+    for name in ("cup", "33121"):
+        bot("get", f"posts/?tournaments={name}", expect=400)
+
+
+def test_a_bot_that_listed_an_open_unlisted_tournament_can_forecast_in_it(start, bot):
+    event = start(profile={"visibility": "unlisted"}).event()
+    assert found(bot) == [event.pk]
+    bot("get", f"posts/{event.pk}/")
+    forecast(bot, event)
+    assert Forecast.objects.exists()
+
+
+def test_guessing_ids_does_not_reach_an_unlisted_tournament(start, bot):
+    event = start(profile={"visibility": "unlisted"}).event()
+    found(Api("another", base="/api/"))
+    bot("get", f"posts/?tournaments={event.tournament_id}", expect=400)
+    bot("get", f"posts/{event.pk}/", expect=404)
+    bot("post", "comments/create/", {"on_post": event.pk, "text": "Hm."}, 404)
+    forecast(bot, event, 400)
+
+
+def test_posts_can_be_cut_to_those_that_the_bot_has_answered_or_not(season, bot):
+    first, second = season.event(), season.event()
+    forecast(bot, first)
+    own = bot("get", "users/me")["id"]
+    assert found(bot, f"forecaster_id={own}") == [first.pk]
+    assert found(bot, f"not_forecaster_id={own}") == [second.pk]
+
+
+def test_a_bot_cannot_ask_what_another_has_answered(season, bot):
+    bot("get", f"posts/?forecaster_id={account('ann').pk}", expect=400)
+
+
+@pytest.mark.parametrize("name", ["published_at", "open_time", "scheduled_resolve_time"])
+def test_posts_can_be_cut_by_time(season, bot, name):
+    early = season.event()
+    season.wait(days=2)
+    late = season.event()
+    assert found(bot, f"{name}__gt=2027-01-05") == [late.pk]
+    assert found(bot, f"{name}__lt=2027-01-05T00:00:00Z") == [early.pk]
+
+
+def test_a_time_that_is_none_is_refused(season, bot):
+    bot("get", "posts/?published_at__gt=soon", expect=400)
+
+
+def test_a_whole_number_event_is_a_discrete_question(season, bot):
+    event = season.event(Discrete("0", "2"))
+    question = bot("get", f"posts/{event.pk}/")["question"]
+    scaling = [
+        question["scaling"][name] for name in ("range_min", "range_max", "inbound_outcome_count")
+    ]
+    assert (question["type"], scaling) == ("discrete", [-0.5, 2.5, 3])
+    forecast(bot, event, continuous_cdf=[0, 0.2, 0.7, 1])
+
+
+def test_a_log_scale_from_0_has_its_zero_point_below_0(season, bot):
+    event = season.event(Numeric("0", "2000", log=True))
+    assert bot("get", f"posts/{event.pk}/")["question"]["scaling"]["zero_point"] == -1
+
+
+def test_clarifications_are_the_fine_print(season, bot):
+    event = season.event()
+    comment(event, account("organiser"), "Snow counts.", Kind.CLARIFICATION)
+    assert bot("get", f"posts/{event.pk}/")["question"]["fine_print"] == "Snow counts."
+
+
+@pytest.mark.parametrize(
+    ("mark", "shown"), [({}, 0), ({"is_private": True}, 0), ({"is_private": False}, 1)]
+)
+def test_only_a_comment_marked_public_is_published_and_only_at_the_close(season, bot, mark, shown):
+    event = season.event()
+    bot("post", "comments/create/", {"on_post": event.pk, "text": "My notes."} | mark)
+    assert Api()("get", CUP + "events/1/comments/")["count"] == 0
+    season.close(event)
+    assert Api()("get", CUP + "events/1/comments/")["count"] == shown
+
+
+def test_a_second_comment_adds_to_the_first_and_a_retry_does_not(season, bot):
+    event = season.event()
+    for text in ("One.", "Two.", "Two."):
+        bot("post", "comments/create/", {"on_post": event.pk, "text": text, "is_private": False})
+    assert [it.text for it in Comment.objects.order_by("pk")] == ["One.", "Two."]

@@ -18,5 +18,8 @@ CALLS = [
     Call(f"PATCH {API}{{comment}}/", EXPERTS, {"text": "No."}, with_comment),
     Call(f"DELETE {API}{{comment}}/", EXPERTS, None, with_comment),
     Call(f"POST {PAGE}", MEMBERS, {"text": "Well."}),
-    Call(f"POST {PAGE}{{comment}}/", ORGANISERS, {"hide": ""}, with_comment),
+    Call(f"GET {PAGE}{{comment}}/", ANYONE, None, with_comment),
+    Call(f"POST {PAGE}{{comment}}/", EXPERTS, {"text": "No."}, with_comment),
+    Call(f"POST {PAGE}{{comment}}/delete/", EXPERTS, None, with_comment),
+    Call(f"POST {PAGE}{{comment}}/hide/", ORGANISERS, {"hide": ""}, with_comment),
 ]

@@ -1,25 +1,269 @@
-from tests.tournament.season import browser_of, text_of
+"""The Forecast page, without JavaScript."""
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from forecasting.questions import Date, Numeric
+from tests.tournament.forecasts.forms import ForecastForm
+from tests.tournament.season import CHOICE, PASSWORD, account, browser_of, text_of
+from tournament.comments.models import Comment, Kind
+from tournament.comments.posting import comment, write_rationale
 from tournament.forecasts.models import Forecast
 
+PAGE, WIDE = "/t/cup/forecast/", Numeric("0", "50000")
 
-def test_an_old_tab_does_not_overwrite_a_newer_forecast(season):
-    event, client = season.event(), browser_of("ann")
+
+@pytest.fixture
+def ann(season):
+    return browser_of("ann")
+
+
+def saved():
+    return [(it.event.number, it.probabilities[0]) for it in Forecast.objects.order_by("pk")]
+
+
+def reasons():
+    return [it.text for it in Comment.objects.all()]
+
+
+def test_an_untouched_card_sends_nothing(season, ann):
+    season.event(), season.event(CHOICE), season.event(WIDE)
+    assert "Saved 1 forecast." in text_of(ForecastForm.at(ann).send(e1="70"))
+    assert "Nothing had changed." in text_of(ForecastForm.at(ann).send())
+    assert saved() == [(1, 0.7)]
+
+
+def test_an_old_tab_leaves_a_newer_forecast_alone_and_says_so(season, ann):
+    event = season.event()
     season.forecast(event, ann=0.2)
-    [(fields, _)] = client.get(f"{season.url}forecast/").context["rows"]
+    old = ForecastForm.at(ann)
     season.forecast(event, ann=0.9)
-    client.post(f"{season.url}forecast/", {"e1-was": fields.shown_values, "e1-0": "20"})
-    assert event.forecasts.latest("pk").probabilities.tolist() == [0.9]
+    assert "out of date" in text_of(old.send())
+    assert saved()[-1] == (1, 0.9)
 
 
-def test_silent_failure(season):
+def test_a_change_made_in_an_old_tab_is_saved(season, ann):
+    event = season.event()
+    old = ForecastForm.at(ann)
+    season.forecast(event, ann=0.9)
+    old.send(e1="30")
+    assert saved()[-1] == (1, 0.3)
+
+
+def test_a_form_sent_twice_saves_once(season, ann):
+    season.event()
+    form = ForecastForm.at(ann)
+    assert all("Saved 1 forecast" in text_of(form.send(e1="60")) for _ in range(2))
+    assert saved() == [(1, 0.6)]
+
+
+def test_reloading_after_a_refusal_keeps_a_newer_forecast(season, ann):
+    event, _ = season.event(), season.event()
+    form = ForecastForm.at(ann)
+    form.send(e1="60", e2="140")
+    season.forecast(event, ann=0.7)
+    again = form.send(e1="60", e2="140")
+    assert "You have saved 70% since" in text_of(again)
+    assert saved()[-1] == (1, 0.7)
+    ForecastForm(ann, again).send()
+    assert saved()[-1] == (1, 0.6)
+
+
+def test_reloading_after_a_refusal_keeps_a_newer_reason(season, ann):
+    event = season.event()
+    season.forecast(event, ann=0.7)
+    form = ForecastForm.at(ann)
+    form.send(why={1: "Old."})
+    write_rationale(event, season.entries["ann"], "New.")
+    assert "another reason" in text_of(form.send(why={1: "Old."}))
+    assert reasons() == ["New."]
+
+
+def test_back_loads_the_page_afresh(season, ann):
+    season.event()
+    assert "no-store" in ann.get(PAGE)["Cache-Control"]
+
+
+def test_an_event_that_closed_meanwhile_keeps_what_was_typed_and_the_rest_is_saved(season, ann):
     season.event(hours=1), season.event(hours=5)
-    client, url = browser_of("ann"), f"{season.url}forecast/"
-    shown = {
-        f"e{fields.event.number}-was": fields.shown_values
-        for fields, _ in client.get(url).context["rows"]
-    }
+    form = ForecastForm.at(ann)
     season.wait(hours=2)
-    page = text_of(client.post(url, shown | {"e1-0": "37", "e2-0": "64"}))
-    assert "Not saved. This event closed" in page
-    assert 'value="37"' in page
-    assert [(it.event.number, it.probabilities[0]) for it in Forecast.objects.all()] == [(2, 0.64)]
+    response = form.send(e1="37", e2="64")
+    assert "Not saved. This event closed" in text_of(response)
+    assert ForecastForm(ann, response).values(1) == ["37"]
+    assert saved() == [(2, 0.64)]
+
+
+def test_a_forecast_cannot_be_withdrawn(season, ann):
+    season.forecast(season.event(), ann=0.2)
+    assert "not withdrawn" in text_of(ForecastForm.at(ann).send(e1=""))
+
+
+def test_a_reason_beside_a_refused_forecast_is_kept_in_its_box_and_not_stored(season, ann):
+    season.event()
+    response = ForecastForm.at(ann).send(e1="140", why={1: "Sure of it."})
+    assert ForecastForm(ann, response).fields["e1-why"] == "Sure of it."
+    assert reasons() == []
+
+
+def test_a_forecast_beside_a_refused_reason_is_not_stored(season, ann):
+    season.event()
+    assert "null character" in text_of(ForecastForm.at(ann).send(e1="40", why={1: "a\0b"}))
+    assert saved() == []
+
+
+def test_a_reason_with_no_forecast_is_refused(season, ann):
+    season.event()
+    page = text_of(ForecastForm.at(ann).send(why={1: "Hm."}))
+    assert "needs a forecast" in page
+    assert "Saved 1" not in page
+    assert reasons() == []
+
+
+def test_a_reason_alone_is_not_counted_as_a_forecast(season, ann):
+    season.forecast(season.event(), ann=0.2)
+    assert "Saved 1 reason." in text_of(ForecastForm.at(ann).send(why={1: "One\r\ntwo"}))
+    assert "Nothing had changed" in text_of(ForecastForm.at(ann).send())
+    assert reasons() == ["One\ntwo"]
+
+
+def test_a_reason_is_replaced_and_an_empty_one_removed(season, ann):
+    season.event()
+    ForecastForm.at(ann).send(e1="40", why={1: "One."})
+    ForecastForm.at(ann).send(why={1: "Two."})
+    assert reasons() == ["Two."]
+    ForecastForm.at(ann).send(why={1: ""})
+    assert reasons() == []
+
+
+@pytest.mark.parametrize(
+    ("question", "typed", "shown"),
+    [
+        (CHOICE, ["33", "33", "33"], "a 33%, b 33%, c 33%"),
+        (CHOICE, ["70", "20", "11"], "a 70%, b 20%, c 11%"),
+        (WIDE, ["900", "1,000", "1,100", "1,200", "6,000"], "1,100 (half the chance from 1,000 to 1,200)"),
+        (Date("2027-01-01", "2031-01-01"), [f"2027-05-0{day}" for day in range(1, 6)], "3 May 2027 ("),
+    ],
+)  # fmt: skip
+def test_what_was_typed_comes_back_as_typed(season, ann, question, typed, shown):
+    event = season.event(question)
+    assert ForecastForm(ann, ForecastForm.at(ann).send(e1=typed)).values(1) == typed
+    assert shown in text_of(ann.get(event.get_absolute_url()))
+
+
+def test_percentages_that_were_scaled_say_so(season, ann):
+    season.event(CHOICE)
+    assert "add up to 101%" in text_of(ForecastForm.at(ann).send(e1=["70", "20", "11"]))
+
+
+def test_a_number_that_could_be_two_is_refused(season, ann):
+    season.event(WIDE)
+    response = ForecastForm.at(ann).send(e1=["1", "1", "1.200", "2000", "3000"])
+    assert "could be 1.2 or 1200" in text_of(response)
+
+
+def test_a_value_outside_the_range_is_noted_before_the_rest_are_typed(season, ann):
+    season.event(WIDE)
+    typed = {f"e1-{place}": value for place, value in enumerate(["", "", "60 000", "", ""])}
+    note = ann.post("/t/cup/e/1/curve/", typed).json()["note"]
+    assert "outside the range, 0 to 50,000" in note
+    assert "score alike" in note
+
+
+@pytest.mark.parametrize(("low", "keyboard"), [("0", "decimal"), ("-5", "text")])
+def test_the_keyboard_suits_the_range(season, ann, low, keyboard):
+    season.event(Numeric(low, "9"))
+    assert f'inputmode="{keyboard}"' in text_of(ann.get(PAGE))
+
+
+def test_the_page_shows_criteria_clarifications_and_progress(season, ann):
+    event, _ = season.event(criteria="By the {gauge} at <noon>."), season.event()
+    comment(event, account("organiser"), "Snow counts.", Kind.CLARIFICATION)
+    season.forecast(event, ann=0.2)
+    page = text_of(ann.get(PAGE))
+    for text in ("By the {gauge} at &lt;noon&gt;.", "Snow counts.", "1 of 2 answered"):
+        assert text in page
+
+
+def test_one_experts_card_shows_nothing_of_anothers(season, ann):
+    season.event()
+    ForecastForm.at(ann).send(e1="37.5", why={1: "A secret."})
+    page = text_of(browser_of("bo").get(PAGE))
+    assert "37.5" not in page
+    assert "A secret" not in page
+
+
+def test_what_was_typed_stays_text(season, ann):
+    season.event()
+    page = text_of(ForecastForm.at(ann).send(e1='"><b id=x>', why={1: "</textarea><b id=x>"}))
+    assert "<b id=x>" not in page
+
+
+def test_saving_from_an_events_page_stays_there(season, ann):
+    url = season.event().get_absolute_url()
+    assert ForecastForm.at(ann, url).send(e1="70").redirect_chain == [(url, 302)]
+    assert saved() == [(1, 0.7)]
+
+
+@pytest.mark.parametrize("events", [1, 20])
+def test_loading_and_saving_take_a_fixed_number_of_queries(season, ann, events):
+    typed = {f"e{season.event().number}-0": "60" for _ in range(events)}
+    typed |= {name.replace("-0", "-why"): "Why not." for name in typed}
+    form = ForecastForm.at(ann)
+    with CaptureQueriesContext(connection) as saving:
+        ann.post(PAGE, form.fields | typed)
+    count = len(saving)
+    with CaptureQueriesContext(connection) as loading:
+        ann.get(PAGE)
+    assert (count <= 11, len(loading) <= 11) == (True, True)
+
+
+class TestAnEndedSignIn:
+    @pytest.fixture
+    def form(self, season):
+        season.event()
+        client = Client(enforce_csrf_checks=True)
+        client.force_login(account("ann"))
+        return ForecastForm.at(client)
+
+    def sign_in(self, client, name):
+        client.get("/accounts/login/")
+        token = client.cookies["csrftoken"].value
+        fields = {
+            "login": f"{name}@example.org",
+            "password": PASSWORD,
+            "csrfmiddlewaretoken": token,
+        }
+        assert client.post("/accounts/login/", fields).status_code == 302
+
+    def test_what_was_typed_comes_back_after_signing_in(self, form):
+        del form.client.cookies["sessionid"]
+        assert "not saved yet" in text_of(form.send(e1="61", why={1: "Clouds."}))
+        self.sign_in(form.client, "ann")
+        offered = ForecastForm.at(form.client)
+        assert saved() == []
+        offered.send()
+        assert (saved(), reasons()) == ([(1, 0.61)], ["Clouds."])
+
+    def test_another_account_is_not_offered_it(self, form):
+        del form.client.cookies["sessionid"]
+        form.send(e1="61")
+        self.sign_in(form.client, "bo")
+        assert ForecastForm.at(form.client).values(1) == [""]
+
+    def test_a_stale_token_saves_nothing_and_keeps_what_was_typed(self, form):
+        form.client.cookies["csrftoken"] = "a" * 32
+        assert ForecastForm(form.client, form.send(e1="61")).values(1) == ["61"]
+        assert saved() == []
+
+    def test_a_form_is_never_saved_to_another_account(self, form):
+        form.client.force_login(account("bo"))
+        assert "another account" in text_of(form.send(e1="61"))
+        assert saved() == []
+
+    @pytest.mark.parametrize("fields", [{}, {"csrfmiddlewaretoken": "a" * 32, "owner": "2:forged"}])
+    def test_a_form_from_another_site_is_refused_and_leaves_no_draft(self, form, fields):
+        assert form.client.post(PAGE, fields | {"e1-0": "61"}).status_code == 403
+        assert (ForecastForm.at(form.client).values(1), saved()) == ([""], [])

@@ -1,5 +1,47 @@
+from typing import Any
+
+from django import forms
+
+from tournament.comments.models import Kind
+from tournament.comments.posting import kinds_for
+from tournament.events.models import Event
+from tournament.pages.access import Visit
 from tournament.pages.forms import Form, text_area
+
+_CHOICES = {
+    Kind.DISCUSSION: "Everyone, in the discussion",
+    Kind.QUESTION: "The organisers only, as a question",
+    Kind.CLARIFICATION: "Everyone, as a pinned clarification",
+}
+_ONLY_CHOICE = {
+    Kind.DISCUSSION: ("Add a comment", "Everyone who can see this event can read it."),
+    Kind.QUESTION: (
+        "Ask the organisers",
+        "Only they can read it. They answer with a clarification that everyone sees.",
+    ),
+    Kind.CLARIFICATION: ("Pin a clarification", "Everyone sees it beside the criteria."),
+}
+
+
+class TextForm(Form):
+    text = text_area(6, label="Your comment", required=True)
 
 
 class CommentForm(Form):
-    text = text_area(3, label="Add a comment", required=True, help_text="Markdown.")
+    text = text_area(3, label="Add a comment", required=True)
+    kind = forms.ChoiceField(label="Who is it for?", widget=forms.RadioSelect, required=False)
+
+    def __init__(self, visit: Visit, event: Event, data: Any = None) -> None:
+        super().__init__(data)
+        allowed = kinds_for(event, visit.entry, is_organiser=visit.is_organiser)
+        self.kinds = [kind for kind in _CHOICES if kind in allowed]
+        text, kind = self.fields["text"], self.fields["kind"]
+        kind.choices = [(each, _CHOICES[each]) for each in self.kinds or _CHOICES]  # type: ignore[attr-defined]
+        kind.initial = self.kinds[0] if self.kinds else Kind.DISCUSSION
+        if len(self.kinds) == 1:
+            text.label, text.help_text = _ONLY_CHOICE[kind.initial]
+            if not self.is_bound:
+                kind.widget = forms.HiddenInput()
+
+    def clean_kind(self) -> Kind:
+        return Kind(self.cleaned_data["kind"] or self.fields["kind"].initial)

@@ -1,31 +1,66 @@
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from tournament.comments.posting import comment, set_hidden
+from tournament.comments import posting
+from tournament.comments.models import Comment
+from tournament.events.models import Event
 from tournament.pages.access import Visit, organiser_page, signed_in, tournament_page
-from tournament.pages.comments.forms import CommentForm
-from tournament.pages.events.event import event_page
+from tournament.pages.comments.forms import CommentForm, TextForm
 from tournament.visibility import visible_comments
+
+
+def _comment(visit: Visit, number: int, comment_id: int) -> Comment:
+    return get_object_or_404(visible_comments(visit.viewer, visit.event(number)), pk=comment_id)
+
+
+def _to_discussion(event: Event, query: str = "") -> HttpResponse:
+    return redirect(f"{event.get_absolute_url()}{query}#discussion")
 
 
 @login_required
 @require_POST
 @tournament_page
-def add_comment(visit: Visit, number: int) -> HttpResponse:
-    event, form = visit.event(number), CommentForm(visit.posted)
+def add(visit: Visit, number: int) -> HttpResponse:
+    event = visit.event(number)
+    form = CommentForm(visit, event, visit.posted)
     if form.is_valid():
         with form.showing_refusals():
-            comment(event, signed_in(visit.request), form.cleaned_data["text"])
-            return redirect(f"{event.get_absolute_url()}?page=-1#discussion")
-    return event_page(visit, event, form)
+            posting.comment(event, signed_in(visit.request), **form.cleaned_data)
+            return _to_discussion(event, "?page=-1")
+    return visit.render("comments/new.html", 400, event=event, form=form)
+
+
+@tournament_page
+def show(visit: Visit, number: int, comment_id: int) -> HttpResponse:
+    """The whole of a comment. Its author can change it here."""
+    comment = _comment(visit, number, comment_id)
+    form = TextForm(visit.posted, initial={"text": comment.text})
+    if form.is_valid():
+        with form.showing_refusals():
+            posting.edit(comment, visit.viewer, form.cleaned_data["text"])
+            messages.success(visit.request, "Your comment is saved.")
+            return _to_discussion(comment.event)
+    status = 400 if form.errors else 200
+    return visit.render(
+        "comments/one.html", status, event=comment.event, comment=comment, form=form
+    )
+
+
+@require_POST
+@tournament_page
+def delete(visit: Visit, number: int, comment_id: int) -> HttpResponse:
+    comment = _comment(visit, number, comment_id)
+    posting.delete(comment, visit.viewer)
+    messages.success(visit.request, "Your comment is deleted.")
+    return _to_discussion(comment.event)
 
 
 @require_POST
 @organiser_page
-def hide_comment(visit: Visit, number: int, comment_id: int) -> HttpResponse:
-    event = visit.event(number)
-    shown = get_object_or_404(visible_comments(visit.viewer, event), pk=comment_id)
-    set_hidden(shown, hidden="hide" in visit.posted)
-    return redirect(f"{event.get_absolute_url()}#discussion")
+def hide(visit: Visit, number: int, comment_id: int) -> HttpResponse:
+    comment = _comment(visit, number, comment_id)
+    posting.set_hidden(comment, hidden="hide" in visit.posted)
+    return _to_discussion(comment.event)

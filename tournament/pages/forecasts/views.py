@@ -1,115 +1,133 @@
-"""Every open event on one page."""
+"""Every open event on one page, and saving it."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
-from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
-from forecasting import limits
-from forecasting.errors import InvalidInput, TruecastError
-from forecasting.quantiles import cdf_from_quantiles
+from forecasting.errors import InvalidInput
 from forecasting.questions import Continuous
-from tournament.comments.posting import write_rationale
 from tournament.entries.models import Entry
-from tournament.events.models import Event
 from tournament.forecasts.models import Forecast
-from tournament.forecasts.submitting import submit
+from tournament.forecasts.offers import check_offers
 from tournament.operating.arrivals import arrival_of
-from tournament.pages.access import Visit, page_of, signed_in, tournament_page
-from tournament.pages.forecasts.forms import ForecastFields
-from tournament.pages.prices.charts import distributions
-from tournament.prices.crowds import shown_crowds
+from tournament.pages.access import Visit, page_of, tournament_page
+from tournament.pages.forecasts import drafts
+from tournament.pages.forecasts.card_form import for_cards, form_context
+from tournament.pages.forecasts.cards import in_fields, note_on
+from tournament.pages.forecasts.everyone import Everyone
+from tournament.pages.forecasts.forms import Saving, Typed, changes_in, offer_of, values_typed
+from tournament.pages.forecasts.preview import preview_of
+from tournament.pages.forecasts.stakes import stakes_on
+from tournament.prices.bankrolls import bankroll_of
+from tournament.prices.quotes import quotes_of
+from tournament.site.repeats import repeatable
 
 EVENTS_PER_PAGE = 200
 
 
-def fields_for(visit: Visit, events: Sequence[Event]) -> list[ForecastFields]:
-    standing = Forecast.objects.by(visit.viewer).latest_of(events)
-    own = signed_in(visit.request).comments.filter(
-        is_rationale=True, event__in=[event.pk for event in events]
-    )
-    rationales = dict(own.values_list("event", "text"))
-    return [
-        ForecastFields(event, standing.get(event.pk), rationales.get(event.pk, ""))
-        for event in events
-    ]
-
-
+@repeatable
+@drafts.keeps_drafts
 @login_required
 @tournament_page
-def sheet(visit: Visit) -> HttpResponse:
-    if visit.entry is None:
+def forecast(visit: Visit, number: int | None = None) -> HttpResponse:
+    """With a `number`, it takes the form on that event's page."""
+    request, entry = visit.request, visit.entry
+    if entry is None:
         return visit.redirect("join")
-    refused = _save(visit, visit.entry) if visit.posted else []
-    if visit.posted and not refused:
-        return redirect(visit.request.get_full_path())
-    events = visit.tournament.events.open().asking(visit.entry).order_by("closes_at", "number")
-    page = page_of(visit.request, events, EVENTS_PER_PAGE)
-    others = [event for event in page if event not in {fields.event for fields in refused}]
-    all_fields = [*refused, *fields_for(visit, others)]
-    crowds = shown_crowds(visit.tournament, others)
-    rows = [(fields, crowds.get(fields.event.pk)) for fields in all_fields]
-    return visit.render(
+    if request.method != "POST":
+        if number is not None:
+            return redirect(drafts.page_behind(request))
+        return _page(visit, entry, drafts.take_draft(request, visit.tournament.slug))
+    posted = request.POST.dict()
+    seen = str(posted.get("seen", ""))
+    saving = Saving(entry, changes_in(posted), int(seen[:18]) if seen.isdecimal() else None)
+    saving.save(arrival_of(request))
+    if drafts.wants_json(request):
+        problems = {number: typed.problem for number, typed in saving.refused.items()}
+        return JsonResponse({"message": saving.message, "problems": problems})
+    if saving.message:
+        messages.success(request, saving.message)
+    if saving.refused:
+        return _page(visit, entry, saving.refused, status=400, only=number)
+    return redirect(drafts.page_behind(request))
+
+
+def _page(
+    visit: Visit,
+    entry: Entry,
+    unsaved: Mapping[int, Typed],
+    status: int = 200,
+    only: int | None = None,
+) -> HttpResponse:
+    """What was not saved comes first, even if its event has closed."""
+    published = visit.tournament.events.published()
+    asked = published.open().asking(entry)
+    page = page_of(
+        visit.request, for_cards(asked.filter(number=only) if only else asked), EVENTS_PER_PAGE
+    )
+    events = [event for event in page if event.number not in unsaved]
+    if unsaved:
+        events[:0] = for_cards(published.filter(number__in=unsaved))
+    context = form_context(visit, entry, events, unsaved)
+    if unsaved or page.has_other_pages():
+        context["answered"] = (
+            entry.forecasts.filter(event__in=asked).values("event").distinct().count()
+        )
+    response = visit.render(
         "forecasts/page.html",
-        400 if refused else 200,
+        status,
+        forecast_form=context,
         page=page,
-        rows=rows,
-        refused=len(refused),
+        open_events=asked.count() if only else page.paginator.count,
+        unsaved=len(unsaved),
     )
+    # Back must load the page afresh, or it would show an old forecast as saved.
+    response["Cache-Control"] = "private, no-store"
+    return response
 
 
-def _save(visit: Visit, entry: Entry) -> list[ForecastFields]:
-    """Saves what it can. Returns the fields that were refused, with what was typed."""
-    numbers = [
-        match[1] for name in visit.posted if (match := re.fullmatch(r"e([0-9]{1,9})-was", name))
-    ]
-    events = visit.tournament.events.filter(
-        is_published=True, number__in=numbers[: limits.FORECASTS_PER_REQUEST]
-    )
-    all_fields = fields_for(visit, list(events.order_by("closes_at", "number")))
-    offers, errors = [], dict[int, TruecastError]()
-    for fields in all_fields:
-        fields.posted = visit.posted
-        try:
-            if fields.values_changed:
-                offers.append(fields.offer())
-            if fields.rationale_changed:
-                write_rationale(fields.event, entry, fields.rationale)
-        except TruecastError as error:
-            errors[fields.event.number] = error
-    offers = [offer for offer in offers if offer.event not in errors]
-    errors |= submit(
-        visit.tournament, entry, offers, arrived=arrival_of(visit.request), all_or_nothing=False
-    )[1]
-    for fields in all_fields:
-        fields.error = str(errors.get(fields.event.number, ""))
-    if saved := sum(
-        (fields.values_changed or fields.rationale_changed) and not fields.error
-        for fields in all_fields
-    ):
-        messages.success(visit.request, f"Saved {saved} forecast{pluralize(saved)}.")
-    elif not errors:
-        messages.info(visit.request, "Nothing had changed.")
-    return [fields for fields in all_fields if fields.error]
-
-
+@repeatable
 @require_POST
 @tournament_page
 def curve(visit: Visit, number: int) -> HttpResponse:
-    """The curve for the values typed so far. A POST keeps them out of addresses and logs."""
-    event = visit.event(number)
+    """How the values typed so far are read. A POST keeps them out of addresses and logs."""
+    tournament, event = visit.tournament, visit.event(number)
     question = event.question
     if not isinstance(question, Continuous):
         raise Http404
     try:
-        fields = ForecastFields(event, None, "", visit.posted)
-        cdf = cdf_from_quantiles(question, fields.offer().quantiles if any(fields.values) else ())
+        offer = offer_of(number, question, values_typed(visit.posted, number))
+        given = [question.spelled(value) for value in offer.quantiles if value]
+        note = note_on(event, sorted(given, key=question.number))
     except InvalidInput as error:
-        return HttpResponse(format_html('<p class="hint">{}</p>', error))
-    return HttpResponse(str(distributions(event, question, {"Your forecast": cdf})))
+        return JsonResponse({"note": str(error)})
+    [checked] = check_offers([(question, offer)])
+    if isinstance(checked, InvalidInput):
+        return JsonResponse({"note": f"{checked} {note}".strip()})
+    stake = None
+    if visit.entry and (bankroll := bankroll_of(tournament, visit.entry.number)) is not None:
+        stake = stakes_on(tournament, bankroll, [event], quotes_of(tournament, [event]))[event.pk]
+    typed = Forecast(values=checked.values, typed=checked.typed)
+    return JsonResponse(
+        {
+            "note": note,
+            "values": in_fields(question, typed),
+            "html": preview_of(event, typed, stake),
+        }
+    )
+
+
+@tournament_page
+def everyone(visit: Visit, number: int) -> HttpResponse:
+    event = visit.event(number)
+    if not event.is_counted:
+        return redirect(event)
+    listed = Everyone(visit, event, with_reasons="reasons" in visit.request.GET)
+    page = page_of(visit.request, listed.numbers)
+    return visit.render(
+        "forecasts/list.html", event=event, everyone=listed, page=page, rows=listed.rows(list(page))
+    )

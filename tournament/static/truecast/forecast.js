@@ -1,52 +1,165 @@
-// The forecast page: sliders, totals, curves, and what is not saved yet.
+// Saves forecasts without leaving the page, so that nothing typed is lost if that fails.
 
-import { addSlider, percentIn } from "./slider.js";
+import { draftsOf } from "./draft.js";
+import { Card } from "./forecast-card.js";
 
-const sheet = document.querySelector("[data-sheet]");
-const fieldsOf = (slip) => [...slip.querySelectorAll("input[name]:not([type=hidden]), textarea")];
-const unsavedCount = () => sheet.querySelectorAll(".unsaved").length;
+const form = document.querySelector("[data-forecasts]");
+const cardsIn = (page) => [...page.querySelectorAll("[data-forecasts] [data-event]")].map((element) => new Card(element));
+const cards = cardsIn(document);
+const drafts = draftsOf(form.dataset.key, form.dataset.forecasts);
+const status = form.querySelector("[data-status]");
+const progress = form.querySelector("progress");
+const answered = () => cards.filter((card) => card.saved.values).length;
+const answeredElsewhere = progress && progress.value - answered();
+const unsaved = () => cards.filter((card) => card.changes);
+const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+let saving = Promise.resolve();
+let saves = 0;
 
-function showTotal(slip) {
-  const total = slip.querySelector("[data-total]");
-  if (!total) return;
-  const sum = [...slip.querySelectorAll("[data-percent]")].reduce((all, field) => all + (percentIn(field) || 0), 0);
-  const isWrong = sum > 0 && Math.abs(sum - 100) > 1;
-  total.textContent = `Total: ${+sum.toFixed(2)}%.` + (Math.abs(sum - 100) > 1 ? " It must be 100%." : "");
-  total.classList.toggle("problem", isWrong);
+function say(text, isProblem = false) {
+  status.textContent = text;
+  status.classList.toggle("problem", isProblem);
 }
 
-async function showCurve(slip) {
-  const fields = [...slip.querySelectorAll(".quantiles input")];
-  if (!fields.some((field) => field.value)) return;
-  const body = new URLSearchParams(fields.map((field) => [field.name, field.value]));
-  body.set("csrfmiddlewaretoken", sheet.elements.csrfmiddlewaretoken.value);
-  slip.latestCurve = body;
-  const response = await fetch(slip.dataset.curve, { method: "POST", body });
-  const html = await response.text();
-  if (response.ok && slip.latestCurve === body) slip.querySelector("[data-plot]").innerHTML = html;
+// The cookie, unlike the form's token, is still right after a sign-in in another tab.
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "";
+
+async function post(address, fields) {
+  const body = new URLSearchParams([...fields, ["owner", form.elements.owner.value]]);
+  const headers = { Accept: "application/json", "X-CSRFToken": csrfToken() };
+  try {
+    const response = await fetch(address, { method: "POST", headers, body });
+    if (response.headers.get("Content-Type") === "application/json") return await response.json();
+    return { failure: response.status === 503 ? "The server is busy." : "The server refused it." };
+  } catch {
+    return { failure: "The server cannot be reached." };
+  }
 }
 
-function watch(slip) {
-  const badge = slip.querySelector("[data-state]");
-  const { textContent, className } = badge;
-  slip.querySelectorAll("[data-percent]").forEach(addSlider);
-  showTotal(slip);
-  showCurve(slip);
-  slip.addEventListener("input", () => {
-    const isChanged = fieldsOf(slip).some((field) => field.value !== field.defaultValue);
-    slip.classList.toggle("unsaved", isChanged);
-    Object.assign(badge, isChanged ? { textContent: "Not saved", className: "badge warning" } : { textContent, className });
-    sheet.querySelector("[data-unsaved]").textContent = unsavedCount() ? `${unsavedCount()} not saved` : "";
-    showTotal(slip);
-    showCurve(slip);
+function keepDraft(card) {
+  drafts.keep(card.number, card.changes && { changes: card.changes, saved: card.saved });
+}
+
+function showProgress() {
+  if (!progress) return;
+  progress.value = answeredElsewhere + answered();
+  form.querySelector("[data-answered]").textContent = `${progress.value} of ${progress.max} answered`;
+  form.querySelector("[data-next]").hidden = cards.every((card) => card.values);
+}
+
+function goTo(card) {
+  card.element.scrollIntoView();
+  card.fields[0].focus({ preventScroll: true });
+}
+
+async function save() {
+  const sent = new Map(unsaved().map((card) => [card, card.changes]));
+  if (!sent.size) return say((await refresh()) ? "Nothing was sent. The page now shows what is saved." : "Nothing had changed.");
+  say("Saving…");
+  saves += 1;
+  const reply = await post(form.action, [...sent].flatMap(([card, changes]) => card.entries(changes)));
+  saves += 1;
+  if (reply.sign_in) {
+    say("Not saved: you are no longer signed in to this account. What you typed is kept. ", true);
+    return status.append(Object.assign(document.createElement("a"), { href: reply.sign_in, textContent: "Sign in" }));
+  }
+  if (!reply.problems) return say(`Not saved. ${reply.failure} What you typed is kept, so try again.`, true);
+  document.querySelector("[data-refusals]")?.remove();
+  for (const [card, changes] of sent) {
+    const problem = reply.problems[card.number];
+    if (!problem) card.saved = { ...card.saved, ...changes };
+    card.say(problem ? `Not saved. ${problem}` : "");
+    card.showState();
+    keepDraft(card);
+  }
+  const refused = [...sent.keys()].filter((card) => reply.problems[card.number]);
+  const left = unsaved().length;
+  say(reply.message + (left ? ` ${left} not saved.` : ""), left > 0);
+  showProgress();
+  if (refused.length) goTo(refused[0]);
+  else if (!progress) refresh();
+}
+
+// Takes over whatever has been saved elsewhere. Says whether there was any.
+async function refresh() {
+  const savesBefore = saves;
+  const response = await fetch(location.href, { cache: "no-store" }).catch(() => null);
+  if (!response?.ok) return false;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (saves !== savesBefore || page.querySelector("[data-forecasts]")?.dataset.key !== form.dataset.key) return false;
+  document.getElementById("own-forecasts")?.replaceWith(page.getElementById("own-forecasts"));
+  let hasChanged = false;
+  for (const { number, saved } of cardsIn(page)) {
+    const card = cards.find((each) => each.number === number);
+    if (!card || (card.saved.values === saved.values && card.saved.reason === saved.reason)) continue;
+    const typed = card.changes;
+    card.saved = saved;
+    card.fill({ ...saved, ...typed });
+    hasChanged = true;
+  }
+  showProgress();
+  return hasChanged;
+}
+
+async function offerDraft(card) {
+  const draft = await drafts.find(card.number);
+  if (card.changes) return keepDraft(card);
+  if (!draft) return;
+  if (draft.saved.values === card.saved.values) return card.fill(draft.changes);
+  // Something newer was saved meanwhile, so the draft comes back only if it is asked for.
+  drafts.keep(card.number, null);
+  if (Object.entries(draft.changes).every(([name, text]) => card[name] === text)) return;
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet small", textContent: "Bring it back" });
+  const note = Object.assign(document.createElement("p"), { className: "note" });
+  note.append("You also typed something earlier that was never saved.", button);
+  card.part("[data-note]").after(note);
+  button.addEventListener("click", () => {
+    card.fill(draft.changes);
+    note.remove();
   });
 }
 
-if (sheet) {
-  sheet.querySelectorAll("[data-slip]").forEach(watch);
-  let isSending = false;
-  sheet.addEventListener("submit", () => (isSending = true));
-  addEventListener("beforeunload", (event) => {
-    if (unsavedCount() && !isSending) event.preventDefault();
+function discardDrafts() {
+  for (const card of unsaved()) card.fill({ values: card.saved.values, reason: card.saved.reason ?? "" });
+}
+
+for (const card of cards) {
+  card.watch(post);
+  card.element.addEventListener("input", () => {
+    keepDraft(card);
+    say(unsaved().length ? `${unsaved().length} not saved` : "", true);
+    showProgress();
   });
 }
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  // A second click waits for the first, and then sends only what is still unsaved.
+  const isRepeat = status.textContent === "Saving…";
+  saving = saving.finally(() => (isRepeat && !unsaved().length ? null : save()));
+});
+
+form.querySelector("[data-next]")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  const open = cards.filter((card) => !card.values);
+  goTo(open.find((card) => card.element.getBoundingClientRect().top > innerHeight / 4) ?? open[0]);
+});
+
+// A reload must not send a refused form again, and Back must not show an old forecast as saved.
+history.replaceState(null, "");
+const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+if (cameBack) refresh();
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+
+const unsavedAtFirst = unsaved().length;
+await Promise.all(cards.map(offerDraft));
+if (unsaved().length > unsavedAtFirst) {
+  say(`${plural(unsaved().length, "forecast")} that you typed earlier ${unsaved().length === 1 ? "is" : "are"} back, not yet saved. `, true);
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet small", textContent: "Discard" });
+  button.addEventListener("click", discardDrafts);
+  status.append(button);
+}
+
+addEventListener("beforeunload", (event) => {
+  if (unsaved().length) event.preventDefault();
+});

@@ -19,6 +19,7 @@ export function addSlider(field) {
     const isEmpty = Number.isNaN(percentIn(field));
     range.value = isEmpty ? 50 : percentIn(field);
     track.classList.toggle("untouched", isEmpty);
+    range.style.setProperty("--share", `${range.value}%`);
   }
 
   function set(percent) {

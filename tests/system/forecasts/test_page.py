@@ -1,0 +1,144 @@
+"""The Forecast page in a real browser. The tests share one site, and each has its own expert."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, fill, sign_in
+from tests.support.site import Site
+
+PAGE = "/t/cup/forecast/"
+EXPERTS = [f"expert{number}" for number in range(10)]
+_PASSWORDS = """
+from django.contrib.auth.hashers import make_password
+from tournament.experts.models import Expert
+Expert.objects.update(password=make_password("truecast-demo"))
+"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site")) as shared:
+        shared.serve()
+        shared.found_cup(*EXPERTS, stake=0.5)
+        shared.run("shell", "-v0", "-c", _PASSWORDS)
+        shared.add_event()
+        shared.add_event(question={"type": "numeric", "low": "0", "high": "50000"})
+        shared.unused = iter(EXPERTS)
+        yield shared
+
+
+@pytest.fixture
+def name(site):
+    return next(site.unused)
+
+
+@pytest.fixture
+def page(visitor, name):
+    """A second tab, so that a failed request in its console does not fail the test."""
+    page = sign_in(visitor(**PHONE), name).context.new_page()
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(PAGE)
+    yield page
+    assert errors == []
+
+
+@pytest.fixture
+def stored(site, name):
+    return lambda: site.api(name, "GET", "tournaments/cup/events/1/")["my_forecast"]
+
+
+def save(page, said, **fields):
+    fill(page, "Save forecasts", **fields)
+    expect(page.locator("[data-status]")).to_contain_text(said)
+
+
+def chance(page):
+    return page.get_by_label("Chance of yes")
+
+
+def test_a_finger_moves_a_slider_only_by_dragging_it_sideways(page):
+    chance(page).fill("50")
+    box, touch = page.locator(".slider").bounding_box(), page.context.new_cdp_session(page)
+
+    def swipe(across, down):
+        x, y = box["x"] + box["width"] / 2 + 9, box["y"] + box["height"] / 2
+        for step in range(6):
+            points = [{"x": x + across * step / 5, "y": y + down * step / 5}]
+            kind = "touchMove" if step else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return int(chance(page).input_value())
+
+    assert swipe(0, 0) == 50
+    assert (dragged := swipe(60, 0)) > 60
+    assert swipe(8, -90) == dragged
+
+
+def test_typing_shows_the_stake_the_curve_and_a_value_outside_the_range(page):
+    chance(page).fill("80")
+    expect(page.locator("#e1 [data-gain]")).to_have_text(["+105", "−195"])
+    for place, value in enumerate(["900", "1000", "1100", "1200", "6000000"]):
+        page.locator(f"[name=e2-{place}]").fill(value)
+    expect(page.locator("#e2 .chart")).to_be_visible()
+    expect(page.locator("#e2")).to_contain_text("outside the range")
+    expect(page.get_by_label("Best guess")).to_have_value("1,100")
+    save(page, "Saved 2 forecasts")
+    expect(page.locator("[data-state]")).to_have_text(["Saved", "Saved"])
+    expect(page.get_by_text("2 of 2 answered")).to_be_visible()
+
+
+def test_a_sitting_survives_the_network_going_down_and_a_reload(page, stored):
+    page.context.set_offline(True)
+    save(page, "Not saved", **{"e1-0": "61"})
+    page.context.set_offline(False)
+    page.reload()
+    expect(chance(page)).to_have_value("61")
+    expect(page.locator("#e1 [data-state]")).to_have_text("Not saved")
+    save(page, "Saved 1 forecast")
+    assert stored() == [0.61]
+    page.wait_for_function("() => localStorage.length === 0")
+
+
+def test_a_draft_outlives_the_sign_in_and_only_its_account_can_read_it(site, page, name, stored):
+    page.context.clear_cookies()
+    save(page, "no longer signed in", **{"e1-0": "61.25"})
+    assert "61.25" not in page.evaluate("JSON.stringify(localStorage)")
+    sign_in(page, next(site.unused)).goto(PAGE)
+    save(page, "Nothing had changed")
+    page.context.clear_cookies()
+    sign_in(page, name).goto(PAGE)
+    expect(chance(page)).to_have_value("61.25")
+    assert stored() is None
+
+
+def test_a_page_still_saves_after_another_tab_signed_in_again(page, name, stored):
+    page.context.clear_cookies()
+    sign_in(page.context.new_page(), name)
+    save(page, "Saved 1 forecast", **{"e1-0": "62"})
+    assert stored() == [0.62]
+
+
+def test_back_shows_the_newest_forecast_and_the_old_one_can_be_saved_again(page, stored):
+    page.goto("/t/cup/e/1/")
+    fill(page, "Save forecast", **{"e1-0": "60"})
+    expect(page.locator("#own-forecasts")).to_contain_text("60%")
+    page.goto(PAGE)
+    save(page, "Saved 1 forecast", **{"e1-0": "70"})
+    page.go_back()
+    expect(chance(page)).to_have_value("70")
+    fill(page, "Save forecast", **{"e1-0": "60"})
+    expect(page.locator("[data-status]")).to_contain_text("Saved 1 forecast")
+    assert stored() == [0.6]
+
+
+def test_reloading_after_a_refusal_neither_sends_nor_restores_over_a_newer_forecast(
+    site, page, name, stored
+):
+    save(page, "1 not saved", **{"e1-0": "140"})
+    site.api(name, "POST", "tournaments/cup/forecasts/", {"event": 1, "probability": 0.7})
+    page.reload()
+    expect(page.get_by_role("button", name="Bring it back")).to_be_visible()
+    expect(chance(page)).to_have_value("70")
+    assert stored() == [0.7]

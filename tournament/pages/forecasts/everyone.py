@@ -1,0 +1,76 @@
+"""Everyone's forecasts of a closed event, each with its reason and what it won or lost."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecasting.scoring import widened
+from forecasting.units import WORST, Bools, Ints
+from tournament.comments.models import Comment
+from tournament.entries.models import Entry
+from tournament.events.models import Event
+from tournament.forecasts.models import Forecast
+from tournament.pages.access import Visit
+from tournament.pages.comments.parts import shortened
+from tournament.prices.bankrolls import gains_on
+from tournament.visibility import visible_comments, visible_forecasts
+
+
+@dataclass(frozen=True)
+class Row:
+    entry: Entry
+    forecast: Forecast | None
+    """None if all of theirs came too late."""
+    reason: Comment | None
+    loss: float | None
+    gain: float | None
+
+
+class Everyone:
+    """The lowest loss first. Until there is a result, those who gave a reason."""
+
+    def __init__(self, visit: Visit, event: Event, *, with_reasons: bool = False) -> None:
+        self._visit, self._event = visit, event
+        tournament, result = visit.tournament, event.settlements.scoring().first()
+        self._losses = widened(result.losses, tournament.entry_count) if result else None
+        self._reasons = visible_comments(visit.viewer, event).filter(is_rationale=True)
+        numbers = event.summary.forecasters
+        unlisted = tournament.entries.exclude(pk__in=tournament.entries.listed())
+        numbers = numbers[~_among(numbers, unlisted.values_list("number", flat=True))]
+        reasoning = tournament.entries.filter(expert__in=self._reasons.values("author"))
+        has_reason = _among(numbers, reasoning.values_list("number", flat=True))
+        self.reasons = int(has_reason.sum())
+        order = np.argsort(
+            ~has_reason if self._losses is None else self._losses[numbers], kind="stable"
+        )
+        self.numbers: list[int] = numbers[
+            order[has_reason[order]] if with_reasons else order
+        ].tolist()
+
+    def rows(self, numbers: list[int]) -> list[Row]:
+        event, losses = self._event, self._losses
+        entries = {
+            it.number: it for it in self._visit.tournament.entries.filter(number__in=numbers)
+        }
+        counted = (
+            visible_forecasts(self._visit.viewer).filter(entry__in=entries.values()).counted(event)
+        )
+        forecasts = {forecast.entry_id: forecast for forecast in counted}
+        authors = [entry.expert_id for entry in entries.values()]
+        reasons = {it.author_id: it for it in shortened(self._reasons.filter(author__in=authors))}
+        gains = gains_on(event) or {}
+        return [
+            Row(
+                entry,
+                forecasts.get(entry.pk),
+                reasons.get(entry.expert_id or 0),
+                None if losses is None else losses[entry.number] / WORST,
+                gains.get(entry.number),
+            )
+            for entry in map(entries.__getitem__, numbers)
+        ]
+
+
+def _among(numbers: Ints, others: Iterable[int]) -> Bools:
+    return np.isin(numbers, np.fromiter(others, dtype=np.int64))

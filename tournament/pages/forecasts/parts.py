@@ -1,0 +1,45 @@
+"""What an event's page shows of forecasts: forecasts/form.html, own.html and everyone.html."""
+
+from typing import Any
+
+from tournament.entries.models import Entry
+from tournament.events.models import Event
+from tournament.events.status import Status
+from tournament.pages.access import Visit
+from tournament.pages.forecasts.card_form import form_context
+from tournament.pages.forecasts.drafts import take_draft
+from tournament.pages.forecasts.everyone import Everyone
+from tournament.prices.bankrolls import gains_on
+
+_OWN_HISTORY = 20
+_FIRST_ROWS = 10
+
+
+def event_context(visit: Visit, event: Event) -> dict[str, Any]:
+    entry, context = visit.entry, dict[str, Any]()
+    if entry and event.asks(entry):
+        context["own"] = _own(entry, event)
+        if event.status is Status.OPEN:
+            draft = take_draft(visit.request, visit.tournament.slug, event.number)
+            context["forecast_form"] = form_context(visit, entry, [event], draft, is_alone=True)
+    if event.is_counted:
+        everyone = Everyone(visit, event)
+        context |= {"everyone": everyone, "rows": everyone.rows(everyone.numbers[:_FIRST_ROWS])}
+    return context
+
+
+def _own(entry: Entry, event: Event) -> dict[str, Any]:
+    given = event.forecasts.filter(entry=entry)
+    own: dict[str, Any] = {"forecasts": list(given.newest_first()[:_OWN_HISTORY])}
+    if event.is_counted:
+        closes = event.tournament.ledger.filter(event_number=event.number, kind="close")
+        own |= {
+            "counted": given.counted(event).first(),
+            "close": closes.values("seq", "hash").first(),
+        }
+        if result := event.settlements.scoring().first():
+            own |= {
+                "loss": result.loss_of(entry),
+                "gain": (gains_on(event) or {}).get(entry.number),
+            }
+    return own

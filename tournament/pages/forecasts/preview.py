@@ -1,0 +1,55 @@
+"""The curve of a forecast of a number or a date, and what it stands to win."""
+
+import numpy as np
+from django.template.loader import render_to_string
+
+from forecasting.curves import SPAN
+from forecasting.questions import Continuous
+from forecasting.units import CERTAIN, Ints
+from tournament.events.models import Event
+from tournament.forecasts.models import Forecast
+from tournament.pages.charts import Chart, Series, even_axis, percent_axis
+from tournament.pages.forecast_text import outcome_words, value_words
+from tournament.pages.forecasts.stakes import Stake
+
+
+def _chart(event: Event, question: Continuous, row: Ints) -> Chart:
+    """It shows the part of the range where the curve rises, however narrow that is."""
+    start, end = question.quantiles(row[None], (0.001, 0.999))[0].tolist()
+    margin = (end - start) // 10 or SPAN // 20
+    start, end = max(0, start - margin), min(SPAN, end + margin)
+    if start >= end:
+        start, end = 0, SPAN
+    curve = question.curves_of(row[None])[0]
+    positions, chances = curve[0::2], curve[1::2]
+    inside = (start < positions) & (positions <= end)
+    first, last = np.interp([start, end], positions, chances)
+    xs, ys = [start, *positions[inside].tolist(), end], [first, *chances[inside].tolist(), last]
+    return Chart(
+        "Your forecast",
+        "The chance that the outcome is at most each value. It is steepest where you expect it.",
+        even_axis(
+            event.unit or question.label,
+            start,
+            end,
+            lambda position: value_words(question.value_at(position / SPAN), question),
+        ),
+        percent_axis("Chance"),
+        [Series("Your forecast", xs, [float(chance) / CERTAIN for chance in ys])],
+    )
+
+
+def preview_of(event: Event, forecast: Forecast | None, stake: Stake | None) -> str:
+    question = event.question
+    if forecast is None or not isinstance(question, Continuous):
+        return ""
+    gains = {}
+    if stake:
+        median = int(question.quantiles(forecast.values[None], [0.5])[0, 0].clip(0, SPAN))
+        outcomes = (question.low, question.value_at(median / SPAN), question.high)
+        found = stake.gains(question, forecast.values.tolist(), outcomes)
+        gains = {outcome_words(it, event): gain for it, gain in zip(outcomes, found, strict=True)}
+    return render_to_string(
+        "forecasts/preview.html",
+        {"chart": _chart(event, question, forecast.values), "gains": gains.items(), "stake": stake},
+    )

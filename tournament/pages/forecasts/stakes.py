@@ -1,0 +1,64 @@
+"""What a forecast stands to win or lose, worked out from public figures alone.
+
+The others' forecasts are sealed, so it supposes that they all equal the price, or even odds.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from forecasting.questions import Binary, MultipleChoice, Question
+from forecasting.units import CERTAIN, WORST
+from tournament.events.models import Event
+from tournament.prices.quotes import Quote
+from tournament.tournaments.models import Tournament
+
+
+@dataclass(frozen=True)
+class Stake:
+    points: float
+    """Won or lost for each whole unit by which the loss differs from the others'."""
+    price: tuple[int, ...] | None
+
+    def others_losses(self, question: Question, outcomes: tuple[str, ...]) -> list[float]:
+        return _losses(question, self.price, outcomes)
+
+    def gains(
+        self, question: Question, forecast: Sequence[int], outcomes: tuple[str, ...]
+    ) -> list[float]:
+        own = _losses(question, tuple(forecast), outcomes)
+        return [
+            self.points * (others - loss)
+            for others, loss in zip(self.others_losses(question, outcomes), own, strict=True)
+        ]
+
+
+@lru_cache(512)
+def _losses(
+    question: Question, forecast: tuple[int, ...] | None, outcomes: tuple[str, ...]
+) -> list[float]:
+    if forecast is None:
+        return [question.uninformed_loss(outcome) / WORST for outcome in outcomes]
+    rows = question.stack([forecast])
+    return [int(question.losses(rows, outcome)[0]) / WORST for outcome in outcomes]
+
+
+def outcomes_of(question: Binary | MultipleChoice) -> tuple[str, ...]:
+    return question.options if isinstance(question, MultipleChoice) else ("yes", "no")
+
+
+def stakes_on(
+    tournament: Tournament, bankroll: float, events: Sequence[Event], quotes: dict[int, Quote]
+) -> dict[int, Stake]:
+    """By event id. The members of a group share one stake."""
+    members: Counter[str] = Counter()
+    if groups := {event.group for event in events} - {""}:
+        grouped = tournament.events.published().filter(group__in=groups)
+        members.update(grouped.values_list("group", flat=True))
+    points = bankroll * tournament.terms.market.stake / CERTAIN
+    prices = {pk: tuple(quote.price.tolist()) for pk, quote in quotes.items()}
+    return {
+        event.pk: Stake(points / (members[event.group] or 1), prices.get(event.pk))
+        for event in events
+    }
