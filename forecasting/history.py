@@ -116,11 +116,6 @@ class History:
         setup = Setup.of("", rule, names.tolist(), losses, purse=None, beacon_round=None)
         return setup.inputs, np.asarray(losses)
 
-    def final_losses(self, pool: Ints) -> tuple[list[int], Ints]:
-        """The lotteries that a final draw held now would take, and `losses[lottery, expert]`."""
-        names, losses = self._lotteries_at(NEVER, pool, due_only=False)
-        return names.tolist(), np.asarray(losses)
-
     def event_row(self, number: int) -> Ints:
         """The losses on one of the `scoring` events, by entry number."""
         return widened(np.asarray(self.scoring[number].row), self._entries)

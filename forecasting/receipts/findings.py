@@ -1,16 +1,34 @@
 """What a valid file proves, and what still rests on somebody's word."""
 
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from forecasting.errors import InvalidInput
 from forecasting.receipts import beacon, v1, v2
 from forecasting.receipts.beacon import due_in_words
 from forecasting.receipts.chronicle import Chronicle, DrawState
 from forecasting.receipts.receipt import CONTEST, Setup
 from forecasting.receipts.records import FINAL
+from forecasting.units import moment_of
 
 LATE = timedelta(minutes=10)
 """A busy site may hold a count back for five minutes, for forecasts that arrived in time."""
+
+
+@dataclass(frozen=True)
+class Counted:
+    event: int
+    at: datetime
+    forecast: list[int]
+    """As its `close` record lists it."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    name: str
+    is_excluded: bool
+    forecasts: list[Counted]
 
 
 @dataclass(frozen=True)
@@ -34,6 +52,7 @@ class Verified:
     voids: int = 0
     corrections: int = 0
     passed_prizes: int = 0
+    entry: Entry | None = None
     proved: list[str] = field(default_factory=list)
     not_proved: list[str] = field(default_factory=list)
 
@@ -76,7 +95,7 @@ def of_receipt(receipt: v1.Receipt | v2.Receipt, setup: Setup) -> Verified:
     )
 
 
-def of_export(chronicle: Chronicle, end: v1.End, pinned: int) -> Verified:
+def of_export(chronicle: Chronicle, end: v1.End, pinned: int, entry: int | None) -> Verified:
     events = chronicle.events
     drawn = {number: draw for number, draw in chronicle.draws.items() if draw.drawn}
     due = sum(bool(each.counted_at) and each.closes_at <= chronicle.at for each in events.values())
@@ -96,6 +115,7 @@ def of_export(chronicle: Chronicle, end: v1.End, pinned: int) -> Verified:
         voids=chronicle.rulings["void"],
         corrections=chronicle.rulings["corrected"],
         passed_prizes=len(chronicle.passed),
+        entry=None if entry is None else _entry_of(chronicle, end, entry),
         proved=["Every loss, pool, draw and prize follows from the records, which form one chain."],
         not_proved=[
             "That the forecasts, the outcomes and the times are the real ones.",
@@ -114,6 +134,18 @@ def of_export(chronicle: Chronicle, end: v1.End, pinned: int) -> Verified:
         _judge_final(found, chronicle, drawn[FINAL])
         return replace(found, beacon_round=drawn[FINAL].announced.beacon_round)
     return found
+
+
+def _entry_of(chronicle: Chronicle, end: v1.End, number: int) -> Entry:
+    if not 1 <= number <= len(end.names):
+        raise InvalidInput(f"The tournament has no entry {number}.")
+    forecasts = []
+    for event, state in sorted(chronicle.events.items()):
+        if state.counted_at:
+            own = (counted := state.counted).where(counted.entries == number)
+            rows = zip(own.times.tolist(), state.question.listed(own.values), strict=True)
+            forecasts += [Counted(event, moment_of(at), row) for at, row in rows]
+    return Entry(number, end.names[number - 1], number in chronicle.exclusions, forecasts)
 
 
 def _late_records(chronicle: Chronicle) -> int:

@@ -15,7 +15,10 @@ from forecasting.receipts.canonical import canonical, sha256
 from forecasting.receipts.records import FORMAT, Record
 from forecasting.terms import Terms
 
-_DECODERS = {1: msgspec.json.Decoder(v1.Record), 2: msgspec.json.Decoder(v2.Record)}
+_DECODERS: dict[int, msgspec.json.Decoder[Any]] = {
+    1: msgspec.json.Decoder(v1.Record),
+    2: msgspec.json.Decoder(v2.Record),
+}
 _LIVE, _FROZEN = (
     {body.__struct_config__.tag: body for body in get_args(bodies)}
     for bodies in (records.Body, v2.Body)
@@ -47,7 +50,8 @@ def _in_utc(body: msgspec.Struct) -> dict[str, Any]:
 
 def _frozen_terms(terms: Terms) -> v2.Terms:
     fields = {name: getattr(terms, name) for name in v2.Terms.__struct_fields__}
-    return v2.Terms(**fields | {"final_rule": terms.final_rule_class.name})
+    fields["final_rule"] = terms.final_rule_class.name
+    return v2.Terms(**fields)
 
 
 def _frozen_question(question: Question) -> v2.Question:
@@ -71,7 +75,7 @@ def version_of(line: bytes, before: int) -> int:
 
 def read_record(line: bytes, version: int, *, checked: bool = False) -> Record:
     """With `checked`, the line must be its record's one spelling."""
-    frozen = _DECODERS[version].decode(line)
+    frozen: v1.Record | v2.Record = _DECODERS[version].decode(line)
     if checked:
         _check_spelling(frozen, line)
     fields = asdict(frozen.body)

@@ -61,7 +61,7 @@ class LossRows:
     def hashes_of(self, indexes: Ints) -> NDArray[np.void]:
         for index in indexes[~self.is_hashed[indexes]].tolist():
             listed = as_listed(self.read(index)).astype("<i8", copy=False)
-            self.hashes[index], self.is_hashed[index] = hashlib.sha256(listed).digest(), True
+            self.hashes[index], self.is_hashed[index] = hashlib.sha256(listed.data).digest(), True
         return self.hashes[indexes]
 
     def totals(self, indexes: Ints) -> Ints:

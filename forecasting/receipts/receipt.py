@@ -95,7 +95,7 @@ class Setup:
         digest = hashlib.sha256(canonical(self.inputs) + b"\n")
         if self.version == 1:
             for row in self.losses:
-                digest.update(row.astype("<i8", copy=False))
+                digest.update(row.astype("<i8", copy=False).data)
         else:
             digest.update(self.losses.source.hashes_of(self.losses.indexes).tobytes())
         return digest.hexdigest()

@@ -92,8 +92,8 @@ class Published(BaseBody, frozen=True, tag="event"):
 
 class Closed(v2.Closed, frozen=True):
     @classmethod
-    def of(cls, event: int, counted: Submissions, question: Question | None = None) -> Self:
-        forecasts = question.listed(counted.values) if question else counted.values.tolist()
+    def of(cls, event: int, counted: Submissions, question: Question) -> Self:
+        forecasts = question.listed(counted.values)
         return cls(event, counted.entries.tolist(), counted.times.tolist(), forecasts)
 
 
@@ -136,10 +136,3 @@ def reason_in_words(body: Body) -> str:
     """The product's reason and a person's, of which a record may have either, both or none."""
     code = getattr(body, "code", None)
     return " ".join(filter(None, [code and REASONS[code], getattr(body, "reason", "")]))
-
-
-def read_record(line: bytes | str) -> Record:
-    from forecasting.receipts import formats
-
-    data = line.encode() if isinstance(line, str) else line
-    return formats.read_record(data, VERSION)

@@ -18,16 +18,22 @@ LINE_BYTES = 300 * 2**20  # a receipt with the most losses that a tournament can
 _EXPORT_START = b'{"at":'
 
 
-def verify(file: BinaryIO, progress: Progress = no_progress, head: str | None = None) -> Verified:
+def verify(
+    file: BinaryIO,
+    progress: Progress = no_progress,
+    head: str | None = None,
+    entry: int | None = None,
+) -> Verified:
     """Raises VerificationFailed, naming the first thing that does not hold.
 
-    `head` is a hash seen earlier on the site, which the export's chain must pass through.
+    `head` is a hash seen earlier on the site, which the export's chain must pass through. With
+    `entry`, the result lists the forecasts that the export counts for that entry.
     """
     start = file.readline(LINE_BYTES).removeprefix(codecs.BOM_UTF8)
     if is_export(start):
-        return of_export(*check_export(_lines(start, file), progress, head))
+        return of_export(*check_export(_lines(start, file), progress, head), entry)
     with checking("The receipt"):
-        require(head is None, "only an export has a head")
+        require(head is None and entry is None, "only an export has a head and forecasts")
         text = start + file.read(LINE_BYTES - len(start))
         require(not file.read(1), "it is larger than any receipt")
         return of_receipt(*check_receipt(text, progress))

@@ -123,7 +123,7 @@ def test_a_hostile_receipt_gets_a_verdict(name, value, data):
     path = data.draw(st.sampled_from(PATHS[name]))
     receipt = with_field(json.loads(RECEIPTS[name]), path[: data.draw(st.integers(2, 4))], value)
     with contextlib.suppress(TypeError, AttributeError, OverflowError):  # as a forger would
-        receipt["inputs_hash"] = stranger.inputs_hash(receipt["inputs"], receipt["losses"])
+        receipt["inputs_hash"] = stranger.inputs_hash(receipt["inputs"], receipt["losses"], 1)
     if holds(json.dumps(receipt).encode()):
         assert sorted(receipt["outcome"]["ranking"]) == sorted(receipt["inputs"]["pool"])
 

@@ -5,7 +5,8 @@ import json
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from math import floor
+from itertools import pairwise
+from math import floor, frexp, isqrt, ldexp
 
 W = 10**12
 
@@ -84,6 +85,30 @@ def knockout(stream, losses, n):
     return standing
 
 
+def bankrolls(losses, n, stake):
+    """Each as (e, m) for m 2^e, which keeps a double's rounding and has no least exponent."""
+    rolls = [frexp(2**52 / n)[::-1]] * n
+    for row in losses:
+        staked = [m * (loss * (stake / 10**18)) for (_, m), loss in zip(rolls, row, strict=True)]
+        pot = sum(floor(ldexp(t, e)) for (e, _), t in zip(rolls, staked, strict=True))
+        growth = 1 + pot / sum(tickets(rolls))
+        grown = [(e, frexp(m * growth - t)) for (e, m), t in zip(rolls, staked, strict=True)]
+        rolls = [(e + more, m) for e, (m, more) in grown]
+    return rolls
+
+
+def tickets(rolls):
+    return [floor(ldexp(m, e)) for e, m in rolls]
+
+
+def market(stream, losses, n, stake):
+    with localcontext(prec=50):
+        logs = [
+            floor(10**9 * Decimal(m).ln()) + 693147181 * e for e, m in bankrolls(losses, n, stake)
+        ]
+    return [g - log for g, log in zip(stream.noise(n), logs, strict=True)]
+
+
 def standings(stream, inputs, losses):
     """And whether the round explored."""
     rule, given, n = inputs["rule"], inputs["parameters"], len(inputs["pool"])
@@ -97,6 +122,8 @@ def standings(stream, inputs, losses):
     if rule == "hedge":
         handicaps = [total // 10**6 * 2 * given["tolerance"] // given["prizes"] for total in totals]
         return [h + 1000 * g for h, g in zip(handicaps, stream.noise(n), strict=True)], None
+    if rule == "market":
+        return market(stream, losses, n, given["stake"]), None
     if rule == "top-score":
         return totals, None
     if rule == "elf":
@@ -126,8 +153,27 @@ def split_wins(inputs, losses, secret, beacon):
     return wins
 
 
+def split_by_bankroll(stream, inputs, losses):
+    pool, [purse] = inputs["pool"], inputs["purse"]["amounts"]
+    rolls = bankrolls(losses, len(pool), inputs["parameters"]["stake"])
+    weights = tickets(rolls)
+    if least := inputs["purse"].get("least_prize"):
+        total, running, dealt, order = sum(weights), 0, 0, stream.shuffle(len(pool))
+        [u] = stream.below([total])
+        for j in order:
+            running += weights[j]
+            weights[j] = (purse // least * running + total - 1 - u) // total - dealt
+            dealt += weights[j]
+    awards = apportion(purse, weights)
+    order = sorted(range(len(pool)), key=rolls.__getitem__, reverse=True)
+    ranking = [pool[j] for j in order]
+    return {"ranking": ranking, "explored": None, "awards": [awards[j] for j in order]}
+
+
 def outcome(inputs, losses, secret, beacon):
     stream, purse, awards = Stream(secret, inputs["draw"], beacon), inputs["purse"], []
+    if inputs["pool"] and purse and (inputs["rule"], purse["kind"]) == ("market", "split"):
+        return split_by_bankroll(stream, inputs, losses)
     standing, explored = standings(stream, inputs, losses)
     order = sorted(stream.shuffle(len(standing)), key=standing.__getitem__)
     if order and purse and purse["kind"] == "ranked":
@@ -135,21 +181,38 @@ def outcome(inputs, losses, secret, beacon):
     elif order and purse:
         others, totals = len(order) - 1, purse["totals"]
         weights = [(purse["events"] * W - own) * others + sum(totals) - own for own in totals]
+        weights = weights if others else [1]
         weights = weights or split_wins(inputs, losses, secret, beacon)
         awards = apportion(purse["amounts"][0], [weights[j] for j in order])
     return {"ranking": [inputs["pool"][j] for j in order], "explored": explored, "awards": awards}
 
 
-def inputs_hash(inputs, losses):
-    cells = (loss.to_bytes(8, "little", signed=True) for row in losses for loss in row)
-    return sha256(canonical(inputs) + b"\n" + b"".join(cells))
+def packed(row):
+    return b"".join(loss.to_bytes(8, "little", signed=True) for loss in row)
+
+
+def lottery_hash(row):
+    while len(row) > 1 and row[-1] == row[-2]:
+        row = row[:-1]
+    return hashlib.sha256(packed(row)).digest()
+
+
+def inputs_hash(inputs, rows, version):
+    parts = map(packed if version == 1 else lottery_hash, rows)
+    return sha256(canonical(inputs) + b"\n" + b"".join(parts))
+
+
+def pool_losses(inputs, rows, version):
+    return rows if version == 1 else [[row[entry - 1] for entry in inputs["pool"]] for row in rows]
 
 
 def check_receipt(text):
     it = json.loads(text)
+    inputs, version = it["inputs"], int(it["format"][-1])
     assert sha256(bytes.fromhex(it["secret"])) == it["commitment"]
-    assert inputs_hash(it["inputs"], it["losses"]) == it["inputs_hash"]
-    assert outcome(it["inputs"], it["losses"], it["secret"], it["beacon"]) == it["outcome"]
+    assert inputs_hash(inputs, it["losses"], version) == it["inputs_hash"]
+    losses = pool_losses(inputs, it["losses"], version)
+    assert outcome(inputs, losses, it["secret"], it["beacon"]) == it["outcome"]
 
 
 def micros(time):
@@ -157,8 +220,62 @@ def micros(time):
     return (datetime.fromisoformat(time) - epoch) // timedelta(microseconds=1)
 
 
-def loss(question, forecast, result):
+def values_of(question, result):
+    """The ends of the range and the outcome, which is None if it is given as out of range."""
+    read = Fraction if question["type"] != "date" else lambda it: date.fromisoformat(it).toordinal()
+    y = None if result.endswith("_bound") else Fraction(read(result))
+    return Fraction(read(question["low"])), Fraction(read(question["high"])), y
+
+
+def grid_loss(question, forecast, result):
+    low, high, y = values_of(question, result)
+    steps = 200
+    if question["type"] == "discrete":
+        steps, low, high = int(high - low) + 1, low - Fraction(1, 2), high + Fraction(1, 2)
+
+    def reached(k):
+        if y is None:
+            return result == "below_lower_bound"
+        if question.get("log"):
+            return y <= 0 or (y / low) ** steps <= (high / low) ** k
+        return steps * (y - low) <= k * (high - low)
+
+    forecast = forecast or [10**6 * k // steps for k in range(steps + 1)]
+    return sum((p - 10**6 * reached(k)) ** 2 for k, p in enumerate(forecast)) // (steps + 1)
+
+
+def position(question, result):
+    low, high, y = values_of(question, result)
+    if y is None:
+        return 0 if result == "below_lower_bound" else W
+    if not question["log"]:
+        return min(max(floor(W * (y - low) / (high - low)), 0), W)
+    z = 0 if low else -min(1, high / 100)
+    if y <= z:
+        return 0
+    with localcontext(prec=60):
+        ratios = ((each - z) / (low - z) for each in (y, high))
+        part, whole = (Fraction((Decimal(it.numerator) / it.denominator).ln()) for it in ratios)
+    return min(max(floor(W * part / whole), 0), W)
+
+
+def curve_loss(question, forecast, result):
+    forecast, cut = forecast or [0, 0, W, 10**6], position(question, result)
+    corners = list(zip(forecast[0::2], forecast[1::2], strict=True))
+    corners = [(-(10**15), corners[0][1]), *corners, (10**15, corners[-1][1])]
+    total = 0
+    for start, end, truth in ((0, cut, 0), (cut, W, 10**6)):
+        for (x0, p0), (x1, p1) in pairwise(corners):
+            slope = (p1 - p0) / max(1, x1 - x0)
+            a, b = (min(max(x, start), end) for x in (x0, x1))
+            u, v = (p0 - truth + slope * (x - x0) for x in (a, b))
+            total += floor((b - a) * (u * u + u * v + v * v) / (3 * W))
+    return total
+
+
+def loss(event, forecast, result):
     """Of the uninformed forecast, if `forecast` is None."""
+    question = event["question"]
     if question["type"] == "binary":
         return ((forecast or [500_000])[0] - 10**6 * (result == "yes")) ** 2
     if options := question.get("options"):
@@ -166,18 +283,8 @@ def loss(question, forecast, result):
             return W * (len(options) - 1) // (2 * len(options))
         pairs = zip(forecast, options, strict=True)
         return sum((p - 10**6 * (option == result)) ** 2 for p, option in pairs) // 2
-    read = (
-        Fraction if question["type"] == "numeric" else lambda it: date.fromisoformat(it).toordinal()
-    )
-    low, high, y = map(read, (question["low"], question["high"], result))
-    reached = [
-        (y / low) ** 200 <= (high / low) ** k
-        if question["log"]
-        else 200 * (y - low) <= k * (high - low)
-        for k in range(201)
-    ]
-    pairs = zip(forecast or range(0, 10**6 + 1, 5000), reached, strict=True)
-    return sum((p - 10**6 * hit) ** 2 for p, hit in pairs) // 201
+    on_grid = question["type"] == "discrete" or question.get("grid") or event["version"] == 1
+    return (grid_loss if on_grid else curve_loss)(question, forecast, result)
 
 
 def event_losses(scoring, event, body):
@@ -186,32 +293,37 @@ def event_losses(scoring, event, body):
         return {}
     opens, losses = micros(event["opens_at"]), {}
     end = max(opens, min(event["close"], micros(body["known_at"])))
+    window = micros(event.get("scheduled_close", event["closes_at"])) - opens
     for entry in sorted({0, *event["entries"]}):
         given = zip(event["entries"], event["times"], event["forecasts"], strict=True)
         own = [(opens, None), *((min(at, end), it) for who, at, it in given if who == entry)]
-        each = [loss(event["question"], forecast, body["outcome"]) for _, forecast in own]
+        each = [loss(event, forecast, body["outcome"]) for _, forecast in own]
         starts = [at for at, _ in own]
         area = sum(x * (b - a) for x, a, b in zip(each, starts, [*starts[1:], end], strict=True))
-        losses[entry] = (
-            each[-1] if scoring == "final" else area // (micros(event["closes_at"]) - opens)
-        )
+        losses[entry] = each[-1] if scoring == "final" else area // window
     return losses
 
 
 class Ledger:
-    """Live tournaments with a ranked prize and, in bandit mode, a set epsilon."""
+    """It works out every loss, pool, draw and fee, but does not check that records were allowed."""
 
     def __init__(self):
-        self.joined, self.excluded, self.events, self.draws, self.explored = [], {}, {}, {}, {}
+        self.joined, self.waiting, self.excluded = [], {}, {}
+        self.events, self.draws, self.explored, self.version = {}, {}, {}, 1
 
     def follow(self, at, body):
         kind, event = body["kind"], self.events.get(body.get("event"))
+        self.version = int(body["format"][-1]) if "format" in body else self.version
         if kind == "tournament":
             self.founding = body
         elif kind == "terms":
-            self.terms = body["terms"]
+            self.terms = body["terms"] | body["terms"].get("parameters", {})
         elif kind == "entries":
-            self.joined += [at] * body["count"]
+            for _ in range(body["count"]):
+                self.joined.append(at)
+                self.waiting[len(self.joined)] = 2**62 if body.get("waiting") else -(2**62)
+        elif kind == "admission":
+            self.waiting |= dict.fromkeys(body["entries"], at)
         elif kind == "exclusion":
             self.excluded[body["entry"]] = at
         elif kind == "event":
@@ -220,18 +332,21 @@ class Ledger:
             del self.events[body["event"]]
         elif kind == "edit":
             event["close"] = micros(body["closes_at"])
+            event["due_at"] = body.get("due_at", event["due_at"])
         elif kind == "close":
-            event |= body
+            event |= body | {"version": self.version}
         elif kind == "resolution":
             losses = event_losses(self.terms["scoring"], event, body)
             assert list(losses.values()) == body["losses"]
-            event["results"].append((at, None if body["status"] == "taken_back" else losses))
+            since = min(at, micros(event["due_at"])) if body["imported"] else at
+            event["results"].append((since, None if body["status"] == "taken_back" else losses))
         elif kind == "final":
             self.finalised = at
         elif kind == "inputs":
-            self.draws[body["event"]] = self.inputs(event)
-            assert inputs_hash(*self.draws[body["event"]]) == body["inputs_hash"]
-        else:
+            inputs, rows = self.inputs(event)
+            assert inputs_hash(inputs, rows, self.version) == body["inputs_hash"]
+            self.draws[body["event"]] = inputs, pool_losses(inputs, rows, self.version)
+        elif kind == "draw":
             assert sha256(bytes.fromhex(body["secret"])) == (event or self.founding)["commitment"]
             found = outcome(*self.draws[body["event"]], body["secret"], body["beacon"])
             assert found == body["outcome"]
@@ -239,20 +354,36 @@ class Ledger:
             assert body["fee"] == (self.terms["round_fee"] if answered else 0)
             self.explored[body["event"]] = found["explored"] and found["ranking"][0]
 
-    def pool(self, event, moment, is_bandit):
-        joined_by = (
-            min(micros(it["opens_at"]) for it in self.events.values()) if is_bandit else moment
-        )
-        entries = [entry for entry, at in enumerate(self.joined, 1) if at < joined_by]
-        if event is None:
-            needed = self.terms["required_share"] * len(self.events)
-            answers = [entry for it in self.events.values() for entry in set(it["entries"])]
-            entries = [entry for entry in entries if 100 * answers.count(entry) >= needed]
-        elif not is_bandit:
-            entries = sorted(set(event["entries"]))
-        return [entry for entry in entries if self.excluded.get(entry, moment) >= moment]
+    @property
+    def is_bandit(self):
+        return self.terms["rule"] == "fpl-elf-eps"
 
-    def lotteries(self, moment, pool, is_final):
+    @property
+    def start(self):
+        return min(micros(it["opens_at"]) for it in self.events.values())
+
+    def took_part(self, entry):
+        answered = [it for it in self.events.values() if entry in it["entries"]]
+        skipped = [it for it in self.events.values() if entry not in it["entries"]]
+        if self.version > 1:
+            skipped = [it for it in skipped if it["results"][-1][1]]
+        needed = self.terms["required_share"] * (len(answered) + len(skipped))
+        return 100 * len(answered) >= needed and (answered or self.version == 1)
+
+    def pool(self, event, moment):
+        by = self.start if self.is_bandit else moment
+        entries = [entry for entry, at in enumerate(self.joined, 1) if at < by]
+        if event is None:
+            entries = filter(self.took_part, entries)
+        elif not self.is_bandit:
+            entries = sorted(set(event["entries"]))
+        return [
+            it
+            for it in entries
+            if self.waiting[it] < by and self.excluded.get(it, moment) >= moment
+        ]
+
+    def lotteries(self, moment, entries, is_final):
         groups = {}
         for number, event in sorted(self.events.items()):
             groups.setdefault(event["group"] or number, []).append(event)
@@ -260,41 +391,69 @@ class Ledger:
             results = [
                 [None, *(it for at, it in each["results"] if at < moment)][-1] for each in members
             ]
-            is_due = is_final or all(micros(each["due_at"]) <= moment for each in members)
-            if is_due and None not in results and any(results):
-                sums = [sum(it.get(entry, it[0]) for it in results if it) for entry in pool]
-                yield members[0]["event"], [total // len(members) for total in sums]
+            due = max(micros(each["due_at"]) for each in members)
+            if (is_final or due <= moment) and None not in results and any(results):
+                sums = [sum(it.get(entry, it[0]) for it in results if it) for entry in entries]
+                row = [total // len(members) for total in sums]
+                yield due * (self.version > 1), members[0]["event"], row
+
+    def parameters(self, rule, is_final):
+        terms = self.terms
+        if rule == "market":
+            usual = min(900_000, isqrt(49 * W // (terms["planned_events"] or 50)))
+            return {"stake": terms.get("stake") or usual}
+        if rule == "hedge":
+            prizes = max(1, len(terms["prizes"]))
+            return {"tolerance": terms.get("tolerance") or 50_000, "prizes": prizes}
+        if rule != "fpl-elf-eps":
+            return {}
+        if is_final or terms.get("epsilon"):
+            return {"epsilon": 0 if is_final else terms["epsilon"]}
+        cube = max(1, len(self.pool({}, self.start))) * 10**18 // terms["planned_events"]
+        near = round(cube ** (1 / 3))
+        return {"epsilon": min(10**6, near - (near**3 > cube))}
+
+    def purse(self, pool):
+        terms = self.terms
+        purse = {"kind": terms["prize_kind"], "amounts": terms["prizes"], "events": 0, "totals": []}
+        if terms["prize_kind"] == "no-draw":
+            results = [it["results"][-1][1] for it in self.events.values()]
+            totals = [sum(it.get(entry, it[0]) for it in results if it) for entry in pool]
+            purse |= {"events": len(results), "totals": totals}
+        return purse | {name: terms[name] for name in terms.keys() & {"least_prize"}}
 
     def inputs(self, event):
-        terms, is_bandit = self.terms, self.terms["rule"] == "fpl-elf-eps"
-        moment = (
-            self.finalised
-            if event is None
-            else micros(event["opens_at"])
-            if is_bandit
-            else event["close"]
-        )
-        pool = self.pool(event, moment, is_bandit)
-        rows = dict(self.lotteries(moment, pool, event is None))
-        if is_bandit:
+        terms, is_final = self.terms, event is None
+        if is_final:
+            moment, rule = self.finalised, terms.get("final_rule", terms["rule"])
+        else:
+            moment = micros(event["opens_at"]) if self.is_bandit else event["close"]
+            rule = terms["rule"]
+        pool = self.pool(event, moment)
+        listed = pool if self.version == 1 else range(1, len(self.joined) + 2)
+        rows = {name: row for _, name, row in sorted(self.lotteries(moment, listed, is_final))}
+        if self.is_bandit:
             rows = {
                 name: [
-                    x if j == self.explored[name] else -1 for j, x in zip(pool, row, strict=True)
+                    x if j == self.explored[name] else -1 for j, x in zip(listed, row, strict=True)
                 ]
                 for name, row in rows.items()
                 if self.explored[name] in pool
             }
-        purse = {"kind": "ranked", "amounts": terms["prizes"], "events": 0, "totals": []}
+        is_replay = self.version > 1 and not is_final and event["imported"]
         inputs = {
-            "draw": f"{self.founding['slug']}/{event['event'] if event else 'final'}",
-            "rule": terms["rule"],
-            "parameters": {"epsilon": terms["epsilon"] if event else 0} if is_bandit else {},
+            "draw": f"{self.founding['slug']}/{'final' if is_final else event['event']}",
+            "rule": rule,
+            "parameters": self.parameters(rule, is_final),
             "pool": pool,
             "lotteries": list(rows),
-            "purse": None if event else purse,
-            "uses_beacon": terms["beacon"],
+            "purse": self.purse(pool) if is_final else None,
+            "uses_beacon": terms["beacon"] and not is_replay,
             "names": [],
         }
+        if inputs["uses_beacon"] and self.version > 1:
+            after = moment // 10**6 + (600 if is_final else 60)
+            inputs["beacon_round"] = (after - 1692803367) // 3 + 2
         return inputs, list(rows.values())
 
 

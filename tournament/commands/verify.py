@@ -13,8 +13,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument(
         "--head",
+        type=str.lower,
         metavar="HASH",
         help="a ledger hash that you saw earlier; the export must contain it",
+    )
+    parser.add_argument(
+        "--entry", type=int, metavar="N", help="list the forecasts that it counts for this entry"
     )
     add_json_option(parser)
 
@@ -22,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     try:
         with options.file.open("rb") as file, progress_bar("Verifying") as progress:
-            verified = verify(file, progress, options.head)
+            verified = verify(file, progress, options.head, options.entry)
     except VerificationFailed as failure:
         if not options.json:
             raise VerificationFailed(f"{options.file.name} is NOT valid. {failure}") from None
@@ -41,6 +45,13 @@ def _in_words(verified: Verified) -> list[str]:
         lines += [
             fill(claim, 96, initial_indent="  - ", subsequent_indent="    ") for claim in claims
         ]
+    if entry := verified.entry:
+        excluded = ", who is excluded" * entry.is_excluded
+        lines += ["", f"Counted for entry {entry.number}, {entry.name!r}{excluded}, in millionths:"]
+        lines += [
+            f"  event {each.event}, {each.at:%Y-%m-%d %H:%M:%S} UTC: {each.forecast}"
+            for each in entry.forecasts
+        ] or ["  nothing"]
     return lines
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
-
 from forecasting.history import History
 from tournament.draws.models import LotteryHash
 from tournament.storage import BATCH_ROWS
@@ -22,9 +20,14 @@ def stored_hashes(tournament: Tournament, history: History) -> Iterator[None]:
         if key in known:
             rows.hashes[index], rows.is_hashed[index] = known[key], True
     yield
-    added = (index for index in np.flatnonzero(rows.is_hashed) if keys[index] not in known)
     LotteryHash.objects.bulk_create(
-        (LotteryHash(None, tournament.pk, *keys[at], rows.hashes[at].tobytes()) for at in added),
+        (
+            LotteryHash(tournament=tournament, lottery=name, since=since, digest=digest.tobytes())
+            for (name, since), digest, is_hashed in zip(
+                keys, rows.hashes, rows.is_hashed, strict=True
+            )
+            if is_hashed and (name, since) not in known
+        ),
         BATCH_ROWS,
         ignore_conflicts=True,
     )

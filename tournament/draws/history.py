@@ -82,7 +82,14 @@ def load_history(tournament: Tournament) -> History:
         },
         exclusions={number: microseconds(moment) for number, moment in exclusions if moment},
         events=[
-            Scheduled(number, group, *map(microseconds, (opens, closes, due)), imported=imported)
+            Scheduled(
+                number,
+                group,
+                microseconds(opens),
+                microseconds(closes),
+                microseconds(due),
+                imported,
+            )
             for number, group, imported, opens, closes, due in events
         ],
         results=_results_of(tournament),

@@ -6,6 +6,8 @@ from django.db.models import Q
 from forecasting.receipts.beacon import BeaconRound
 from forecasting.receipts.receipt import Outcome
 from forecasting.receipts.records import FINAL
+from forecasting.rules.market import Market
+from forecasting.selection import Rule
 from tournament.arrays import FloatsField, IntsField
 from tournament.entries.models import Entry
 from tournament.events.models import Event
@@ -16,6 +18,9 @@ from tournament.tournaments.models import Tournament
 class Draws(models.QuerySet["Draw"]):
     def public(self) -> Self:
         return self.filter(is_public=True)
+
+    def awaiting_beacon(self) -> Self:
+        return self.filter(is_public=False, beacon_round__isnull=False, beacon_signature="")
 
 
 class Draw(models.Model):
@@ -69,6 +74,23 @@ class Draw(models.Model):
     @property
     def label(self) -> str:
         return "final" if self.is_final else str(self.number)
+
+    @property
+    def rule_class(self) -> type[Rule]:
+        terms = self.tournament.terms
+        return terms.final_rule_class if self.is_final else terms.rule_class
+
+    @property
+    def is_market(self) -> bool:
+        return issubclass(self.rule_class, Market)
+
+    @property
+    def splits_by_bankroll(self) -> bool:
+        return self.is_final and self.tournament.terms.pays_by_bankroll
+
+    @property
+    def draws_nothing(self) -> bool:
+        return self.splits_by_bankroll and not self.tournament.terms.least_prize
 
     @property
     def secret(self) -> bytes:

@@ -36,7 +36,3 @@ def receipt_pieces(draw: Draw) -> Iterator[bytes]:
             yield bytes(piece)
             piece.clear()
     yield bytes(piece)
-
-
-def receipt_of(draw: Draw) -> bytes:
-    return b"".join(receipt_pieces(draw))

@@ -1,13 +1,8 @@
 """Each event's draw: at its close, or in bandit mode at its opening."""
 
-import numpy as np
-
 from forecasting.batches import Progress, no_progress
-from forecasting.crowd import weighted_forecast
 from forecasting.history import History
 from forecasting.receipts.records import VERSION
-from forecasting.scoring import Submissions
-from forecasting.units import CERTAIN, WORST
 from tournament.draws import steps
 from tournament.draws.backlog import drawable_events, unrevealed_draws
 from tournament.draws.hashes import stored_hashes
@@ -15,7 +10,6 @@ from tournament.draws.history import load_history, setup_of
 from tournament.draws.models import Draw
 from tournament.events.batches import batches
 from tournament.events.models import Event
-from tournament.forecasts.reading import submissions_of
 from tournament.ledger.writing import writing
 from tournament.resolution.closing import count_due_events
 from tournament.tournaments.models import Tournament
@@ -40,24 +34,15 @@ def hold_due_draws(
             done += len(ids)
             undrawn = Event.objects.filter(pk__in=ids, is_drawn=False)
             events = list(undrawn.select_related("summary", "draw").order_by("closes_at", "number"))
-            forecasts = submissions_of(events)
-            draws = [_prepare(history, tournament, event, forecasts[event.pk]) for event in events]
+            draws = [_prepare(history, tournament, event) for event in events]
             with writing(tournament, after_final=True) as ledger:
                 steps.record(ledger, draws)
 
 
-def _prepare(
-    history: History, tournament: Tournament, event: Event, forecasts: Submissions
-) -> Draw:
+def _prepare(history: History, tournament: Tournament, event: Event) -> Draw:
     draw = getattr(event, "draw", None)
     setup = setup_of(history, tournament, event, draw.version if draw else VERSION)
     draw = draw or steps.announced(tournament, event, setup)
     if not draw.awaits_beacon:
         steps.hold(draw, setup)
-    inputs, losses = setup.inputs, setup.losses
-    if inputs.pool and not tournament.is_bandit:
-        latest = forecasts.latest()
-        eligible = latest.values[np.searchsorted(latest.entries, inputs.pool)]
-        weighted = weighted_forecast(eligible, losses.sum(axis=0) / WORST)
-        draw.weighted_crowd = np.rint(weighted * CERTAIN)
     return draw

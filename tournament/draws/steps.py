@@ -30,7 +30,6 @@ _RESULT_FIELDS = (
     "tally",
     "awards",
     "highlights",
-    "weighted_crowd",
     "waiting_reason",
 )
 

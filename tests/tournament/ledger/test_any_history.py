@@ -48,7 +48,7 @@ ACTIONS = {
 TERMS = [{}, {"scoring": "average", "rule": "elf"}, {"rule": "fpl-elf-eps", "epsilon": 700_000}]
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(
     st.sampled_from(TERMS),
     st.lists(

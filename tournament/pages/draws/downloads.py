@@ -1,22 +1,24 @@
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
 
-from tournament.draws.reading import receipt_of
+from tournament.draws.reading import receipt_pieces
 from tournament.ledger.export import export
+from tournament.ledger.pieces import response_of
+from tournament.operating.rates import heavy
 from tournament.pages.access import Visit, tournament_page
 from tournament.pages.attachments import attachment_headers, streamed_attachment
 from tournament.pages.draws.draw import find_draw
 
 
 @tournament_page
-def receipt(visit: Visit, label: str) -> HttpResponse:
+@heavy
+def receipt(visit: Visit, label: str) -> HttpResponseBase:
     headers = attachment_headers(f"{visit.tournament.slug}-draw-{label}.json")
-    return HttpResponse(
-        receipt_of(find_draw(visit, label)), content_type="application/json", headers=headers
-    )
+    return response_of(receipt_pieces(find_draw(visit, label)), headers)
 
 
 @tournament_page
-def ledger_export(visit: Visit) -> StreamingHttpResponse:
+@heavy
+def ledger_export(visit: Visit) -> HttpResponseBase:
     return streamed_attachment(
         f"{visit.tournament.slug}.jsonl", "application/jsonl", export(visit.tournament)
     )

@@ -5,14 +5,16 @@ from typing import Any, NamedTuple
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from forecasting.receipts.beacon import due_at
 from forecasting.receipts.canonical import sha256
 from forecasting.receipts.records import FINAL
 from forecasting.rules.knockout import Knockout, schedule
 from forecasting.selection import TotalLossRule
 from forecasting.units import WORST
 from tournament.draws.models import Draw
+from tournament.draws.prizes import passes_of, prizes_of
 from tournament.pages.access import Visit, page_of, tournament_page
-from tournament.pages.formatting import loss
+from tournament.pages.formatting import loss, points
 
 
 class Place(NamedTuple):
@@ -30,22 +32,23 @@ def find_draw(visit: Visit, label: str) -> Draw:
     return get_object_or_404(draws, number=FINAL if label == "final" else int(label))
 
 
+def _tally_in_words(draw: Draw, place: int) -> str:
+    if not draw.tally.size:
+        return "–"
+    tally = int(draw.tally[place])
+    if draw.is_market:
+        return points(tally / 100)
+    return loss(tally / WORST) if issubclass(draw.rule_class, TotalLossRule) else str(tally)
+
+
 def ranking_rows(draw: Draw, start: int, stop: int) -> list[Place]:
     numbers = draw.ranking[start:stop].tolist()
-    tallies, awards = draw.tally, draw.awards
     names, coins = draw.tournament.entries.names(numbers), draw.highlights.get("coins", [])
-    counts_loss = issubclass(draw.tournament.terms.rule_class, TotalLossRule)
+    prizes = prizes_of(draw) if draw.awards.size else {}
     rows = []
     for index, number in enumerate(numbers, start):
-        tally = (
-            "–"
-            if not len(tallies)
-            else loss(tallies[index] / WORST)
-            if counts_loss
-            else str(tallies[index])
-        )
         held, tossed = coins[index] if index < len(coins) else (None, "")
-        award = int(awards[index]) if index < len(awards) else 0
+        tally, award = _tally_in_words(draw, index), prizes.get(number, 0)
         rows.append(Place(index + 1, number, names[number], tally, held, tossed, award))
     return rows
 
@@ -80,7 +83,9 @@ def show(visit: Visit, label: str) -> HttpResponse:
         .order_by("seq")
         .values_list("kind", "seq")
     )
-    is_knockout = visit.tournament.terms.rule_class is Knockout
+    passes, terms = passes_of(visit.tournament) if draw.is_final else [], visit.tournament.terms
+    names = visit.tournament.entries.names([each.entry for each in passes])
+    is_knockout = draw.rule_class is Knockout
     return visit.render(
         "draws/draw.html",
         draw=draw,
@@ -88,6 +93,9 @@ def show(visit: Visit, label: str) -> HttpResponse:
         places=ranking_rows(draw, max(0, page.start_index() - 1), page.end_index()),
         lotteries=_lottery_rows(draw),
         stages=schedule(draw.lottery_count, draw.pool_size) if is_knockout else [],
+        passes=[(each, names[each.entry]) for each in passes],
+        lots=terms.least_prize and terms.prizes[0] // terms.least_prize,
+        beacon_due=draw.beacon_round and due_at(draw.beacon_round),
         secret=draw.secret.hex(),
         commitment=sha256(draw.secret),
         seqs={"event": 1} | seqs,

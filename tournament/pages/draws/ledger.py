@@ -1,30 +1,55 @@
 """The public ledger."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models.functions import Left
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from forecasting.receipts import records
-from forecasting.units import moment_of
+from tournament.forecasts.models import Forecast
+from tournament.ledger.models import LedgerRecord
 from tournament.pages.access import Visit, page_of, query, tournament_page
+from tournament.tournaments.models import Tournament
 
 _SHOWN_CHARACTERS = 20_000
-KIND_WORDS = {
-    "tournament": "Tournament founded, with the final draw's commitment",
+_READ_CHARACTERS = 1_000_000
+_KIND_WORDS = {
+    "tournament": "Tournament founded",
+    "upgrade": "Truecast upgraded, with a newer format from here on",
     "terms": "Rules set",
-    "entries": "Entries admitted",
+    "entries": "Entries added",
+    "admission": "Applicants admitted",
     "exclusion": "Entry excluded",
-    "event": "Published, with its draw's commitment",
+    "event": "Published",
     "withdrawal": "Withdrawn before it opened",
     "edit": "Edited",
-    "close": "Closed: the counted forecasts",
-    "resolution": "Result and losses",
-    "upgrade": "Truecast was upgraded",
-    "admission": "Applicants admitted",
-    "pass": "A prize passed down the ranking",
-    "final": "Standings frozen",
-    "inputs": "Draw's inputs announced",
-    "draw": "Draw held, secret revealed",
+    "close": "Closed, and its forecasts recorded",
+    "final": "Standings frozen for the final",
+    "inputs": "Draw prepared",
+    "draw": "Draw held",
+    "pass": "Prize passed down the ranking",
 }
+_RESULT_WORDS = {
+    "resolved": "Resolved",
+    "void": "Void, as the outcome was known before the close",
+    "annulled": "Annulled, so it counts for nobody",
+    "taken_back": "Result taken back",
+}
+_CORRECTION_WORDS = _RESULT_WORDS | {"resolved": "Result corrected", "void": "Corrected to void"}
+
+
+def _in_words(tournament: Tournament, rows: Sequence[LedgerRecord]) -> list[str]:
+    """A result that replaces another is a correction."""
+    numbers = {row.event_number for row in rows if row.status}
+    results = tournament.ledger.filter(kind="resolution", event_number__in=numbers)
+    settled: dict[int | None, bool] = {}
+    words = {}
+    for seq, number, status in results.order_by("seq").values_list("seq", "event_number", "status"):
+        words[seq] = (_CORRECTION_WORDS if settled.get(number) else _RESULT_WORDS)[status]
+        settled[number] = status != "taken_back"
+    return [words.get(row.seq) or _KIND_WORDS[row.kind] for row in rows]
 
 
 @tournament_page
@@ -34,36 +59,34 @@ def browse(visit: Visit) -> HttpResponse:
     if number.isascii() and number.isdigit():
         listed = listed.filter(event_number=int(number))
     page = page_of(visit.request, listed)
+    rows = list(page)
+    events = visit.tournament.events.published().filter(number__in={it.event_number for it in rows})
+    titles: dict[int | None, str] = dict(events.values_list("number", "title"))
+    described = zip(rows, _in_words(visit.tournament, rows), strict=True)
     return visit.render(
-        "ledger/ledger.html", page=page, rows=[(row, KIND_WORDS[row.kind]) for row in page]
+        "ledger/ledger.html",
+        page=page,
+        rows=[(row, words, titles.get(row.event_number)) for row, words in described],
     )
 
 
 @tournament_page
 def record(visit: Visit, seq: int) -> HttpResponse:
-    row, own = get_object_or_404(visit.tournament.ledger, seq=seq), []
-    event = visit.tournament.events.filter(number=row.event_number or 0, is_published=True).first()
+    rows = visit.tournament.ledger.defer("line").annotate(start=Left("line", _SHOWN_CHARACTERS))
+    row = get_object_or_404(rows, seq=seq)
+    event = visit.tournament.events.published().filter(number=row.event_number or 0).first()
+    details: dict[str, Any] = {}
     if event and visit.entry and row.kind == "close":
+        own = Forecast.objects.filter(entry=visit.entry).counted(event).first()
+        details = {"own": own, "listed": own and event.question.listed(own.values[None])[0]}
+    elif row.kind in ("exclusion", "edit", "resolution", "pass") and row.size <= _READ_CHARACTERS:
         body = row.record.body
-        assert isinstance(body, records.Closed)
-        values = event.question.stack(body.forecasts)
-        own = [
-            (
-                place,
-                moment_of(body.times[place]),
-                values[place],
-                body.forecasts[place],
-            )
-            for place, entry in enumerate(body.entries)
-            if entry == visit.entry.number
-        ]
-    is_cut = len(row.line) > _SHOWN_CHARACTERS
+        details = {"body": body, "reason": records.reason_in_words(body)}
     return visit.render(
         "ledger/record.html",
         row=row,
-        words=KIND_WORDS[row.kind],
+        words=_in_words(visit.tournament, [row])[0],
         event=event,
-        own=own,
-        start=row.line[:_SHOWN_CHARACTERS],
-        is_cut=is_cut,
+        is_cut=row.size > _SHOWN_CHARACTERS,
+        **details,
     )
