@@ -1,80 +1,83 @@
-from collections.abc import Collection
-from dataclasses import replace
-from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, TypeAlias
+from collections.abc import Collection, Sequence
+from datetime import UTC, date, datetime
+from typing import TYPE_CHECKING, Any, Literal
 
-import msgspec
 from django.urls import path
 from django.utils import timezone
 from msgspec import UNSET, UnsetType
 
 from forecasting.errors import InvalidInput
-from forecasting.questions import Binary, Question
-from forecasting.units import WORST
-from tournament.api.endpoint import FULL, Endpoint, Input, Page, Paging, Words, changed, operation
-from tournament.api.people import Reason
-from tournament.events import planning
+from forecasting.questions import KINDS, Binary
+from tournament.api.declared import optional_fields, shown_fields
+from tournament.api.endpoint import (
+    FULL,
+    Endpoint,
+    Input,
+    Number,
+    Page,
+    Paging,
+    Words,
+    changed,
+    operation,
+)
+from tournament.events import ordering, planning, repeating
+from tournament.events.edits import Change
 from tournament.events.models import Event
+from tournament.events.plans import DETAILS, Plan, check_year
+from tournament.events.plans import Time as Time
 from tournament.events.status import Status
 from tournament.experts.models import Viewer
 from tournament.forecasts.models import Forecast
 from tournament.prices.crowds import shown_crowds
-from tournament.resolution import verdicts
-from tournament.resolution.closing import close_now
+from tournament.prices.quotes import quotes_of
 from tournament.tournaments.models import Tournament
 from tournament.visibility import visible_events
 
-Time: TypeAlias = Annotated[datetime, msgspec.Meta(tz=True)]
+if TYPE_CHECKING:
+    PlanFields = PlanChange = Input
+    Kind = str
+else:
+    PlanFields, PlanChange = shown_fields(Plan), optional_fields(Plan)
+    Kind = Literal[tuple(KINDS)]
 
 
-class EventShown(msgspec.Struct):
+class EventShown(PlanFields, kw_only=True):
     number: int
-    title: str
-    description: str
-    criteria: str
-    question: Question
-    unit: str
-    tags: list[str]
-    group: str
+    key: str
     status: str
-    opens_at: datetime | None
-    closes_at: datetime
-    due_at: datetime
     is_imported: bool
     outcome: str | None
     known_at: datetime | None
     forecasters: int | None
     crowd: list[float] | None
-    """Null until the close, unless the tournament has a live market view."""
+    """The median. It and the price are null until the close, except in a live market."""
+    price: list[float] | None
+    price_change: float | None
+    """Over the last day, while the price is live."""
     my_forecast: list[float] | None
     is_asked: bool
     """Whether the caller may forecast it now."""
 
 
 def shown(viewer: Viewer, tournament: Tournament, events: Collection[Event]) -> list[EventShown]:
-    crowds, own = shown_crowds(tournament, events), Forecast.objects.by(viewer).latest_of(events)
+    quotes, own = quotes_of(tournament, events), Forecast.objects.by(viewer).latest_of(events)
+    crowds = shown_crowds(tournament, events)
     entry, now = tournament.entries.of(viewer), timezone.now()
     return [
         EventShown(
-            event.number,
-            event.title,
-            event.description,
-            event.criteria,
-            event.question,
-            event.unit,
-            event.tags,
-            event.group,
-            status := event.status_at(now),
-            event.opens_at,
-            event.closes_at,
-            event.due_at,
-            event.is_imported,
-            event.outcome or None,
-            event.known_at,
-            event.forecaster_count if event.is_counted else None,
-            crowds[event.pk].tolist() if event.pk in crowds else None,
-            own[event.pk].probabilities.tolist() if event.pk in own else None,
-            bool(entry and status is Status.OPEN and event.asks(entry)),
+            **{name: getattr(event, name) for name in DETAILS},
+            number=event.number,
+            key=event.key,
+            status=(status := event.status_at(now)),
+            is_imported=event.is_imported,
+            outcome=event.outcome or None,
+            known_at=event.known_at,
+            crowd=crowds[event.pk].tolist() if event.pk in crowds else None,
+            price=quote.listed_price if (quote := quotes.get(event.pk)) else None,
+            price_change=quote.change if quote else None,
+            forecasters=quote.forecasters if quote else 0 if event.is_counted else None,
+            my_forecast=own[event.pk].probabilities.tolist() if event.pk in own else None,
+            is_asked=bool(entry and status is Status.OPEN and event.asks(entry)),
         )
         for event in events
     ]
@@ -83,138 +86,165 @@ def shown(viewer: Viewer, tournament: Tournament, events: Collection[Event]) -> 
 class EventFilter(Paging):
     search: Words = ""
     status: Status | UnsetType = UNSET
-    type: Literal["binary", "multiple_choice", "numeric", "date"] | UnsetType = UNSET
+    type: Kind | UnsetType = UNSET
     tag: Words = ""
+    key: Words = ""
 
 
-class EventChange(Input, kw_only=True):
-    title: str | UnsetType = UNSET
-    question: Question | UnsetType = UNSET
-    opens_at: Time | UnsetType | None = UNSET
-    closes_at: Time | UnsetType = UNSET
-    due_at: Time | UnsetType = UNSET
-    description: str | UnsetType = UNSET
-    criteria: str | UnsetType = UNSET
-    unit: str | UnsetType = UNSET
-    group: str | UnsetType = UNSET
-    tags: list[str] | UnsetType = UNSET
-    publish: bool | UnsetType = UNSET
+class EventChange(PlanChange, kw_only=True):
+    publish: bool | None = None
     reason: str = ""
     """Needed for a change to an event that has opened."""
 
     def plan_fields(self) -> dict[str, Any]:
-        fields = {
-            name: value
-            for name, value in changed(self).items()
-            if name not in ("publish", "reason")
-        }
-        return fields | {
-            name: in_utc(value) for name, value in fields.items() if isinstance(value, datetime)
-        }
+        return {name: value for name, value in changed(self).items() if name in DETAILS}
+
+    def change(self) -> Change:
+        return Change(fields=self.plan_fields(), publish=self.publish, reason=self.reason)
 
 
-class NewEvent(EventChange, kw_only=True):
-    """By default it is binary, is published, opens now, and is due at its close."""
+class NamedChange(EventChange, kw_only=True):
+    event: Number | Words
+    """Its number, or its key."""
+
+
+class DatedEvent(EventChange, kw_only=True):
+    closes_at: Time
+    key: str = ""
+
+    def wanted(self, **defaults: Any) -> planning.NewEvent:
+        fields = {"question": Binary()} | defaults | {"due_at": self.closes_at} | self.plan_fields()
+        return planning.NewEvent(
+            plan=Plan(**fields), publish=self.publish is not False, key=self.key
+        )
+
+
+class NewEvent(DatedEvent, kw_only=True):
+    """By default it is binary, is published, opens now, and is due at its close.
+
+    If it has a `key` that an event of the tournament has, that event is given back unchanged.
+    """
 
     title: str
-    closes_at: Time
 
 
-class VerdictSent(Input):
-    action: Literal["resolve", "annul", "take_back"] = "resolve"
-    outcome: str = ""
-    known_at: Time | None = None
-    reason: str = ""
-    preview: bool = False
-    """True shows what would happen, and stores nothing."""
+class Order(Input):
+    events: list[Number | Words]
+    after: Number | Words | None = None
+    """Null puts them first."""
 
 
-class RulingShown(msgspec.Struct):
-    status: str
-    outcome: str | None
-    losses: dict[int, float]
-    """By entry number."""
-    uninformed_loss: float | None
+class RepeatSent(Input):
+    every: Literal["week", "month"]
+    until: date
+    zone: Words = "UTC"
+    title: str = ""
+    """`{date}` in it stands for the day of each copy's close."""
+    publish: bool = True
 
 
 def in_utc(moment: datetime) -> datetime:
-    if not 1000 < moment.year < 9000:
-        raise InvalidInput(f"The year {moment.year} is out of range.")
+    check_year(moment, "closes_at")
     return moment.astimezone(UTC)
 
 
-class Events(Endpoint):
+def named_events(tournament: Tournament, names: Sequence[int | str]) -> list[Event]:
+    """By number or by key, in the order given."""
+    planning.check_batch(len(names))
+    numbers, keys = ([it for it in names if isinstance(it, kind) and it] for kind in (int, str))
+    found = tournament.events.filter(number__in=numbers) | tournament.events.filter(key__in=keys)
+    by_name = {name: event for event in found for name in (event.number, event.key) if name}
+    events: dict[Event, None] = {}
+    for name in names:
+        if name not in by_name:
+            raise InvalidInput(f"There is no event “{name}”.", "event")
+        if by_name[name] in events:
+            raise InvalidInput(f"Event “{name}” is named twice.", "event")
+        events[by_name[name]] = None
+    return list(events)
+
+
+class EventsEndpoint(Endpoint):
+    def show(self, events: Collection[Event]) -> list[EventShown]:
+        return shown(self.request.user, self.tournament, events)
+
+
+class Events(EventsEndpoint):
     @operation()
     def get(self, query: EventFilter) -> Page[EventShown]:
+        """In the organiser's order."""
         events = visible_events(self.request.user, self.tournament).matching(
             search=query.search,
             status=query.status or "",
             kind=query.type or "",
             tag=query.tag,
         )
-        page = list(events.order_by("number")[query.window])
-        return Page(events.count(), shown(self.request.user, self.tournament, page))
+        events = events.filter(key=query.key) if query.key else events
+        return Page(events.count(), self.show(list(events.in_order()[query.window])))
 
     @operation(FULL, 201)
-    def post(self, body: NewEvent) -> EventShown:
-        defaults: dict[str, Any] = {"question": Binary(), "due_at": in_utc(body.closes_at)}
-        plan = planning.Plan(**defaults | body.plan_fields())
-        event = planning.create_event(self.organised, plan, publish=body.publish is not False)
-        return shown(self.caller, self.tournament, [event])[0]
+    def post(self, body: NewEvent | list[NewEvent]) -> EventShown | list[EventShown]:
+        """Create an event, or a list of them: all, or none."""
+        sent = body if isinstance(body, list) else [body]
+        events = self.show(planning.create_events(self.organised, [it.wanted() for it in sent]))
+        return events if isinstance(body, list) else events[0]
+
+    @operation(FULL)
+    def patch(self, body: list[NamedChange]) -> list[EventShown]:
+        """Change many events: all, or none."""
+        events = named_events(self.organised, [each.event for each in body])
+        changes = {event: each.change() for event, each in zip(events, body, strict=True)}
+        planning.change_events(self.tournament, changes)
+        return self.show(events)
 
 
-class OneEvent(Endpoint):
+class OneEvent(EventsEndpoint):
     @operation()
     def get(self) -> EventShown:
-        return shown(self.request.user, self.tournament, [self.event])[0]
+        return self.show([self.event])[0]
 
     @operation(FULL)
     def patch(self, body: EventChange) -> EventShown:
-        """Once an event has opened, only its text, tags and close can change."""
-        event = self.organised_event
-        plan = replace(planning.plan_of(event), **body.plan_fields())
-        publish = event.is_published if body.publish is UNSET else body.publish
-        planning.revise_event(event, plan, publish=publish, reason=body.reason)
-        return shown(self.caller, self.tournament, [event])[0]
+        """Once an event has opened, only its text, tags and close can change.
+
+        A close that passes the due date takes it along.
+        """
+        planning.change_event(self.organised_event, body.change())
+        return self.show([self.organised_event])[0]
 
     @operation(FULL, 204)
     def delete(self) -> None:
         """Delete a draft."""
-        planning.delete_draft(self.organised_event)
+        planning.delete_drafts(self.organised, [self.organised_event])
 
 
-class Closing(Endpoint):
-    @operation(FULL)
-    def post(self, body: Reason) -> EventShown:
-        """Close the event now. This cannot be undone."""
-        close_now(self.organised_event, body.reason)
-        return shown(self.caller, self.tournament, [self.organised_event])[0]
+class Ordering(Endpoint):
+    @operation(FULL, 204)
+    def post(self, body: Order) -> None:
+        """Put events, in the order given, after another or first of all."""
+        after = None if body.after is None else named_events(self.organised, [body.after])[0]
+        ordering.move_events(self.organised, named_events(self.organised, body.events), after)
 
 
-class Resolution(Endpoint):
-    @operation(FULL)
-    def post(self, body: VerdictSent) -> RulingShown:
-        """Resolve, correct, annul or take back. Repeating a request changes nothing."""
-        event = self.organised_event
-        verdict = verdicts.Verdict(
-            body.action, body.outcome, body.known_at and in_utc(body.known_at), body.reason
-        )
-        ruling = (verdicts.preview if body.preview else verdicts.settle)(event, verdict)
-        if ruling.scores is None:
-            return RulingShown(ruling.status, ruling.outcome, {}, None)
-        losses = dict(
-            zip(
-                ruling.scores.forecasters.tolist(),
-                (ruling.scores.losses / WORST).tolist(),
-                strict=True,
-            )
-        )
-        return RulingShown(ruling.status, ruling.outcome, losses, ruling.scores.uninformed / WORST)
+class Duplicating(EventsEndpoint):
+    @operation(FULL, 201)
+    def post(self, body: DatedEvent) -> EventShown:
+        """Create an event like this one, with a close of its own and any other changes."""
+        wanted = body.wanted(**vars(repeating.copied_plan(self.organised_event)))
+        return self.show(planning.create_events(self.tournament, [wanted]))[0]
+
+
+class Repeating(EventsEndpoint):
+    @operation(FULL, 201)
+    def post(self, body: RepeatSent) -> list[EventShown]:
+        """Copy the event for each week or month up to a day. Sent again, it adds nothing."""
+        return self.show(repeating.repeat_event(self.organised_event, **changed(body)))
 
 
 tournament_routes = [
     path("events/", Events.as_view()),
     path("events/<int:number>/", OneEvent.as_view()),
-    path("events/<int:number>/close/", Closing.as_view()),
-    path("events/<int:number>/resolution/", Resolution.as_view()),
+    path("events/order/", Ordering.as_view()),
+    path("events/<int:number>/duplicate/", Duplicating.as_view()),
+    path("events/<int:number>/repeat/", Repeating.as_view()),
 ]

@@ -1,11 +1,11 @@
-from dataclasses import replace
 from datetime import datetime
-from typing import Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Self
 
 import msgspec
 from django.urls import path
 from msgspec import UNSET, UnsetType
 
+from tournament.api.declared import optional_fields, shown_fields
 from tournament.api.endpoint import (
     FORECAST,
     FULL,
@@ -17,22 +17,20 @@ from tournament.api.endpoint import (
     operation,
 )
 from tournament.draws import finalising
-from tournament.tournaments import founding, settings
+from tournament.tournaments import deleting, founding, settings
 from tournament.tournaments.models import Tournament
 from tournament.tournaments.stated_terms import StatedTerms
 from tournament.visibility import listed_tournaments
 
-Visibility: TypeAlias = Literal["public", "unlisted", "private"]
-Admission: TypeAlias = Literal["open", "link", "approval", "invite"]
+if TYPE_CHECKING:
+    ProfileFields = ProfileChange = Input
+else:
+    ProfileFields = shown_fields(settings.Profile, "aliases")
+    ProfileChange = optional_fields(settings.Profile)
 
 
-class TournamentShown(msgspec.Struct):
+class TournamentShown(ProfileFields, kw_only=True):
     slug: str
-    title: str
-    description: str
-    visibility: str
-    admission: str
-    bots_can_win: bool
     terms: StatedTerms
     truthfulness: str
     entries: int
@@ -42,30 +40,19 @@ class TournamentShown(msgspec.Struct):
 
     @classmethod
     def of(cls, it: Tournament) -> Self:
-        truthfulness = it.terms.rule_class.truthfulness.value
         return cls(
-            it.slug,
-            it.title,
-            it.description,
-            it.visibility,
-            it.admission,
-            it.bots_can_win,
-            StatedTerms.of(it.terms),
-            truthfulness,
-            it.entry_count,
-            it.starts_at,
-            it.finalised_at,
-            it.ledger_head,
+            **{name: getattr(it, name) for name in settings.COLUMNS},
+            slug=it.slug,
+            terms=StatedTerms.of(it.terms),
+            truthfulness=it.terms.truthfulness.value,
+            entries=it.entry_count,
+            starts_at=it.starts_at,
+            finalised_at=it.finalised_at,
+            ledger_head=it.ledger_head,
         )
 
 
-class TournamentChange(Input, kw_only=True):
-    title: str | UnsetType = UNSET
-    description: str | UnsetType = UNSET
-    visibility: Visibility | UnsetType = UNSET
-    admission: Admission | UnsetType = UNSET
-    bots_can_win: bool | UnsetType = UNSET
-    aliases: list[str] | UnsetType = UNSET
+class TournamentChange(ProfileChange, kw_only=True):
     terms: StatedTerms | UnsetType = UNSET
 
 
@@ -113,11 +100,15 @@ class OneTournament(Endpoint):
     def patch(self, body: TournamentChange) -> TournamentShown:
         """Change some settings. `terms` is replaced whole, and only until the first event opens."""
         tournament, changes = self.organised, changed(body)
-        terms = changes.pop("terms").terms() if "terms" in changes else tournament.terms
-        settings.change_tournament(
-            tournament, replace(settings.profile_of(tournament), **changes), terms
-        )
+        if body.terms is not UNSET:
+            changes["terms"] = body.terms.terms()
+        settings.change_settings(tournament, changes)
         return TournamentShown.of(tournament)
+
+    @operation(FULL, 204)
+    def delete(self) -> None:
+        """Delete a tournament in which nobody else has forecast."""
+        deleting.delete_tournament(self.organised, self.caller)
 
 
 class Finalising(Endpoint):

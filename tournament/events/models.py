@@ -1,17 +1,19 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import lru_cache
 from typing import Self
 
 import msgspec
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from forecasting import limits
-from forecasting.files.text import fold
+from forecasting.files.text import fold, searchable
 from forecasting.questions import Question
-from forecasting.units import CERTAIN, Floats
+from forecasting.receipts.canonical import canonical
+from forecasting.receipts.records import Condition
+from forecasting.units import Floats
 from tournament.arrays import IntsField
 from tournament.entries.models import Entries, Entry
 from tournament.events.status import Status, has_status
@@ -42,13 +44,33 @@ class Events(models.QuerySet["Event"]):
     def due_for_count(self, moment: datetime) -> Self:
         return self.published().filter(is_counted=False, closes_at__lte=moment)
 
+    def opened_groups(self, events: Iterable["Event"], moment: datetime) -> set[str]:
+        """Of those events' groups, the ones whose members are fixed."""
+        members = self.published().filter(group__in={event.group for event in events} - {""})
+        return set(members.filter(opens_at__lt=moment).values_list("group", flat=True).distinct())
+
+    def possible_conditions(self) -> Self:
+        return self.with_status(Status.DRAFT, Status.SCHEDULED).filter(
+            kind__in=["binary", "multiple_choice"],
+            condition_event=None,
+            tournament__is_bandit=False,
+        )
+
+    def with_failed_condition(self) -> Self:
+        """Conditional events whose deciding event was annulled, or went another way."""
+        deciding = Event.objects.filter(
+            tournament=OuterRef("tournament"), number=OuterRef("condition_event")
+        )
+        otherwise = deciding.exclude(resolution="").exclude(outcome=OuterRef("condition_outcome"))
+        return self.filter(Exists(otherwise), condition_event__isnull=False)
+
     def asking(self, entry: Entry) -> Self:
         """Of the entry's tournament, open or not. `Event.asks` says the same of one event."""
         return self.filter(asked=entry) if entry.tournament.terms.asks_one_expert else self
 
     def matching(self, search: str = "", status: str = "", kind: str = "", tag: str = "") -> Self:
         events = self.with_status(status) if status else self
-        for word in fold(search).split()[:10]:
+        for word in searchable(search).split()[:10]:
             events = events.filter(search_text__contains=word)
         if kind:
             events = events.filter(kind=kind)
@@ -82,6 +104,7 @@ class Event(models.Model):
     opens_at = models.DateTimeField(null=True)
     """None in a draft that is to open when it is published."""
     scheduled_close = models.DateTimeField()
+    """The latest close that was announced."""
     closes_at = models.DateTimeField()
     due_at = models.DateTimeField()
     secret = models.BinaryField(default=new_secret)
@@ -130,13 +153,50 @@ class Event(models.Model):
     def question(self) -> Question:
         return read_question(self.question_json)
 
+    @question.setter
+    def question(self, question: Question) -> None:
+        self.kind, self.question_json = question.kind, canonical(question).decode()
+
     @property
     def tags(self) -> list[str]:
         return self.tag_text.split("|")[1:-1]
 
+    @tags.setter
+    def tags(self, tags: list[str]) -> None:
+        self.tag_text = "|".join(["", *tags, ""]) if tags else ""
+
+    @property
+    def condition(self) -> Condition | None:
+        if self.condition_event is None:
+            return None
+        return Condition(event=self.condition_event, outcome=self.condition_outcome)
+
+    @condition.setter
+    def condition(self, condition: Condition | None) -> None:
+        self.condition_event = condition.event if condition else None
+        self.condition_outcome = condition.outcome if condition else ""
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.is_fixed_at(timezone.now())
+
+    def is_fixed_at(self, moment: datetime) -> bool:
+        """Whether it, or another event of its group, has opened."""
+        if self.status_at(moment) is Status.SCHEDULED:
+            return bool(self.tournament.events.opened_groups([self], moment))
+        return self.is_published
+
+    @property
+    def can_be_a_condition(self) -> bool:
+        return self.tournament.events.possible_conditions().filter(pk=self.pk).exists()
+
+    @property
+    def was_closed_early(self) -> bool:
+        return self.closes_at < self.scheduled_close
+
     @property
     def crowd_forecast(self) -> Floats | None:
-        return self.crowd / CERTAIN if self.crowd.size else None
+        return self.question.probabilities(self.crowd[None])[0] if self.crowd.size else None
 
     @property
     def status(self) -> Status:
@@ -182,6 +242,11 @@ class Repetition(models.Model):
     zone = models.CharField(max_length=64)
 
 
+class Suggestions(models.QuerySet["Suggestion"]):
+    def waiting(self) -> Self:
+        return self.filter(state=Suggestion.State.WAITING)
+
+
 class Suggestion(models.Model):
     """An expert's idea for an event."""
 
@@ -198,3 +263,5 @@ class Suggestion(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     reply = models.TextField(blank=True)
     event = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+")
+
+    objects = Suggestions.as_manager()

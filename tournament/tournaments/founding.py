@@ -42,6 +42,10 @@ def create_tournament(
     with writing(tournament, action="Created the tournament") as ledger:
         apply_profile(ledger, profile)
         commitment = sha256(bytes(tournament.secret))
-        ledger.append(records.Founded("truecast-ledger/1", slug, profile.title, commitment))
-        ledger.append(records.TermsSet(terms))
+        ledger.append(
+            records.Founded(
+                format=records.FORMAT, slug=slug, title=profile.title, commitment=commitment
+            )
+        )
+        ledger.append(records.TermsSet(terms=terms))
     return tournament

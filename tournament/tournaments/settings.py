@@ -1,8 +1,9 @@
 """Changing a tournament's settings and terms."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Literal
 
 from forecasting.errors import InvalidInput
 from forecasting.receipts import records
@@ -10,25 +11,47 @@ from forecasting.receipts.canonical import canonical
 from forecasting.terms import Terms
 from tournament.ledger.writing import Ledger, writing
 from tournament.texts import check_text
+from tournament.tournaments.changes import applied
 from tournament.tournaments.models import Alias, Tournament
+
+Admission = Tournament.Admission
+MOST_SHOWN_PLACES = 100
 
 
 @dataclass(frozen=True)
 class Profile:
-    """The settings that no draw depends on."""
+    """The settings that no draw depends on. All but `aliases` are columns of `Tournament`."""
 
     title: str
     description: str = ""
-    visibility: str = Tournament.Visibility.PUBLIC
-    admission: str = ""
+    visibility: Literal["public", "unlisted", "private"] = "public"
+    admission: Literal["", "open", "link", "approval", "invite"] = ""
     """Empty for the safe default: every extra account is nearly an extra ticket for a prize."""
     bots_can_win: bool = False
+    open_discussion: bool = False
+    takes_suggestions: bool = False
+    shown_places: int | None = None
     aliases: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "aliases", tuple(sorted(set(self.aliases))))
 
-def profile_of(it: Tournament) -> Profile:
-    aliases = list(it.aliases.order_by("name").values_list("name", flat=True))
-    return Profile(it.title, it.description, it.visibility, it.admission, it.bots_can_win, aliases)
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Profile):
+    terms: Terms
+
+
+COLUMNS = [field.name for field in fields(Profile) if field.name != "aliases"]
+
+
+def profile_of(tournament: Tournament) -> Profile:
+    aliases = [alias.name for alias in tournament.aliases.all()]
+    return Profile(aliases=aliases, **{name: getattr(tournament, name) for name in COLUMNS})
+
+
+def settings_of(tournament: Tournament) -> Settings:
+    return Settings(terms=tournament.terms, **vars(profile_of(tournament)))
 
 
 def check_slug(slug: str, field: str = "slug") -> None:
@@ -36,11 +59,23 @@ def check_slug(slug: str, field: str = "slug") -> None:
         raise InvalidInput(f"“{slug}” must be 1 to 50 small letters, digits or hyphens.", field)
 
 
-def change_tournament(tournament: Tournament, profile: Profile, terms: Terms) -> None:
+def change_settings(
+    tournament: Tournament, changes: Mapping[str, Any], seen: Settings | None = None
+) -> None:
+    """`changes` has new values for some fields of `Settings`, which the person had `seen`."""
     with writing(tournament, after_final=True, action="Changed the settings") as ledger:
-        if terms != tournament.terms:
-            _set_terms(ledger, terms)
-        apply_profile(ledger, profile)
+        before = settings_of(tournament)
+        after = applied(before, changes, seen)
+        gains_prizes = after.terms.has_prizes and not before.terms.has_prizes
+        if gains_prizes and before.admission == Admission.LINK and "admission" not in changes:
+            after = applied(after, {"admission": Admission.APPROVAL})
+        if after.terms != before.terms:
+            _set_terms(ledger, after.terms)
+        apply_profile(ledger, after)
+
+
+def change_tournament(tournament: Tournament, profile: Profile, terms: Terms) -> None:
+    change_settings(tournament, vars(profile) | {"terms": terms})
 
 
 def _set_terms(ledger: Ledger, terms: Terms) -> None:
@@ -49,30 +84,40 @@ def _set_terms(ledger: Ledger, terms: Terms) -> None:
         raise InvalidInput("The rules froze when the first event opened.")
     for group in tournament.events.values_list("group", flat=True).distinct():
         terms.check_group(group)
+    if terms.is_bandit and tournament.starts_at and not tournament.entries.not_excluded().exists():
+        raise InvalidInput(
+            "Bandit mode fixes the roster when the first event opens, and nobody is on it yet. "
+            "Withdraw the scheduled events until they have joined.",
+            "rule",
+        )
     tournament.terms_json, tournament.is_bandit = canonical(terms).decode(), terms.is_bandit
     tournament.results_version += 1
-    ledger.append(records.TermsSet(terms))
+    ledger.append(records.TermsSet(terms=terms))
 
 
 def apply_profile(ledger: Ledger, profile: Profile) -> None:
     tournament = ledger.tournament
     check_text(profile.title, "title", 200, required=True)
     check_text(profile.description, "description")
-    if (
-        profile.bots_can_win != tournament.bots_can_win
-        and tournament.entries.filter(is_bot=True).exists()
-    ):
-        raise InvalidInput("Bots have already joined under the present setting.", "bots_can_win")
-    default = (
-        Tournament.Admission.APPROVAL if tournament.terms.has_prizes else Tournament.Admission.LINK
-    )
-    tournament.title, tournament.description = profile.title, profile.description
-    tournament.visibility, tournament.admission = profile.visibility, profile.admission or default
-    tournament.bots_can_win = profile.bots_can_win
-    tournament.aliases.all().delete()
-    if len(profile.aliases) > 20:
+    if not 0 <= (profile.shown_places or 0) <= MOST_SHOWN_PLACES:
+        raise InvalidInput(f"Show 0 to {MOST_SHOWN_PLACES} places, or all.", "shown_places")
+    if profile.bots_can_win != tournament.bots_can_win:
+        if tournament.is_over:
+            raise InvalidInput("The tournament is over, so who can win is settled.", "bots_can_win")
+        if tournament.entries.filter(is_bot=True).exists():
+            raise InvalidInput("Bots have already joined under this setting.", "bots_can_win")
+    for name in COLUMNS:
+        setattr(tournament, name, getattr(profile, name))
+    if not profile.admission:
+        tournament.admission = Admission.APPROVAL if tournament.terms.has_prizes else Admission.LINK
+    _set_aliases(tournament, profile.aliases)
+
+
+def _set_aliases(tournament: Tournament, names: Sequence[str]) -> None:
+    if len(names) > 20:
         raise InvalidInput("A tournament has at most 20 aliases.", "aliases")
-    for name in sorted(set(profile.aliases)):
+    tournament.aliases.all().delete()
+    for name in names:
         check_slug(name, "aliases")
         if (
             Alias.objects.filter(name=name).exists()

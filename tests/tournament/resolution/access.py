@@ -21,6 +21,11 @@ CALLS = [
     confirmed("/t/cup/e/{closed}/resolve/", {"outcome": "yes", "zone": "UTC"}),
     confirmed("/t/cup/e/{closed}/annul/", {"reason": "Unclear."}),
     confirmed("/t/cup/e/{resolved}/take-back/", {"reason": "Unclear."}),
+    Call(
+        "POST /api/v1/tournaments/cup/events/resolutions/",
+        ORGANISERS,
+        [{"event": 2, "outcome": "yes"}],
+    ),
     Call("POST /api/v1/tournaments/cup/events/{open}/close/", ORGANISERS, {"reason": "Early."}),
     Call(
         "POST /api/v1/tournaments/cup/events/{closed}/resolution/", ORGANISERS, {"outcome": "yes"}

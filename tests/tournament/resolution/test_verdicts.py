@@ -1,11 +1,11 @@
 import json
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.core import mail
 
 from forecasting.errors import InvalidInput
-from forecasting.quantiles import GRID
 from forecasting.questions import Numeric
 from tests.tournament.season import CHOICE, Api, browser_of, text_of, work
 from tournament.resolution import scoreboard
@@ -104,6 +104,9 @@ def test_twice(start, settings):
     assert (event.settlements.count(), season.verify().draws) == (1, 2)
     assert [line["total"] for line in Api()("get", "tournaments/cup/payouts/")["owed"]] == ["1.00"]
     assert sorted(each.subject.split()[0] for each in mail.outbox) == ["Result:", "The", "You"]
+
+
+GRID = np.linspace(0, 1, 201)
 
 
 def test_range(season):

@@ -1,107 +1,125 @@
-"""What an organiser does to an event."""
+"""Writing, editing, repeating and deleting an event."""
 
-from typing import Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Any
 
-import numpy as np
+from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
-from forecasting.receipts.canonical import sha256
-from forecasting.scoring import Scores
-from forecasting.units import WORST
-from tournament.events import planning
+from forecasting import limits
+from forecasting.receipts.records import Condition
+from tournament.events import planning, repeating
+from tournament.events.conditions import deciding_outcomes
+from tournament.events.edits import Change
+from tournament.events.models import Event, Repetition
+from tournament.events.plans import Plan
+from tournament.events.status import Status
 from tournament.pages.access import Visit, organiser_page
-from tournament.pages.forms import ReasonForm
-from tournament.pages.manage.forms import EventForm, VerdictForm
-from tournament.resolution import verdicts
-from tournament.resolution.closing import close_now
+from tournament.pages.forms import ZonedForm
+from tournament.pages.manage.event_form import EditForm, EventForm
+from tournament.pages.manage.many import Deleting
 
-_PREVIEWED_EXPERTS = 5
-_VERBS = {"resolve": "Resolve", "annul": "Annul", "take_back": "Take back"}
+_SAVED = {
+    Status.DRAFT: "The draft is saved. Only organisers can see it.",
+    Status.SCHEDULED: "Saved. The event is published, and will open by itself.",
+    Status.OPEN: "Saved. The event is open.",
+}
+
+
+class RepeatForm(ZonedForm):
+    every = forms.ChoiceField(choices=Repetition.Every, widget=forms.RadioSelect, initial="week")
+    until = forms.DateField(
+        widget=forms.DateInput({"type": "date"}), help_text="The last day on which a copy closes."
+    )
+    title = forms.CharField(
+        max_length=limits.TITLE_CHARACTERS,
+        help_text=f"{repeating.DATE} stands for the day of each copy's close.",
+    )
+    field_order = ["every", "until", "title", "zone"]
+
+
+def new_event_page(
+    visit: Visit,
+    start: Mapping[str, Any],
+    create: Callable[[planning.NewEvent], Event] | None = None,
+) -> HttpResponse:
+    form = EventForm(visit.posted, visit.tournament, start)
+    if form.is_valid():
+        with form.showing_refusals():
+            wanted = planning.NewEvent(plan=Plan(**form.typed()), publish="draft" not in form.data)
+            event = (
+                create(wanted) if create else planning.create_events(visit.tournament, [wanted])[0]
+            )
+            return _saved(visit, event)
+    return _form_page(visit, form)
+
+
+def _form_page(visit: Visit, form: EventForm, event: Event | None = None) -> HttpResponse:
+    return visit.render("manage/event_form.html", form=form, event=event)
+
+
+def _saved(visit: Visit, event: Event) -> HttpResponse:
+    messages.success(visit.request, _SAVED.get(event.status, "Saved."))
+    return redirect(event)
 
 
 @organiser_page
 def create(visit: Visit) -> HttpResponse:
-    form = EventForm(visit.posted)
-    if form.is_valid():
-        with form.showing_refusals():
-            event = planning.create_event(
-                visit.tournament, form.plan(), publish="draft" not in visit.posted
-            )
-            messages.success(
-                visit.request,
-                "The event is published." if event.is_published else "The draft is saved.",
-            )
-            return redirect(event)
-    return visit.render("manage/event_form.html", form=form)
+    return new_event_page(visit, {})
+
+
+@organiser_page
+def duplicate(visit: Visit, number: int) -> HttpResponse:
+    return new_event_page(visit, vars(repeating.copied_plan(visit.event(number))))
+
+
+@organiser_page
+def add_conditional(visit: Visit, number: int) -> HttpResponse:
+    event = visit.event(number)
+    start = {name: getattr(event, name) for name in ("opens_at", "closes_at", "due_at", "tags")}
+    outcome = next(iter(deciding_outcomes(event.question)), "")
+    return new_event_page(visit, start | {"condition": Condition(event=number, outcome=outcome)})
 
 
 @organiser_page
 def edit(visit: Visit, number: int) -> HttpResponse:
     event = visit.event(number)
-    form = EventForm(visit.posted, event)
+    form = EditForm(visit.posted, event)
+    if form.is_valid():
+        with form.showing_refusals(), form.seen.catching_up():
+            change = Change(
+                fields=form.changes(),
+                publish=None if "keep" in form.data else "draft" not in form.data,
+                reason=form.cleaned_data.get("reason", ""),
+                seen=form.seen.value,
+            )
+            planning.change_event(event, change)
+            return _saved(visit, event)
+    return _form_page(visit, form, visit.event(number))
+
+
+@organiser_page
+def repeat(visit: Visit, number: int) -> HttpResponse:
+    event = visit.event(number)
+    before = Repetition.objects.filter(event=event).values("every", "title", "zone").first()
+    form = RepeatForm(visit.posted, initial=before or {"title": repeating.dated_title(event)})
     if form.is_valid():
         with form.showing_refusals():
-            reason = form.cleaned_data.get("reason", "")
-            planning.revise_event(
-                event, form.plan(), publish="draft" not in visit.posted, reason=reason
+            copies = repeating.repeat_event(
+                event, publish="draft" not in form.data, **form.cleaned_data
             )
-            messages.success(visit.request, "Saved.")
-            return redirect(event)
-    return visit.render("manage/event_form.html", form=form, event=event)
+            messages.success(visit.request, f"Copies added: {len(copies)}.")
+            return visit.redirect("manage-events")
+    return visit.render("manage/repeat.html", form=form, event=event, before=before)
 
 
-@require_POST
 @organiser_page
 def delete(visit: Visit, number: int) -> HttpResponse:
-    planning.delete_draft(visit.event(number))
-    messages.success(visit.request, "The draft is deleted.")
-    return visit.redirect("tournament")
-
-
-@organiser_page
-def close(visit: Visit, number: int) -> HttpResponse:
-    event, form = visit.event(number), ReasonForm(visit.posted)
-    if form.is_valid():
-        with form.showing_refusals():
-            close_now(event, form.cleaned_data["reason"])
-            messages.success(visit.request, "The event is closed.")
-            return redirect(event)
-    answered = event.forecasts.values("entry").distinct().count()
-    return visit.render("manage/close.html", form=form, event=event, answered=answered)
-
-
-@organiser_page
-def settle(
-    visit: Visit, number: int, action: Literal["resolve", "annul", "take_back"]
-) -> HttpResponse:
     event = visit.event(number)
-    form = VerdictForm(visit.posted, event, action)
-    preview: dict[str, Any] = {}
-    if form.is_valid():
-        with form.showing_refusals():
-            verdict = form.verdict()
-            # A confirmation counts only for the very verdict that was previewed.
-            token = sha256(repr(verdict).encode())
-            if visit.posted.get("confirm") == token:
-                verdicts.settle(event, verdict)
-                messages.success(visit.request, "Done. The leaderboard is up to date.")
-                return redirect(event)
-            ruling = verdicts.preview(event, verdict)
-            preview = {"token": token, "ruling": ruling, "best": _best(visit, ruling.scores)}
-    verb = "Correct" if action == "resolve" and event.resolution else _VERBS[action]
-    return visit.render("manage/settle.html", form=form, event=event, verb=verb, **preview)
-
-
-def _best(visit: Visit, scores: Scores | None) -> list[tuple[str, float]]:
-    if scores is None:
-        return []
-    places = np.argsort(scores.losses, kind="stable")[:_PREVIEWED_EXPERTS]
-    numbers = scores.forecasters[places].tolist()
-    names = visit.tournament.entries.names(numbers)
-    return [
-        (names[number], loss / WORST)
-        for number, loss in zip(numbers, scores.losses[places].tolist(), strict=True)
-    ]
+    if visit.posted is None:
+        return visit.render("manage/many.html", form=Deleting(), events=[event])
+    planning.delete_drafts(visit.tournament, [event])
+    messages.success(visit.request, "The draft is deleted.")
+    return visit.redirect("manage-events")

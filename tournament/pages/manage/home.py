@@ -1,41 +1,47 @@
-"""The organiser's home."""
+"""The organiser's home, the log of who acted, and deleting the tournament."""
 
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
+from django.shortcuts import redirect
 
+from tournament.comments.models import Comment
 from tournament.draws.backlog import overdue_draws
 from tournament.events.models import Event
 from tournament.events.status import Status, has_status
 from tournament.operating.heartbeat import has_heartbeat
-from tournament.pages.access import Visit, organiser_page
+from tournament.pages.access import Visit, organiser_page, page_of, signed_in
+from tournament.tournaments import deleting
 from tournament.tournaments.models import Tournament
 
-_SHOWN = 15
+_SHOWN = 8
 
 
 @organiser_page
 def home(visit: Visit) -> HttpResponse:
     tournament = visit.tournament
-    events = tournament.events.order_by("due_at", "number")
+    events = tournament.events.defer("description", "criteria").order_by("due_at", "number")
     statuses = ("draft", "scheduled", "open", "closed")
     counts = events.aggregate(
         published=Count("pk", filter=Q(is_published=True)),
+        settled=Count("pk", filter=~Q(resolution="")),
         without_criteria=Count("pk", filter=Q(criteria="")),
         **{status: Count("pk", filter=has_status(status)) for status in statuses},
     )
+    questions = Comment.objects.filter(event__tournament=tournament).unanswered()
     return visit.render(
         "manage/home.html",
         counts=counts,
         to_resolve=events.with_status(Status.CLOSED)[:_SHOWN],
-        unpublished=events.with_status(Status.DRAFT, Status.SCHEDULED)[:_SHOWN],
-        requests=tournament.join_requests.count(),
+        unpublished=events.with_status(Status.DRAFT, Status.SCHEDULED).in_order()[:_SHOWN],
+        applicants=tournament.join_requests.waiting().count(),
+        suggestions=tournament.suggestions.waiting().count(),
+        questions=questions.select_related("event__tournament").order_by("pk")[:_SHOWN],
         has_heartbeat=has_heartbeat(),
         overdue=overdue_draws().filter(tournament=tournament).count(),
-        waiting=tournament.draws.exclude(waiting_reason="")
-        .values_list("waiting_reason", flat=True)
-        .first(),
+        may_delete=not deleting.has_others_forecasts(tournament, signed_in(visit.request)),
         **_silence(tournament, events.open(), counts["open"]),
     )
 
@@ -48,8 +54,24 @@ def _silence(tournament: Tournament, open_events: QuerySet[Event], count: int) -
         "forecasts__event", filter=Q(forecasts__event__in=open_events.values("pk")), distinct=True
     )
     behind = (
-        tournament.entries.filter(excluded_at=None, expert__isnull=False)
+        tournament.entries.not_excluded()
+        .filter(expert__isnull=False)
         .annotate(answers=answers)
         .filter(answers__lt=count)
     )
     return {"silent": behind.order_by("answers", "number")[:_SHOWN], "silent_count": behind.count()}
+
+
+@organiser_page
+def activity(visit: Visit) -> HttpResponse:
+    actions = visit.tournament.actions.select_related("actor").order_by("-pk")
+    return visit.render("manage/activity.html", page=page_of(visit.request, actions))
+
+
+@organiser_page
+def delete(visit: Visit) -> HttpResponse:
+    if visit.posted is None:
+        return visit.render("manage/delete.html")
+    deleting.delete_tournament(visit.tournament, signed_in(visit.request))
+    messages.success(visit.request, f"“{visit.tournament.title}” is deleted.")
+    return redirect("/")

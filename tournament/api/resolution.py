@@ -1,0 +1,82 @@
+import msgspec
+from django.urls import path
+
+from forecasting.units import WORST
+from tournament.api.endpoint import FULL, Endpoint, Input, Number, Words, operation
+from tournament.api.events import EventsEndpoint, EventShown, named_events
+from tournament.api.people import Reason
+from tournament.events.plans import Time
+from tournament.resolution import verdicts
+from tournament.resolution.closing import close_now
+from tournament.resolution.rulings import Action, Verdict
+
+
+class _Verdict(Input, kw_only=True):
+    action: Action = "resolve"
+    outcome: str = ""
+    known_at: Time | None = None
+    reason: str = ""
+
+    def verdict(self) -> Verdict:
+        return Verdict(
+            self.action, outcome=self.outcome, known_at=self.known_at, reason=self.reason
+        )
+
+
+class VerdictSent(_Verdict, kw_only=True):
+    preview: bool = False
+    """True shows what would happen, and stores nothing."""
+
+
+class NamedVerdict(_Verdict, kw_only=True):
+    event: Number | Words
+    """Its number, or its key."""
+
+
+class RulingShown(msgspec.Struct, kw_only=True):
+    status: str
+    outcome: str | None
+    losses: dict[int, float] = {}
+    """By entry number."""
+    uninformed_loss: float | None = None
+
+
+class Closing(EventsEndpoint):
+    @operation(FULL)
+    def post(self, body: Reason) -> EventShown:
+        """Close the event now. This cannot be undone."""
+        close_now(self.organised_event, body.reason)
+        return self.show([self.organised_event])[0]
+
+
+class Resolution(Endpoint):
+    @operation(FULL)
+    def post(self, body: VerdictSent) -> RulingShown:
+        """Resolve, correct, annul or take back. Repeating a request changes nothing."""
+        act = verdicts.preview if body.preview else verdicts.settle
+        ruling = act(self.organised_event, body.verdict())
+        reply = RulingShown(status=ruling.status, outcome=ruling.outcome)
+        if scores := ruling.scores:
+            losses = (scores.losses / WORST).tolist()
+            reply.losses = dict(zip(scores.forecasters.tolist(), losses, strict=True))
+            reply.uninformed_loss = scores.uninformed / WORST
+        return reply
+
+
+class Resolutions(EventsEndpoint):
+    @operation(FULL)
+    def post(self, body: list[NamedVerdict]) -> list[EventShown]:
+        """Settle many events. If one verdict is refused, none is stored."""
+        names = [each.event for each in body]
+        events = named_events(self.organised, names)
+        verdicts.settle_many(
+            self.tournament, {event: it.verdict() for event, it in zip(events, body, strict=True)}
+        )
+        return self.show(named_events(self.tournament, names))
+
+
+tournament_routes = [
+    path("events/<int:number>/close/", Closing.as_view()),
+    path("events/<int:number>/resolution/", Resolution.as_view()),
+    path("events/resolutions/", Resolutions.as_view()),
+]

@@ -1,0 +1,130 @@
+"""What an organiser says about an event.
+
+Each field is declared here alone. Its checks, its column, its ledger record, the API's shapes and
+the form all find it by name.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated, Any, TypeAlias, get_type_hints
+
+import msgspec
+
+from forecasting import limits
+from forecasting.errors import InvalidInput
+from forecasting.files.text import fold, searchable
+from forecasting.questions import Question
+from forecasting.receipts.records import Condition
+from tournament.events.models import Event
+from tournament.texts import check_text
+from tournament.tournaments.models import Tournament
+
+Time: TypeAlias = Annotated[datetime, msgspec.Meta(tz=True)]
+_YEARS = range(1001, 9000)
+
+
+@dataclass(frozen=True)
+class Detail:
+    label: str
+    help: str = ""
+    characters: int | None = None
+    """The most that a text may have."""
+    freezes: bool = False
+    """When the event, or another of its group, opens."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    title: Annotated[str, Detail("Question", characters=limits.TITLE_CHARACTERS)]
+    question: Annotated[Question, Detail("Type, options and range", freezes=True)]
+    closes_at: Annotated[Time, Detail("Closes", "Forecasts are taken until then.")]
+    due_at: Annotated[
+        Time, Detail("Outcome due", "By when the outcome should be known, whichever it is.")
+    ]
+    opens_at: Annotated[
+        Time | None, Detail("Opens", "Empty opens it when you publish.", freezes=True)
+    ] = None
+    description: Annotated[str, Detail("Background", "Markdown.", limits.TEXT_CHARACTERS)] = ""
+    criteria: Annotated[
+        str,
+        Detail("Resolution criteria", "Which source decides, and how.", limits.TEXT_CHARACTERS),
+    ] = ""
+    unit: Annotated[str, Detail("Unit", "Such as km or EUR.", 40, freezes=True)] = ""
+    group: Annotated[
+        str,
+        Detail(
+            "Group",
+            "Give events that rise and fall together one name, and together they weigh as one.",
+            100,
+            freezes=True,
+        ),
+    ] = ""
+    tags: Annotated[Sequence[str], Detail("Tags", "Separated by commas.")] = ()
+    condition: Annotated[
+        Condition | None,
+        Detail(
+            "Condition",
+            "This event is annulled unless the other has that outcome. The two form a group and "
+            "are published together, so the other must not have opened.",
+            freezes=True,
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        """One spelling of each field, so that equal plans compare equal."""
+        tags = dict.fromkeys(filter(None, (fold(tag.replace("|", " ")) for tag in self.tags)))
+        object.__setattr__(self, "tags", tuple(tags))
+        for name, moment in self.times.items():
+            try:
+                object.__setattr__(self, name, moment.astimezone(UTC))
+            except OverflowError:
+                check_year(moment, name)
+
+    @property
+    def times(self) -> dict[str, datetime]:
+        return {name: it for name, it in vars(self).items() if isinstance(it, datetime)}
+
+
+HINTS: dict[str, Any] = get_type_hints(Plan, include_extras=True)
+DETAILS: dict[str, Detail] = {name: hint.__metadata__[-1] for name, hint in HINTS.items()}
+
+
+def plan_of(event: Event) -> Plan:
+    return Plan(**{name: getattr(event, name) for name in DETAILS})
+
+
+def fill(event: Event, plan: Plan) -> Event:
+    for name, value in vars(plan).items():
+        setattr(event, name, value)
+    event.search_text = searchable(" ".join([plan.title, *plan.tags]))
+    if not event.is_published or plan.closes_at > event.scheduled_close:
+        event.scheduled_close = plan.closes_at
+    return event
+
+
+def check_year(moment: datetime, field: str) -> None:
+    if moment.year not in _YEARS:
+        raise InvalidInput(f"The year {moment.year} is out of range.", field)
+
+
+def check_plan(
+    plan: Plan, tournament: Tournament, now: datetime | None, before: Plan | None = None
+) -> None:
+    """`now` is None for history. Times that are kept from `before` are not judged again."""
+    for name, detail in DETAILS.items():
+        if detail.characters:
+            check_text(getattr(plan, name), name, detail.characters, required=name == "title")
+    check_text(" ".join(plan.tags), "tags", 500)
+    for option in getattr(plan.question, "options", ()):
+        check_text(option, "options", 200)
+    tournament.terms.check_group(plan.group)
+    for name, moment in plan.times.items():
+        if now and moment != getattr(before, name, None):
+            check_year(moment, name)
+            if name == "closes_at" and moment <= now:
+                raise InvalidInput("The close is in the past.", name)
+    if plan.opens_at and plan.closes_at <= plan.opens_at:
+        raise InvalidInput("The close must come after the opening.", "closes_at")
+    if plan.due_at < plan.closes_at:
+        raise InvalidInput("The due date cannot come before the close.", "due_at")

@@ -1,0 +1,104 @@
+"""What the ledger is told about events. The caller holds the tournament's lock."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from forecasting import limits
+from forecasting.errors import InvalidInput
+from forecasting.receipts import records
+from forecasting.receipts.canonical import sha256
+from tournament.events.models import Event
+from tournament.events.plans import DETAILS
+from tournament.ledger.writing import Ledger
+from tournament.storage import BATCH_ROWS
+from tournament.texts import check_text
+
+_PUBLISHED = DETAILS.keys() & set(records.Published.__struct_fields__)
+
+
+def add_events(ledger: Ledger, events: Sequence[Event], *, publish: bool) -> None:
+    tournament = ledger.tournament
+    limits.check_size(tournament.entry_count, tournament.event_count + len(events))
+    for event in events:
+        tournament.event_count += 1
+        event.tournament, event.number = tournament, tournament.event_count
+        event.position = event.number
+    if publish:
+        publish_events(ledger, events)
+    Event.objects.bulk_create(events, BATCH_ROWS)
+
+
+def publish_events(ledger: Ledger, events: Sequence[Event]) -> None:
+    """The caller saves them."""
+    if not events:
+        return
+    if opened := ledger.tournament.events.opened_groups(events, ledger.at):
+        raise InvalidInput(
+            f"The members of “{min(opened)}” were fixed when its first event opened. To build a "
+            "group, publish its drafts together, or give them an opening time in the future.",
+            "group",
+        )
+    openings = []
+    for event in events:
+        if event.opens_at is None or (event.opens_at < ledger.at and not event.is_imported):
+            event.opens_at = ledger.at
+        event.is_published = True
+        openings.append(event.opens_at)
+        ledger.append(
+            records.Published(
+                event=event.number,
+                commitment=sha256(bytes(event.secret)),
+                imported=event.is_imported,
+                scheduled_close=event.scheduled_close if event.was_closed_early else None,
+                **{name: getattr(event, name) for name in _PUBLISHED},
+            )
+        )
+    tournament, first = ledger.tournament, min(openings)
+    if tournament.is_bandit:
+        _check_roster(ledger, first)
+    tournament.starts_at = min(tournament.starts_at or first, first)
+
+
+def _check_roster(ledger: Ledger, opens_at: datetime) -> None:
+    tournament = ledger.tournament
+    if tournament.starts_at and tournament.starts_at <= ledger.at:
+        return
+    fixed = "In bandit mode the roster is fixed when the first event opens"
+    if not tournament.entries.not_excluded().exists():
+        raise InvalidInput(
+            f"{fixed}, and nobody is on it yet. Keep the event as a draft until they have joined."
+        )
+    if opens_at <= ledger.at and (waiting := tournament.join_requests.waiting().count()):
+        raise InvalidInput(
+            f"{fixed}, and {waiting} who asked to join would be shut out. Approve or decline "
+            "them first, or schedule the opening."
+        )
+
+
+def withdraw_event(ledger: Ledger, event: Event) -> None:
+    event.is_published = False
+    ledger.append(records.Withdrawn(event=event.number))
+
+
+def log_edit(
+    ledger: Ledger,
+    event: Event,
+    reason: str,
+    *,
+    code: records.Reason | None = None,
+    due_at: datetime | None = None,
+) -> None:
+    """`code` is the product's own reason, and `due_at` a due date that has moved."""
+    check_text(reason, "reason", 1000, required=not code)
+    ledger.append(
+        records.Edited(
+            event=event.number,
+            title=event.title,
+            description=event.description,
+            criteria=event.criteria,
+            closes_at=event.closes_at,
+            due_at=due_at,
+            reason=reason,
+            code=code,
+        )
+    )

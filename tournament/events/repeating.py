@@ -1,0 +1,124 @@
+"""Copies of an event: one, or one for each week or month."""
+
+import calendar
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from itertools import count, islice, takewhile
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.utils import timezone
+
+from forecasting import limits
+from forecasting.errors import InvalidInput
+from forecasting.questions import Date
+from tournament.events.models import Event, Repetition
+from tournament.events.planning import NewEvent, add_new_events
+from tournament.events.plans import Plan, plan_of
+from tournament.ledger.writing import Ledger, writing
+from tournament.texts import check_text
+from tournament.tournaments.models import Tournament
+
+DATE = "{date}"
+"""In a repeated event's title, it stands for the day of each copy's close."""
+
+
+def copied_plan(event: Event) -> Plan:
+    """Without what only the original can have: a past opening, or a place in a fixed group."""
+    plan, now = plan_of(event), timezone.now()
+    if event.tournament.events.opened_groups([event], now):
+        plan = replace(plan, group="", condition=None)
+    return replace(plan, opens_at=None) if event.status_at(now).has_opened else plan
+
+
+def dated_title(event: Event) -> str:
+    return f"{event.title[: limits.TITLE_CHARACTERS - 20]} ({DATE})"
+
+
+def repeat_event(
+    event: Event, *, every: str, until: date, zone: str, title: str = "", publish: bool = True
+) -> list[Event]:
+    """Adds the copies that close by the end of that day, and are neither past nor made before."""
+    check_text(title, "title", limits.TITLE_CHARACTERS)
+    if zone not in available_timezones():
+        raise InvalidInput(f"“{zone}” is not a time zone, such as Europe/Paris.", "zone")
+    with writing(event.tournament, event) as ledger:
+        repetition = Repetition.objects.filter(event=event).first()
+        if repetition and repetition.every != every:
+            raise InvalidInput(f"This event already repeats every {repetition.every}.", "every")
+        made = repetition.times if repetition else 0
+        repetition = repetition or Repetition(event=event, every=every, times=0)
+        repetition.zone, repetition.title = zone, title or dated_title(event)
+        in_time = takewhile(
+            lambda copy: copy[1].closes_at.astimezone(ZoneInfo(zone)).date() <= until,
+            _copies_to_come(repetition, ledger.at),
+        )
+        copies = dict(islice(in_time, limits.EVENTS_PER_REQUEST + 1))
+        if not copies:
+            if made:
+                return []
+            raise InvalidInput("No copy would close between now and that day.", "until")
+        repetition.times = max(copies)
+        repetition.save()
+        wanted = [NewEvent(plan=plan, publish=publish) for plan in copies.values()]
+        return add_new_events(ledger, wanted)
+
+
+def carry_repetitions(ledger: Ledger, previous: Tournament) -> None:
+    """Each goes on, as drafts, for as many events as it had in the previous season."""
+    repetitions = Repetition.objects.filter(event__tournament=previous).select_related("event")
+    for repetition in repetitions.order_by("event__position", "event__number"):
+        number = min(repetition.times + 1, limits.EVENTS_PER_REQUEST)
+        copies = islice(_copies_to_come(repetition, ledger.at), number)
+        events = add_new_events(ledger, [NewEvent(plan=plan, publish=False) for _, plan in copies])
+        repetition.pk, repetition.event, repetition.times = None, events[0], number - 1
+        repetition.save()
+
+
+def _copies_to_come(repetition: Repetition, now: datetime) -> Iterator[tuple[int, Plan]]:
+    plan = replace(plan_of(repetition.event), group="", condition=None)
+    for step in count(repetition.times + 1):
+        try:
+            copy = _copy(plan, repetition, step)
+        except (OverflowError, ValueError):
+            raise InvalidInput("The event's dates are too far away to repeat.") from None
+        if copy.closes_at > now:
+            yield step, copy
+
+
+def _copy(plan: Plan, repetition: Repetition, step: int) -> Plan:
+    """Its times keep their hour on the local clock, across a change to summer time too."""
+    zone = ZoneInfo(repetition.zone)
+
+    def later(moment: datetime, steps: int = step) -> datetime:
+        local = moment.astimezone(zone)
+        return local + (_later_day(local.date(), repetition.every, steps) - local.date())
+
+    closes_at = later(plan.closes_at)
+    opens_at = later(plan.opens_at) if plan.opens_at else None
+    # The end of a short month can bring an opening and its close together.
+    if opens_at is None or opens_at >= closes_at:
+        opens_at = later(plan.closes_at, step - 1)
+    question = plan.question
+    if isinstance(question, Date):
+        shift = closes_at.date() - plan.closes_at.astimezone(zone).date()
+        low, high = (str(date.fromisoformat(end) + shift) for end in (question.low, question.high))
+        question = Date(low, high, question.log)
+    return replace(
+        plan,
+        title=repetition.title.replace(DATE, f"{closes_at.day} {closes_at:%b %Y}"),
+        question=question,
+        opens_at=opens_at,
+        closes_at=closes_at,
+        due_at=max(closes_at, later(plan.due_at)),
+    )
+
+
+def _later_day(day: date, every: str, steps: int) -> date:
+    """The last day of a month stays the last day."""
+    if every == Repetition.Every.WEEK:
+        return day + timedelta(weeks=steps)
+    years, month = divmod(day.month - 1 + steps, 12)
+    last = calendar.monthrange(day.year + years, month + 1)[1]
+    is_last = day.day == calendar.monthrange(day.year, day.month)[1]
+    return date(day.year + years, month + 1, last if is_last else min(day.day, last))

@@ -1,0 +1,186 @@
+"""The form for an event's plan. Its fields follow from the declaration."""
+
+from collections.abc import Iterator, Mapping
+from datetime import MAXYEAR, datetime
+from textwrap import shorten
+from typing import Any
+
+from django import forms
+
+from forecasting.files.numbers import as_typed, typed_numbers
+from forecasting.questions import KINDS, Question, question_of
+from forecasting.receipts.records import Condition
+from tournament.events.conditions import deciding_outcomes
+from tournament.events.models import Event
+from tournament.events.plans import DETAILS, Plan, plan_of
+from tournament.pages.forms import ZonedForm, lines, text_area, time_field
+from tournament.pages.manage.seen import Seen
+from tournament.tournaments.changes import applied, differences
+from tournament.tournaments.models import Tournament
+
+_TIMES = ("opens_at", "closes_at", "due_at")
+_LONG_TEXTS = ("description", "criteria")
+_NUMBERS = ("numeric", "discrete")
+_ONLY_FOR = {
+    "options": ("multiple_choice",),
+    "low": (*_NUMBERS, "date"),
+    "high": (*_NUMBERS, "date"),
+    "unit": _NUMBERS,
+    "log": ("numeric",),
+}
+"""The page hides these fields for other kinds, so there they must not count."""
+_CONDITIONS_OFFERED = 100
+
+
+def unless_same_minute(typed: datetime | None, stored: datetime | None) -> Any:
+    """The fields show whole minutes, so an untouched one must not move a stored time."""
+    if not typed or not stored:
+        return typed
+    # The last hours of the calendar cannot be shown in every zone.
+    is_same = (
+        typed == stored.replace(second=0, microsecond=0) or typed.year == stored.year == MAXYEAR
+    )
+    return stored if is_same else typed
+
+
+def plan_field(name: str) -> forms.Field:
+    detail = DETAILS[name]
+    words: dict[str, Any] = {"label": detail.label, "help_text": detail.help}
+    words["required"] = not hasattr(Plan, name)
+    if name in _TIMES:
+        return time_field(**words)
+    if name in _LONG_TEXTS:
+        return text_area(3, **words)
+    return forms.CharField(max_length=detail.characters, **words)
+
+
+def _question_fields() -> dict[str, forms.Field]:
+    kinds = [(name, kind.label) for name, kind in KINDS.items()]
+    return {
+        "kind": forms.ChoiceField(label="Type", choices=kinds),
+        "options": text_area(help_text="One on each line."),
+        "low": forms.CharField(
+            label="Range from", required=False, help_text="A number, or a date such as 2027-03-14."
+        ),
+        "high": forms.CharField(
+            label="Range to", required=False, help_text="All outcomes beyond an end score alike."
+        ),
+        "log": forms.BooleanField(
+            label="Logarithmic scale",
+            required=False,
+            help_text="For a range in which 10 and 20 differ as much as 1,000 and 2,000.",
+        ),
+    }
+
+
+def _conditions(tournament: Tournament, event: Event | None) -> Iterator[tuple[str, str]]:
+    others = tournament.events.possible_conditions().exclude(pk=event.pk if event else 0)
+    named = tournament.events.filter(number=(event and event.condition_event) or 0)
+    for other in dict.fromkeys([*named, *others.order_by("-number")[:_CONDITIONS_OFFERED]]):
+        for outcome in deciding_outcomes(other.question):
+            yield f"{other.number}:{outcome}", f"{shorten(other.title, 70)} → {outcome}"
+
+
+def _shown(fields: Mapping[str, Any]) -> dict[str, Any]:
+    question, condition = fields.get("question"), fields.get("condition")
+    shown = {name: getattr(question, name, None) for name in ("kind", "low", "high", "log")}
+    if shown["kind"] in _NUMBERS:
+        shown |= {name: as_typed(str(shown[name])) for name in ("low", "high")}
+    return {
+        **fields,
+        **shown,
+        "options": "\n".join(getattr(question, "options", ())),
+        "tags": ", ".join(fields.get("tags", ())),
+        "condition": condition and f"{condition.event}:{condition.outcome}",
+    }
+
+
+class EventForm(ZonedForm):
+    """For a new event, with some fields of a plan to `start` from."""
+
+    def __init__(
+        self,
+        data: Any,
+        tournament: Tournament,
+        start: Mapping[str, Any],
+        event: Event | None = None,
+    ) -> None:
+        super().__init__(data, initial=_shown(start))
+        self.start = start
+        self.fields |= {name: plan_field(name) for name in DETAILS} | _question_fields()
+        del self.fields["question"], self.fields["condition"]
+        if tournament.is_bandit:
+            del self.fields["group"]
+        elif choices := list(_conditions(tournament, event)):
+            self.fields["condition"] = forms.ChoiceField(
+                label="Counts only if",
+                help_text=DETAILS["condition"].help,
+                choices=[("", "It always counts"), *choices],
+                required=False,
+            )
+        elif data and data.get("condition"):
+            self.fields["condition"] = plan_field("condition")
+
+    @property
+    def shows_more(self) -> bool:
+        folded = [self[name] for name in ("tags", "group", "condition") if name in self.fields]
+        return any(field.value() or field.errors for field in folded)
+
+    def clean(self) -> None:
+        for name, kinds in _ONLY_FOR.items():
+            if name in self.fields and self.cleaned_data.get("kind") not in kinds:
+                self.errors.pop(name, None)
+                self.cleaned_data[name] = ""
+
+    def typed(self) -> dict[str, Any]:
+        """The fields of a plan that this form has."""
+        typed = {name: value for name, value in self.cleaned_data.items() if name in DETAILS}
+        typed["tags"] = typed["tags"].split(",")
+        for name in _LONG_TEXTS:
+            is_same = typed[name].splitlines() == self.start.get(name, "").strip().splitlines()
+            typed[name] = self.start.get(name, "") if is_same else typed[name].replace("\r\n", "\n")
+        for name in typed.keys() & _TIMES:
+            typed[name] = unless_same_minute(typed[name], self.start.get(name))
+        if "kind" in self.fields:
+            typed["question"] = self._question()
+        if "condition" in typed:
+            number, _, outcome = typed["condition"].partition(":")
+            is_named = number.isdecimal()
+            typed["condition"] = Condition(event=int(number), outcome=outcome) if is_named else None
+        return typed
+
+    def _question(self) -> Question:
+        data = self.cleaned_data
+        low, high, log = data["low"], data["high"], bool(data["log"])
+        if data["kind"] in _NUMBERS:
+            low, high = typed_numbers([low, high], None)
+        elif data["kind"] == self.initial["kind"] == "date":
+            log = self.initial["log"]
+        return question_of(data["kind"], tuple(lines(data["options"])), low, high, log)
+
+
+class EditForm(EventForm):
+    def __init__(self, data: Any, event: Event) -> None:
+        self.seen = Seen(plan_of(event), data)
+        super().__init__(data, event.tournament, vars(self.seen.value), event)
+        self.is_fixed = event.is_fixed
+        if not self.is_fixed:
+            return
+        self.fields["reason"] = forms.CharField(
+            label="Reason for the change",
+            required=False,
+            max_length=1000,
+            help_text="Shown in public. A change of tags needs none.",
+        )
+        self.fields["due_at"].help_text = "It follows a close that passes it."
+        # A form from before the opening keeps its fields, so that no change is dropped unsaid.
+        if not (data and "kind" in data):
+            frozen = [name for name, detail in DETAILS.items() if detail.freezes]
+            for name in [*frozen, *_question_fields()]:
+                self.fields.pop(name, None)
+            self.fields["due_at"].required = False
+
+    def changes(self) -> dict[str, Any]:
+        typed = self.typed()
+        typed["due_at"] = typed["due_at"] or self.seen.value.due_at
+        return differences(self.seen.value, applied(self.seen.value, typed))

@@ -1,0 +1,211 @@
+"""The organiser's table of events, and acting on many of them at once."""
+
+from datetime import timedelta
+from typing import Any, ClassVar
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.template.defaultfilters import pluralize
+
+from forecasting import limits
+from forecasting.errors import InvalidInput
+from forecasting.files.text import fold
+from tournament.events import ordering, planning
+from tournament.events.edits import Change
+from tournament.events.models import Event, Events
+from tournament.events.plans import check_year, plan_of
+from tournament.events.status import Status
+from tournament.pages.access import Visit, organiser_page, page_of, query
+from tournament.pages.forms import Form, ReasonForm, ZonedForm, time_field
+from tournament.pages.manage.event_form import plan_field
+from tournament.pages.manage.verdict_form import OutcomeForm
+from tournament.resolution import verdicts
+from tournament.resolution.rulings import Verdict
+from tournament.tournaments.models import Tournament
+
+_ROWS = 100
+_RESOLVED_AT_ONCE = 100
+
+
+class ManyForm(Form):
+    verb: ClassVar[str]
+    explanation: ClassVar[str] = ""
+
+    def act(self, tournament: Tournament, events: list[Event]) -> None:
+        planning.change_events(tournament, {event: self.change(event) for event in events})
+
+    def change(self, event: Event) -> Change:
+        raise NotImplementedError
+
+
+class Publishing(ManyForm):
+    verb = "Publish"
+    explanation = "Each opens at its own opening time, or now if it has none."
+
+    def change(self, event: Event) -> Change:
+        return Change(publish=True)
+
+
+class Tagging(ManyForm):
+    verb = "Tag"
+    add = forms.CharField(label="Add tags", required=False, help_text="Separated by commas.")
+    remove = forms.CharField(label="Remove tags", required=False)
+
+    def change(self, event: Event) -> Change:
+        removed = {fold(tag) for tag in self.cleaned_data["remove"].split(",")}
+        tags = [tag for tag in event.tags if tag not in removed]
+        tags += self.cleaned_data["add"].split(",")
+        return Change(fields={"tags": tags}, seen=plan_of(event))
+
+
+class Grouping(ManyForm):
+    verb = "Group"
+    explanation = "A group is fixed when its first event opens. An empty name ungroups them."
+    group = plan_field("group")
+
+    def change(self, event: Event) -> Change:
+        return Change(fields=self.cleaned_data)
+
+
+class Postponing(ManyForm, ZonedForm):
+    verb = "Move the close of"
+    explanation = (
+        "Give one new close, or a number of days. A due date follows a close that passes it."
+    )
+    closes_at = time_field(label="New close", required=False)
+    days = forms.IntegerField(
+        label="Or move each by this many days", required=False, min_value=-3650, max_value=3650
+    )
+    reason = forms.CharField(
+        required=False, max_length=1000, help_text="Shown in public. Needed if any has opened."
+    )
+    field_order = ["closes_at", "days", "zone", "reason"]
+
+    def change(self, event: Event) -> Change:
+        data = self.cleaned_data
+        if bool(data["closes_at"]) == bool(data["days"]):
+            raise InvalidInput("Give either a new close or a number of days.")
+        if data["days"]:
+            check_year(event.closes_at, "days")
+        closes_at = data["closes_at"] or (
+            event.closes_at.astimezone(ZoneInfo(data["zone"])) + timedelta(days=data["days"])
+        )
+        return Change(fields={"closes_at": closes_at}, reason=data["reason"], seen=plan_of(event))
+
+
+class Moving(ManyForm):
+    verb = "Move"
+    explanation = "Experts see events in your order. It changes no score."
+    after = forms.IntegerField(
+        label="Put them after event number",
+        help_text="Empty puts them first.",
+        required=False,
+        min_value=1,
+        max_value=limits.EVENTS,
+    )
+
+    def act(self, tournament: Tournament, events: list[Event]) -> None:
+        number = self.cleaned_data["after"]
+        after = tournament.events.filter(number=number).first()
+        if number and not after:
+            raise InvalidInput(f"There is no event {number}.", "after")
+        ordering.move_events(tournament, events, after)
+
+
+class Annulling(ManyForm, ReasonForm):
+    verb = "Annul"
+    explanation = "They will count for nobody. Those that are open close now, for good."
+
+    def act(self, tournament: Tournament, events: list[Event]) -> None:
+        verdict = Verdict("annul", reason=self.cleaned_data["reason"])
+        verdicts.settle_many(tournament, dict.fromkeys(events, verdict))
+
+
+class Deleting(ManyForm):
+    verb = "Delete"
+    explanation = "Only drafts can be deleted. This cannot be undone."
+
+    def act(self, tournament: Tournament, events: list[Event]) -> None:
+        planning.delete_drafts(tournament, events)
+
+
+FORMS: dict[str, type[ManyForm]] = {
+    "publish": Publishing,
+    "tag": Tagging,
+    "group": Grouping,
+    "move-close": Postponing,
+    "move": Moving,
+    "annul": Annulling,
+    "delete": Deleting,
+}
+
+
+def _matching(visit: Visit) -> Events:
+    filters = {name: query(visit.request, name) for name in ("status", "tag")}
+    events = visit.tournament.events.matching(search=query(visit.request, "q"), **filters)
+    return events.in_order()
+
+
+def _chosen(visit: Visit) -> Events:
+    """A form sends back the numbers that it showed, since what matches a filter can change."""
+    if visit.posted is None and "all" in visit.request.GET:
+        return _matching(visit)
+    named = ",".join((visit.posted or visit.request.GET).getlist("event")).split(",")
+    numbers = [
+        int(it) for it in named[: limits.EVENTS_PER_REQUEST] if it.isdecimal() and len(it) < 9
+    ]
+    return visit.tournament.events.filter(number__in=numbers).in_order()
+
+
+@organiser_page
+def table(visit: Visit) -> HttpResponse:
+    rows = _matching(visit).defer("description", "criteria", "search_text")
+    page = page_of(visit.request, rows, _ROWS)
+    return visit.render("manage/events.html", page=page, statuses=list(Status))
+
+
+@organiser_page
+def act(visit: Visit, kind: type[ManyForm]) -> HttpResponse:
+    events = list(_chosen(visit)[: limits.EVENTS_PER_REQUEST + 1])
+    if not 1 <= len(events) <= limits.EVENTS_PER_REQUEST:
+        messages.error(visit.request, f"First tick 1 to {limits.EVENTS_PER_REQUEST:,} events.")
+        return visit.redirect("manage-events")
+    form = kind(visit.posted)
+    if form.is_valid():
+        with form.showing_refusals():
+            form.act(visit.tournament, events)
+            messages.success(visit.request, f"Done, for {_counted(len(events))}.")
+            return visit.redirect("manage-events")
+    events = list(_chosen(visit))  # afresh, since a refused change may have touched them
+    return visit.render("manage/many.html", form=form, events=events)
+
+
+@organiser_page
+def resolve(visit: Visit) -> HttpResponse:
+    events = list(_chosen(visit).with_status(Status.CLOSED)[:_RESOLVED_AT_ONCE])
+    if not events:
+        messages.error(visit.request, "First tick events that have closed and await an outcome.")
+        return visit.redirect("manage-events")
+    options: dict[str, Any] = {"empty_permitted": True, "use_required_attribute": False}
+    outcomes = [OutcomeForm(visit.posted, it, prefix=str(it.number), **options) for it in events]
+    whole, given = Form(visit.posted), {}
+    for form in outcomes:
+        if form.is_valid() and form.cleaned_data:
+            with form.showing_refusals():
+                verdict = form.verdict()
+                verdicts.would_change(form.event, verdict)
+                given[form.event] = verdict
+    if whole.is_valid() and all(form.is_valid() for form in outcomes):
+        with whole.showing_refusals():
+            if not given:
+                raise InvalidInput("Give at least one outcome.")
+            verdicts.settle_many(visit.tournament, given)
+            messages.success(visit.request, f"Resolved {_counted(len(given))}.")
+            return visit.redirect("manage")
+    return visit.render("manage/resolve_many.html", form=whole, outcomes=outcomes, events=events)
+
+
+def _counted(count: int) -> str:
+    return f"{count:,} event{pluralize(count)}"

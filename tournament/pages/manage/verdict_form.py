@@ -1,0 +1,106 @@
+"""The form for an event's result."""
+
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from forecasting.errors import InvalidInput
+from forecasting.files.numbers import as_typed, typed_number
+from forecasting.questions import ABOVE_RANGE, BELOW_RANGE, Date, Discrete, Numeric
+from tournament.events.conditions import deciding_outcomes
+from tournament.events.models import Event
+from tournament.ledger.writing import TICK
+from tournament.pages.forms import Form, ZonedForm, time_field
+from tournament.pages.manage.event_form import unless_same_minute
+from tournament.resolution.rulings import Action, Verdict
+
+
+class OutcomeForm(Form):
+    """The least that resolves an event."""
+
+    def __init__(self, data: Any, event: Event, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.event, question = event, event.question
+        self.is_voidable = event.tournament.terms.scoring == "final"
+        outcome: forms.Field = forms.CharField(help_text=event.unit)
+        self.initial["outcome"] = event.outcome
+        if outcomes := deciding_outcomes(question):
+            choices = [(it, it.capitalize() if event.kind == "binary" else it) for it in outcomes]
+            outcome = forms.ChoiceField(choices=choices, widget=forms.RadioSelect)
+        elif isinstance(question, Date):
+            outcome.widget = forms.DateInput({"type": "date"})
+        elif event.outcome not in ("", BELOW_RANGE, ABOVE_RANGE):
+            self.initial["outcome"] = as_typed(event.outcome)
+        self.fields["outcome"] = outcome
+        if self.is_voidable and event.was_closed_early:
+            self.fields["timing"] = forms.ChoiceField(
+                label="It was closed early. Was the outcome already known?",
+                choices=[
+                    ("after", "No, not until after the close: score the forecasts"),
+                    ("before", "Yes, before the close: the event is void, and counts for nobody"),
+                ],
+                initial={"resolved": "after", "void": "before"}.get(event.resolution),
+                widget=forms.RadioSelect,
+            )
+
+    def verdict(self) -> Verdict:
+        return Verdict("resolve", outcome=self._outcome(), known_at=self._known_at(None))
+
+    def _outcome(self) -> str:
+        text: str = self.cleaned_data["outcome"]
+        question = self.event.question
+        if isinstance(question, Numeric | Discrete) and text not in (BELOW_RANGE, ABOVE_RANGE):
+            try:
+                return typed_number(text, (float(question.low), float(question.high)))
+            except InvalidInput as error:
+                raise InvalidInput(str(error), "outcome") from None
+        return text
+
+    def _known_at(self, typed: datetime | None) -> datetime | None:
+        """Under final scoring a time before the close voids the event, so it must be meant."""
+        closed, timing = self.event.closes_at, self.cleaned_data.get("timing")
+        is_untouched = typed == self.event.known_at
+        if self.is_voidable and not is_untouched:
+            typed = unless_same_minute(typed, closed)
+        if not timing or (typed and (typed < closed) == (timing == "before")):
+            return typed
+        if typed and not is_untouched and typed != closed:
+            raise InvalidInput(f"That time is not {timing} the close.", "known_at")
+        return closed - TICK if timing == "before" else self._now()
+
+    def _now(self) -> datetime:
+        return max(timezone.now(), self.event.tournament.ledger_at)
+
+
+class VerdictForm(OutcomeForm, ZonedForm):
+    known_at = time_field(label="When did the outcome become known?", required=False)
+    # The action asks for it where it is needed, which is not on the second half of a double click.
+    reason = forms.CharField(required=False, help_text="Shown in public, in the ledger.")
+
+    def __init__(self, data: Any, event: Event, action: Action) -> None:
+        super().__init__(data, event, initial={"known_at": event.known_at})
+        self.action = action
+        self.order_fields(["outcome", "timing", "known_at", "zone", "reason"])
+        if action != "resolve":
+            self.fields = {"reason": self.fields["reason"]}
+            return
+        if not event.resolution:
+            del self.fields["reason"]
+        effect = "the event is void" if self.is_voidable else "later forecasts do not count"
+        self.fields["known_at"].help_text = (
+            "Optional."
+            if "timing" in self.fields
+            else f"Empty means now. If it was before the close, {effect}."
+        )
+
+    def verdict(self) -> Verdict:
+        reason = self.cleaned_data.get("reason", "")
+        if self.action != "resolve":
+            return Verdict(self.action, reason=reason)
+        typed = unless_same_minute(self.cleaned_data["known_at"], self.event.known_at)
+        known_at = self._known_at(typed)
+        if known_at is None and self.event.known_at and "reason" in self.data:
+            known_at = self._now()  # a correction that cleared the time
+        return Verdict("resolve", outcome=self._outcome(), known_at=known_at, reason=reason)

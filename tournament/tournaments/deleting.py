@@ -1,0 +1,26 @@
+"""Deleting a tournament that was a mistake or a trial."""
+
+from django.db import transaction
+
+from forecasting.errors import InvalidInput
+from tournament.activity.log import log_action
+from tournament.experts.models import Expert
+from tournament.tournaments.models import Tournament
+
+
+def has_others_forecasts(tournament: Tournament, organiser: Expert) -> bool:
+    return tournament.entries.exclude(expert=organiser).filter(forecasts__isnull=False).exists()
+
+
+@transaction.atomic
+def delete_tournament(tournament: Tournament, organiser: Expert) -> None:
+    Tournament.objects.select_for_update().get(pk=tournament.pk)
+    # A forecast locks only its event.
+    list(tournament.events.select_for_update().order_by("pk").values_list("pk"))
+    if has_others_forecasts(tournament, organiser):
+        raise InvalidInput(
+            "Others have forecast in this tournament, so it cannot be deleted. "
+            "You can make it private instead."
+        )
+    log_action(f"Deleted the tournament {tournament.slug}")
+    tournament.delete()
