@@ -41,6 +41,7 @@ def prepare_venv(needed: list[str]) -> None:
         "pip",
         "install",
         "-q",
+        "--prefer-binary",  # some platforms have wheels only of older releases
         "--disable-pip-version-check",
         *needed,
     ]

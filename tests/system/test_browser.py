@@ -29,7 +29,7 @@ def test_a_season_from_the_first_start(site, visitor):
         password="a long password",
     )
     follow(organiser, "New tournament")
-    expect(organiser.get_by_text("Choose Knockout")).to_be_visible()
+    expect(organiser.get_by_text("Pay by bankroll")).to_be_visible()
     fill(organiser, "Create the tournament", title="Cup")
     follow(organiser, "People")
     link = organiser.get_by_label("Invite link").input_value()

@@ -11,13 +11,15 @@ from forecasting.receipts.verify import verify
 from forecasting.terms import Terms
 from tournament.celery import app
 from tournament.entries.admission import join
-from tournament.events.planning import Plan, create_event
+from tournament.events.planning import create_event
+from tournament.events.plans import Plan
 from tournament.experts.accounts import create_account
 from tournament.experts.models import Expert
 from tournament.experts.tokens import issue_token
 from tournament.forecasts.submitting import Offer, submit
 from tournament.ledger.export import export
-from tournament.resolution.verdicts import Verdict, settle
+from tournament.resolution.rulings import Verdict
+from tournament.resolution.verdicts import settle
 from tournament.standings.leaderboard import Leaderboard
 from tournament.tournaments.founding import create_tournament
 from tournament.tournaments.settings import Profile
@@ -95,9 +97,8 @@ class Season:
     def event(self, question=None, hours=1, due=None, publish=True, **plan):
         self.wait(seconds=1)
         closes, due_at = (timezone.now() + timedelta(hours=it) for it in (hours, due or hours))
-        plan = Plan(
-            plan.pop("title", "Will it rain?"), question or Binary(), closes, due_at, **plan
-        )
+        defaults = {"title": "Will it rain?", "question": question or Binary()}
+        plan = Plan(**defaults | plan, closes_at=closes, due_at=due_at)
         event = create_event(self.tournament, plan, publish=publish)
         self.wait(seconds=1)
         return event
@@ -144,7 +145,7 @@ class Season:
 
 def text_of(response):
     """A page's white space is folded, as a browser would show it."""
-    text = response.getvalue().decode()
+    text = response.getvalue().decode(errors="replace")  # some are pictures
     return " ".join(text.split()) if "text/html" in response.get("Content-Type", "") else text
 
 

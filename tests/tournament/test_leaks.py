@@ -58,7 +58,12 @@ def found(pages, secrets):
 
 @pytest.mark.parametrize("viewer", [None, "outsider", "bo", "organiser"])
 def test_nothing_sealed_or_private_leaks(season, viewer):
-    secrets = [*SEALED, bytes(season.sealed.secret).hex(), bytes(season.tournament.secret).hex()]
+    secrets = [
+        *SEALED,
+        "73.2%",
+        bytes(season.sealed.secret).hex(),
+        bytes(season.tournament.secret).hex(),
+    ]
     if viewer != "organiser":
         secrets += [
             "club secret",
@@ -90,8 +95,10 @@ def test_the_live_market_shows_whole_percents_from_five_forecasters(start):
     season = start(experts=names, scoring="average", live_market=True)
     event = season.event()
     season.forecast(event, **dict.fromkeys(names[:4], 0.731942))
+    work("prices")
     assert Api()("get", "tournaments/cup/events/1/")["crowd"] is None
     season.forecast(event, e=0.1)
+    work("prices")
     assert Api()("get", "tournaments/cup/events/1/")["crowd"] == [0.73]
     assert "not fully sealed" in text_of(browser_of().get(f"{season.url}rules/"))
 

@@ -12,7 +12,8 @@ from tests.tournament.season import Season, account, work
 from tournament.experts.models import Expert
 from tournament.panels import labelling, planning
 from tournament.panels.models import Panel
-from tournament.resolution.verdicts import Verdict, settle
+from tournament.resolution.rulings import Verdict
+from tournament.resolution.verdicts import settle
 
 SOON = "2027-03-01T12:00"
 """A time that is still to come, as a form sends it."""

@@ -23,7 +23,7 @@ from tournament.api.endpoint import (
     changed,
     operation,
 )
-from tournament.api.events import Time, in_utc
+from tournament.events.plans import Time
 from tournament.experts.models import Viewer
 from tournament.panels import labelling, planning
 from tournament.panels.models import Member, Panel
@@ -224,7 +224,7 @@ class PanelOpening(PanelEndpoint):
     @operation(FULL)
     def post(self, body: Opening) -> PanelShown:
         """Freeze the items and assignments. A method with no guarantee here is refused."""
-        planning.open_panel(self.own_panel, Method(body.method, body.loss), in_utc(body.closes_at))
+        planning.open_panel(self.own_panel, Method(body.method, body.loss), body.closes_at)
         return self.shown()
 
 

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.urls import reverse
 
-from tournament.commands.demo import prepare_demo
+from tournament.demo.seeding import prepare_demo
 from tournament.experts.accounts import setup_code
 from tournament.experts.demo import demo_logins
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import MAXYEAR, MINYEAR, datetime
+from html import unescape
 from typing import Any
 
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, strip_tags
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
 
 from forecasting.units import CERTAIN, amount_of
 from tournament.site import identity
@@ -22,6 +24,13 @@ _UNITS = {"years": 31_557_600, "months": 2_629_800, "days": 86_400, "hours": 360
 @register.filter
 def markdown(text: str) -> SafeString:
     return mark_safe(html_of(text))
+
+
+@register.filter
+def summary(text: str) -> str:
+    """The start of a Markdown text, as one line of plain words."""
+    words = unescape(strip_tags(html_of(text[:1000]))).split()
+    return Truncator(" ".join(words)).chars(200)
 
 
 @register.filter
@@ -75,6 +84,11 @@ def gain(amount: float | None) -> str:
 @register.filter
 def count(number: int) -> str:
     return f"{number:,}"
+
+
+@register.filter
+def total(amounts: Sequence[int]) -> int:
+    return sum(amounts)
 
 
 @register.filter

@@ -1,12 +1,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from anyascii import anyascii
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.forms.utils import flatatt
 from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.text import slugify
 
 from forecasting.errors import InvalidInput
@@ -55,8 +59,20 @@ def time_field(**options: Any) -> forms.DateTimeField:
     return _TimeField(widget=widget, **options)
 
 
-class LongSelect(forms.Select):
-    template_name = "parts/long_select.html"
+@lru_cache(16)
+def _zone_options(chosen: str) -> SafeString:
+    """Django renders a template for each option, which takes 0.1 s for all the zones."""
+    options = (
+        (name, " selected" * (name == chosen), name.replace("_", " "))
+        for name in sorted(zone_names())
+    )
+    return format_html_join("", '<option value="{}"{}>{}</option>', options)
+
+
+class ZoneSelect(forms.Select):
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        attributes = flatatt(self.build_attrs(self.attrs, attrs) | {"name": name})
+        return format_html("<select{}>{}</select>", attributes, _zone_options(str(value)))
 
 
 class ZonedForm(Form):
@@ -64,9 +80,9 @@ class ZonedForm(Form):
 
     zone = forms.ChoiceField(
         label="Time zone",
-        choices=lambda: [(name, name.replace("_", " ")) for name in sorted(zone_names())],
+        choices=lambda: ((name, name) for name in zone_names()),
         initial=timezone.get_current_timezone_name,
-        widget=LongSelect,
+        widget=ZoneSelect,
     )
 
     def full_clean(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 
 import msgspec
 import numpy as np
@@ -15,6 +15,7 @@ from forecasting.files.labels import Items
 from forecasting.regression.fitting import check_numbers, check_panel_size
 from forecasting.regression.methods import INTERCEPT, METHODS, Method, Model, coefficient_names
 from tournament.activity.log import log_action
+from tournament.events.plans import check_year
 from tournament.experts.accounts import require_may_organise
 from tournament.experts.models import Expert
 from tournament.panels.models import Member, Panel, PanelStatus
@@ -173,8 +174,13 @@ def open_panel(panel: Panel, method: Method, closes_at: datetime) -> None:
         if objection := method.objection(panel.model, max(sizes)):
             raise InvalidInput(f"This method has no guarantee here. {objection}", "method")
         check_panel_size(method, len(sizes), sum(sizes), len(panel.feature_names))
+        check_year(closes_at, "closes_at")
         if closes_at <= timezone.now():
             raise InvalidInput("The close is in the past.", "closes_at")
-        panel.method_name, panel.loss, panel.closes_at = method.name, method.loss, closes_at
+        panel.method_name, panel.loss, panel.closes_at = (
+            method.name,
+            method.loss,
+            closes_at.astimezone(UTC),
+        )
         panel.guarantee = method.guarantee(panel.model, max(sizes))
         panel.save()

@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "tournament.panels",
     "tournament.notices",
     "tournament.transfer",
+    "tournament.demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -173,3 +173,9 @@ def test_a_panel_that_nobody_labels_has_no_fit(organiser):
     organiser.post(URL + "manage/close/")
     work()
     assert "Nobody labelled" in text_of(organiser.get(URL))
+
+
+def test_a_close_in_the_year_9999_is_refused(organiser):
+    organiser.post(URL + "manage/assign/", {"each": 1})
+    late = opening("erm/absolute") | {"closes_at": "9999-12-31T23:59"}
+    assert "out of range" in text_of(organiser.post(URL + "manage/open/", late))

@@ -4,6 +4,9 @@ from tournament.site.identity import set_identity
 PNG = b"\x89PNG\r\n\x1a\n"
 
 CALLS = [
+    Call("GET /t/cup/e/{open}/embed/", ANYONE),
+    Call("GET /t/cup/e/{draft}/embed/", frozenset()),
+    Call("GET /t/cup/e/{resolved}/card.png", ANYONE),
     Call("GET /site/", ADMINS),
     Call("POST /site/", ADMINS, {"name": "Ours"}),
     Call("GET /logo", ANYONE, given=lambda _: set_identity("Ours", "", PNG)),

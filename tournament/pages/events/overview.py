@@ -1,40 +1,48 @@
 """A tournament's front page."""
 
-from django.db.models import Case, F, When
+from typing import Any
+
+from django.db.models import Max
 from django.http import HttpResponse
 
 from forecasting.questions import KINDS
-from tournament.events.status import Status, has_status
-from tournament.forecasts.models import Forecast
+from tournament.events.status import Status
 from tournament.pages.access import Visit, page_of, query, tournament_page
-from tournament.prices.crowds import shown_crowds
+from tournament.pages.events.listing import LONG_TEXTS, awaiting, listed, sorted_by, sorts_for
+from tournament.standings.leaderboard import leaderboard_of
 from tournament.visibility import visible_events
+
+_EVENTS_PER_PAGE = 30
+_LEADERS = 5
 
 
 @tournament_page
 def overview(visit: Visit) -> HttpResponse:
-    request, tournament = visit.request, visit.tournament
-    events = visible_events(visit.viewer, tournament).matching(
-        search=query(request, "q"),
-        **{name: query(request, name) for name in ("status", "kind", "tag")},
-    )
-    upcoming_close = Case(When(has_status(Status.OPEN, Status.SCHEDULED), then="closes_at"))
-    ordered = events.order_by(upcoming_close.asc(nulls_last=True), F("closes_at").desc(), "-number")
-    page = page_of(request, ordered.defer("description", "criteria", "search_text"), 30)
-    crowds, own = shown_crowds(tournament, page), Forecast.objects.by(visit.viewer).latest_of(page)
-    unanswered = 0
-    if visit.entry:
-        unanswered = (
-            tournament.events.open()
-            .asking(visit.entry)
-            .exclude(pk__in=visit.entry.forecasts.values("event"))
-            .count()
-        )
+    request, tournament, entry = visit.request, visit.tournament, visit.entry
+    filters = {name: query(request, name) for name in ("status", "kind", "tag")}
+    events = visible_events(visit.viewer, tournament).matching(query(request, "q"), **filters)
+    sorts = sorts_for(tournament, entry)
+    sort = query(request, "sort") if query(request, "sort") in sorts else ""
+    page = page_of(request, sorted_by(sort, events, entry).defer(*LONG_TEXTS), _EVENTS_PER_PAGE)
     return visit.render(
         "events/overview.html",
         page=page,
-        rows=[(event, crowds.get(event.pk), own.get(event.pk)) for event in page],
-        unanswered=unanswered,
+        rows=listed(visit.viewer, page),
+        sort=sort,
+        sorts=sorts,
+        is_filtered=any(filters.values()) or bool(query(request, "q")),
         statuses=[status for status in Status if status is not Status.DRAFT or visit.is_organiser],
         kinds={name: kind.label for name, kind in KINDS.items()},
+        unanswered=tournament.events.filter(awaiting(entry)).count() if entry else 0,
+        last=tournament.events.published().aggregate(due=Max("due_at")),
+        **_leaders(visit),
     )
+
+
+def _leaders(visit: Visit) -> dict[str, Any]:
+    board = leaderboard_of(visit.tournament)
+    limit = visit.tournament.shown_places
+    shown = _LEADERS if limit is None else min(_LEADERS, limit)
+    order = board.order()
+    leaders = [row for row in board.rows(order[:shown]) if row.rank]
+    return {"leaders": leaders, "expert_count": len(order)}

@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from forecasting.files.labels import Items
 from forecasting.regression.methods import Method
-from tournament.experts.accounts import create_account
 from tournament.experts.models import Expert
 from tournament.panels import labelling, planning
 
@@ -15,10 +14,9 @@ _STALLS = {
     "Flower cart": 3, "Coffee window": 5, "Key cutter": 6, "Cheese counter": 9, "Bookstall": 12,
     "Bakery": 16, "Noodle bar": 20, "Greengrocer": 24, "Fishmonger": 30, "Food hall corner": 38,
 }  # fmt: skip
-_SIMULATED_EXPERTS = 7
 
 
-def seed_panel(organiser: Expert, expert: Expert) -> None:
+def seed_panel(organiser: Expert, experts: list[Expert]) -> None:
     description = (
         "What is a fair monthly rent for each stall? **The stalls and the labels are simulated.**"
     )
@@ -31,10 +29,6 @@ def seed_panel(organiser: Expert, expert: Expert) -> None:
     )
     areas = np.array(list(_STALLS.values()), dtype=float)
     planning.set_items(panel, Items(list(_STALLS), ["square metres"], areas[:, None]))
-    experts = [expert] + [
-        create_account(f"trader{number}@example.org", f"Simulated trader {number}", None)
-        for number in range(1, _SIMULATED_EXPERTS + 1)
-    ]
     for each in experts:
         planning.join(panel, each)
     planning.assign_at_random(panel, 4, seed=1)

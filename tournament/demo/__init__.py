@@ -1,0 +1,1 @@
+"""A simulated site. It is filled through the same actions as a real one."""
