@@ -1,242 +1,142 @@
-"""A forecasts file of any shape, as one list of cells: who said what about which event."""
+"""Where a forecasts file of any shape keeps each event's forecasts, and whose they are."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from itertools import compress
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
-from forecasting.files.events import EVENT_HEADERS, OUTCOME_HEADERS, FileEvent, outcome_reader
-from forecasting.files.layout import Layout, Shape
-from forecasting.files.numbers import is_blank
-from forecasting.files.probabilities import holds_numbers, read_probabilities
-from forecasting.files.table import SUMMARY_WORDS, Column, Table, fold
-from forecasting.files.times import time_reader
+from forecasting.files import roles
+from forecasting.files.events import EventNames, FileEvent, RangeValues
+from forecasting.files.people import Person
+from forecasting.files.reading import Answer, InDoubt
+from forecasting.files.table import Codes, Column, Table, groups
+from forecasting.files.text import fold
 from forecasting.questions import Binary
-from forecasting.units import Floats, Ints, microseconds
+from forecasting.units import Bools, Ints, microseconds
 
 NO_TIME = -(2**60)
-ROLES = {
-    "expert": ("forecaster", "expert_id", "forecaster_id", "participant", "user", "username",
-               "user_id", "name", "your_name", "email", "email_address"),
-    "event": (*EVENT_HEADERS, "title"),
-    "option": ("choice",),
-    "probability": ("forecast", "prob", "p", "prediction", "percent"),
-    "cdf": (),
-    "submitted_at": ("timestamp", "time", "submitted", "created_at", "date"),
-    "outcome": OUTCOME_HEADERS,
-}  # fmt: skip
+
+
+class Picked(NamedTuple):
+    """One event's cells, in the file's order."""
+
+    index: Ints
+    """Of each cell's row in the table."""
+    place: Ints
+    code: Codes
+    expert: Ints
+
+    def where(self, keep: Bools | Ints) -> "Picked":
+        return Picked(self.index[keep], self.place[keep], self.code[keep], self.expert[keep])
 
 
 @dataclass
 class Cells:
-    """Arrays of equal length, in file order. `index` is each cell's row in the table."""
+    """Event k has the cells in `rows[k]` and `places[k]`.
 
+    A cell's expert is `by_row[row] + by_place[place]`: one of the two is all zeros.
+    """
+
+    table: Table
     events: list[FileEvent]
-    experts: list[str]
-    index: Ints
-    event: Ints
-    expert: Ints
-    time: Ints
-    probability: Floats
-    notes: list[str] = field(default_factory=list)
+    people: list[Person]
+    rows: Sequence[Ints]
+    places: Sequence[Ints]
+    by_row: Ints
+    by_place: Ints
+
+    def of(self, event: int) -> Picked:
+        rows, places = self.rows[event], self.places[event]
+        index, place = np.repeat(rows, len(places)), np.tile(places, len(rows))
+        expert = self.by_row[index] + self.by_place[place]
+        return Picked(index, place, self.table.cells[index, place], expert)
 
 
-def shape_of(table: Table, events: Sequence[FileEvent] | None, layout: Layout) -> Shape:
-    if layout.shape != "auto":
-        return layout.shape
-    if (
-        table.find("probability")
-        or table.find("cdf")
-        or (table.find("expert") and table.find("event"))
-    ):
-        return "long"
-    names = _event_indexes(events or ())
-    if any(fold(column.header) in names for column in table.columns) or table.find("expert"):
-        return "row-per-expert"
-    if table.find("event") or any(fold(value) in names for value in table.columns[0].values):
-        return "row-per-event"
-    raise InvalidInput(
-        f"{table.name}, row {table.header_row}: there are no columns “expert”, “event” and "
-        "“probability”. If it has a row for each expert or for each event, say so "
-        "(--layout row-per-expert or --layout row-per-event)."
-    )
+def zeros_by_place(table: Table) -> Ints:
+    return np.zeros(table.cells.shape[1], dtype=np.int64)
 
 
-def read_cells(table: Table, events: list[FileEvent] | None, layout: Layout) -> Cells:
-    """Without `events`, the file's own names become binary events."""
-    readers = {"long": _long, "row-per-expert": _row_per_expert, "row-per-event": _row_per_event}
-    cells = readers[shape_of(table, events, layout)](table, events, layout)
-    # A blank row of a wide sheet has no counterpart in a long file, so it names no expert.
-    present = np.bincount(cells.expert, minlength=len(cells.experts)) > 0
-    cells.experts = list(compress(cells.experts, present))
-    cells.expert = (np.cumsum(present) - 1)[cells.expert]
-    limits.check_size(len(cells.experts), len(cells.events))
-    return cells
+def rows_by_event(event_of_row: Ints, events: int) -> list[Ints]:
+    """Rows whose event is -1 belong to none."""
+    order = np.argsort(event_of_row, kind="stable")
+    return np.split(order, np.searchsorted(event_of_row[order], np.arange(events)))[1:]
 
 
-def _event_indexes(events: Sequence[FileEvent]) -> dict[str, int]:
-    by_title: dict[str, int] = {}
-    for index, event in enumerate(events):
-        by_title[fold(event.title)] = -1 if fold(event.title) in by_title else index
-    unique_titles = {title: index for title, index in by_title.items() if index >= 0}
-    return unique_titles | {fold(event.key): index for index, event in enumerate(events)}
-
-
-def _event_finder(events: Sequence[FileEvent]) -> Callable[[str], int]:
-    indexes = _event_indexes(events)
-
-    def find(name: str) -> int:
-        if fold(name) not in indexes:
-            raise InvalidInput(f"There is no event “{name}”." if name else "The event is missing.")
-        return indexes[fold(name)]
-
-    return find
-
-
-def _events_of_rows(
-    table: Table, column: Column, events: list[FileEvent] | None, layout: Layout
-) -> tuple[list[FileEvent], Ints]:
-    if events is None:
-        outcome_of = table.cell("outcome")
-        read_outcome = outcome_reader([], layout.dates)
-        found: dict[str, FileEvent] = {}
-        for index in np.unique(column.codes, return_index=True)[1].tolist():
-            name, row, outcome = column[index], int(table.rows[index]), None
-            with table.problems.at(row, "outcome"):
-                outcome = read_outcome(Binary(), outcome_of(index))
-            if name:
-                found.setdefault(fold(name), FileEvent(row, name, name, Binary(), outcome))
-        events = list(found.values())
-    return events, np.array(table.parse(column, _event_finder(events), -1), dtype=np.int64)[
-        column.codes
-    ]
-
-
-def experts_of_rows(table: Table, column: Column) -> tuple[list[str], Ints]:
-    names: dict[str, tuple[int, str]] = {}
-
-    def number(name: str) -> int:
-        if not 0 < len(name) <= limits.NAME_CHARACTERS:
-            raise InvalidInput(
-                f"An expert needs a name of 1 to {limits.NAME_CHARACTERS} characters."
-            )
-        return names.setdefault(fold(name), (len(names), name))[0]
-
-    numbers = np.array(table.parse(column, number, -1), dtype=np.int64)[column.codes]
-    return [name for _, name in names.values()], numbers
-
-
-def _times_of_rows(table: Table, layout: Layout) -> Ints:
+def times_of_rows(table: Table) -> Ints:
     column = table.find("submitted_at")
     if column is None:
-        return np.full(len(table), NO_TIME)
-    moments = table.parse(column, time_reader(column.values, layout.dates), None)
-    return np.array([microseconds(each) if each else NO_TIME for each in moments], dtype=np.int64)[
-        column.codes
-    ]
+        return np.broadcast_to(np.int64(NO_TIME), len(table))
+    reader = table.time_reader(column)
+
+    def read(text: str) -> int:
+        return microseconds(moment) if (moment := reader.moment(text)) else NO_TIME
+
+    return np.array(table.parse(column, read, NO_TIME), dtype=np.int64)[column.codes]
 
 
-def _long(table: Table, events: list[FileEvent] | None, layout: Layout) -> Cells:
-    experts, expert = experts_of_rows(table, table.need("expert"))
-    events, event = _events_of_rows(table, table.need("event"), events, layout)
-    cdfs = table.find("cdf")
-    probability = np.full(len(table), np.nan)
-    if table.find("probability") or not cdfs:
-        [probability] = read_probabilities(
-            table, [table.need("probability")], layout.scale, layout.blanks
-        )
-    given = ~np.isnan(probability)
-    if cdfs:
-        given |= np.array([not is_blank(text) for text in cdfs.values], dtype=bool)[cdfs.codes]
-    index = np.flatnonzero(given & (event >= 0) & (expert >= 0))
-    time = _times_of_rows(table, layout)
-    return Cells(
-        events, experts, index, event[index], expert[index], time[index], probability[index]
-    )
+def events_of_rows(
+    table: Table, column: Column, listed: list[FileEvent] | None, holds_any: Bools
+) -> tuple[list[FileEvent], Ints]:
+    """Without `listed` events, the column's names become yes-or-no events."""
+    events = listed or _own_events(table, column)
+    names = EventNames(events)
+    places = table.parse(column, lambda name: names.place(name) if name else -2, -1)
+    event_of_row = np.array(places, dtype=np.int64)[column.codes]
+    roles.ask_about_blanks(table, column, np.flatnonzero((event_of_row == -2) & holds_any).tolist())
+    event_of_row = event_of_row.clip(-1)
+    return with_facts_of_rows(table, events, event_of_row), event_of_row
 
 
-def _value_columns(
-    table: Table, layout: Layout, labels: list[Column | None], named: Callable[[str], bool]
-) -> tuple[list[Column], list[str]]:
-    """The columns that hold forecasts, and a note on the columns of text that were left out."""
-    skipped = {*labels, *map(table.named, layout.ignore)}
-    rest = [column for column in table.columns if column not in skipped]
-    columns = [column for column in rest if named(column.header) or holds_numbers(column)]
-    if not columns:
-        raise InvalidInput(f"{table.name} has no column of forecasts.")
-    seen: set[str] = set()
-    for column in columns:
-        if not column.header or fold(column.header) in seen:
-            cause = "Each column of forecasts needs a header of its own."
-            table.problems.add(table.header_row, column.header, cause)
-        seen.add(fold(column.header))
-    if fold(last := columns[-1].header) in SUMMARY_WORDS and not named(last):
-        cause = "It seems to sum up the other columns. Leave it out (--ignore), or move it left."
-        table.problems.add(table.header_row, last, cause)
-    kept = set(columns)
-    unread = ", ".join(f"“{column.header}”" for column in rest if column not in kept)
-    return columns, [f"Left out, as they hold no numbers: {unread}."] if unread else []
+def _own_events(table: Table, column: Column) -> list[FileEvent]:
+    firsts = groups(column)[0]
+    limits.check_size(0, len(firsts))
+    found: dict[str, FileEvent] = {}
+    title_of = table.cell("title")
+    for index in firsts.tolist():
+        if name := column[index]:
+            event = FileEvent(int(table.rows[index]), name, title_of(index) or name, Binary())
+            found.setdefault(fold(name), event)
+    return list(found.values())
 
 
-def _in_order(table: Table, count: int, events: list[FileEvent]) -> Ints:
+def with_facts_of_rows(
+    table: Table, events: list[FileEvent], event_of_row: Ints
+) -> list[FileEvent]:
+    """The events, with the closes and outcomes that the forecasts' own rows give."""
+    events = list(events)
+    for role in ("closes_at", "outcome"):
+        if (column := table.find(role)) is None:
+            continue
+        values = RangeValues(table, column.values)
+        times = table.time_reader(column)
+        pairs = event_of_row * len(column.texts) + column.cells
+        firsts = np.sort(np.unique(pairs, return_index=True)[1])
+        for index in firsts[event_of_row[firsts] >= 0].tolist():
+            place, text = event_of_row[index], column[index]
+            with table.problems.at(int(table.rows[index]), column.name):
+                question = events[place].question
+                fact = values.outcome(question, text) if role == "outcome" else times.deadline(text)
+                events[place] = with_fact(events[place], role, fact, roles.leave_out(column))
+    return events
+
+
+def with_fact(
+    event: FileEvent, role: str, fact: str | datetime | None, way_out: Answer
+) -> FileEvent:
+    if fact is None:
+        return event
+    if getattr(event, role) not in (None, fact):
+        raise InDoubt(f"Elsewhere, {roles.words(role)} of “{event.key}” is different.", way_out)
+    facts: dict[str, Any] = {role: fact}
+    return replace(event, **facts)
+
+
+def in_order(table: Table, count: int, events: Sequence[FileEvent]) -> Ints:
     if count != len(events):
         raise InvalidInput(f"{table.name} has forecasts of {count} events, not {len(events)}.")
+    table.note("Its forecasts are matched to the events by position.")
     return np.arange(count)
-
-
-def _row_per_expert(table: Table, events: list[FileEvent] | None, layout: Layout) -> Cells:
-    known = _event_indexes(events or ())
-    first = table.columns[0]
-    names = table.find("expert") or (first if not first.header else None)
-    labels = [names, table.find("submitted_at")]
-    columns, notes = _value_columns(table, layout, labels, lambda header: fold(header) in known)
-    if names:
-        experts, expert = experts_of_rows(table, names)
-    else:
-        experts, expert = [f"Row {row}" for row in table.rows], np.arange(len(table))
-        notes.append("No column names the experts, so each is called after their row.")
-
-    if events is None:
-        events = [
-            FileEvent(table.header_row, each.header, each.header, Binary()) for each in columns
-        ]
-    if layout.in_order:
-        event = _in_order(table, len(columns), events)
-    else:
-        known = _event_indexes(events)
-        event = np.array([known.get(fold(column.header), -1) for column in columns])
-        for unmatched in np.flatnonzero(event < 0):
-            cause = "It names no event. Leave it out (--ignore), or match by position (--in-order)."
-            table.problems.add(table.header_row, columns[unmatched].header, cause)
-    grid = np.stack(read_probabilities(table, columns, layout.scale, layout.blanks), axis=1)
-    index, place = np.nonzero(~np.isnan(grid) & (event >= 0) & (expert >= 0)[:, None])
-    time = _times_of_rows(table, layout)
-    return Cells(
-        events, experts, index, event[place], expert[index], time[index], grid[index, place], notes
-    )
-
-
-def _row_per_event(table: Table, events: list[FileEvent] | None, layout: Layout) -> Cells:
-    names = table.find("event") or table.columns[0]
-    outcomes = table.find("outcome")
-    columns, notes = _value_columns(table, layout, [names, outcomes], lambda header: False)
-    if events is None and not outcomes:
-        for column in columns:
-            # Read as an expert, a column of outcomes would be a perfect one.
-            if column is columns[-1] and all(re.fullmatch("[01]?", text) for text in column.values):
-                cause = (
-                    f"Is this the outcome? Say so (--column outcome={column.header}), or move it."
-                )
-                table.problems.add(table.header_row, column.header, cause)
-    if events and layout.in_order:
-        event = _in_order(table, len(table), events)
-    else:
-        events, event = _events_of_rows(table, names, events, layout)
-    grid = np.stack(read_probabilities(table, columns, layout.scale, layout.blanks), axis=1)
-    index, expert = np.nonzero(~np.isnan(grid) & (event >= 0)[:, None])
-    experts, time = [column.header for column in columns], np.full(len(index), NO_TIME)
-    return Cells(events, experts, index, event[index], expert, time, grid[index, expert], notes)

@@ -1,16 +1,23 @@
 """A whole contest, read from its events and its forecasts."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
-from forecasting.files import cells, events
-from forecasting.files.events import ANNULLED, FileEvent
-from forecasting.files.forecasts import assemble
+from forecasting.files import roles
+from forecasting.files.assembly import assemble
+from forecasting.files.events import EVENTS, FileEvent, read_events
 from forecasting.files.layout import Layout
+from forecasting.files.people import Person, distinct_names
+from forecasting.files.reading import Reading
 from forecasting.files.rows import Upload
-from forecasting.files.table import Table
+from forecasting.files.shapes import FORECASTS, read_cells
+from forecasting.files.table import Tables
+from forecasting.files.text import counted
 from forecasting.lotteries import NEVER, Lotteries, Result, Scheduled
 from forecasting.scoring import Submissions, final_scores, widened
 from forecasting.units import Ints, microseconds
@@ -20,79 +27,126 @@ from forecasting.units import Ints, microseconds
 class Contest:
     file_name: str
     experts: list[str]
+    """Their names, all different."""
     events: list[FileEvent]
-    submissions: list[Submissions]
+    submissions: Sequence[Submissions]
     """For each event, the forecasts made before its close. Entry n is `experts[n - 1]`."""
-    notes: list[str] = field(default_factory=list)
+    people: list[Person] = field(default_factory=list)
+    """What a file said of each expert."""
+    readings: list[Reading] = field(default_factory=list)
+    """For each file, what each of its parts was taken for."""
 
     def lotteries(self) -> tuple[list[int], Ints]:
-        """The position of each lottery's first event, from 1, and `losses[lottery, expert]`."""
-        schedule = [
-            Scheduled(number, event.group, 0, 0, 0) for number, event in enumerate(self.events, 1)
-        ]
-        lotteries = Lotteries(schedule, self._results(), len(self.experts))
-        rows = lotteries.counting_at(NEVER, due_only=False)
-        return lotteries.names[rows].tolist(), np.ascontiguousarray(lotteries.losses[rows, 1:])
+        """The position of each lottery's first event, from 1, and `losses[lottery, expert]`.
 
-    def total_losses(self) -> Ints:
-        """Each expert's sum over the events, with no regard to groups."""
-        rows = (
-            widened(each.row, len(self.experts)) for each in self._results() if each.row is not None
-        )
-        return sum(rows, np.zeros(len(self.experts) + 1, dtype=np.int64))[1:]
-
-    def _results(self) -> list[Result]:
-        results = []
-        for number, (event, given) in enumerate(zip(self.events, self.submissions, strict=True), 1):
-            known_early = event.known_at and event.closes_at and event.known_at < event.closes_at
-            if event.outcome and (event.outcome == ANNULLED or known_early):
-                results.append(Result(number, 0, True, None))
-            elif event.outcome:
-                row = final_scores(event.question, given, event.outcome).row()
-                results.append(Result(number, 0, True, row))
-        return results
-
-    def summary(self) -> str:
-        forecasts = sum(len(given.times) for given in self.submissions)
-        return (
-            f"{len(self.events):,} events, {len(self.experts):,} experts and {forecasts:,} "
-            "forecasts"
-        )
+        They go by due date and then by position, as on the site.
+        """
+        members: dict[str | int, list[Scheduled]] = defaultdict(list)
+        for number, event in enumerate(self.events, 1):
+            due = event.due_at or event.closes_at
+            scheduled = Scheduled(number, event.group, 0, 0, microseconds(due) if due else 0)
+            members[event.group or number].append(scheduled)
+        names: list[int] = []
+        losses = np.empty((len(members), len(self.experts)), dtype=np.int64)
+        # One at a time, so that the matrix is never held twice.
+        for group in sorted(members.values(), key=lambda group: max(each.due for each in group)):
+            results = filter(None, (self._result(each.number) for each in group))
+            lottery = Lotteries(group, results, len(self.experts))
+            for row in lottery.counting_at(NEVER, due_only=False):
+                losses[len(names)] = lottery.losses[row, 1:]
+                names.append(group[0].number)
+        return names, losses[: len(names)]
 
     def losses(self) -> Ints:
         return self.lotteries()[1]
 
+    def total_losses(self) -> Ints:
+        """Each expert's sum over the events, with no regard to groups."""
+        totals = np.zeros(len(self.experts) + 1, dtype=np.int64)
+        for result in map(self._result, range(1, len(self.events) + 1)):
+            if result and result.row is not None:
+                totals += widened(result.row, len(self.experts))
+        return totals[1:]
+
+    def counting(self) -> list[int]:
+        """The positions, from 1, of the events that are resolved and neither annulled nor void."""
+        return [number for number, event in enumerate(self.events, 1) if event.counts]
+
+    def _result(self, number: int) -> Result | None:
+        event = self.events[number - 1]
+        if not event.outcome:
+            return None
+        if not event.counts:
+            return Result(number, 0, True, None)
+        scores = final_scores(event.question, self.submissions[number - 1], event.outcome)
+        return Result(number, 0, True, scores.row())
+
+    def summary(self) -> str:
+        events = counted(len(self.events), "event")
+        if not self.experts:
+            return events
+        forecasts = sum(len(given.times) for given in self.submissions)
+        return (
+            f"{events}, {counted(len(self.experts), 'expert')} and {counted(forecasts, 'forecast')}"
+        )
+
 
 def read_contest(
-    events_file: Upload | None, forecasts_file: Upload | None, layout: Layout | None = None
+    events_file: Upload | None,
+    forecasts_file: Upload | None,
+    layout: Layout | None = None,
+    events_layout: Layout | None = None,
+    progress: Progress = no_progress,
 ) -> Contest:
-    """Either file may be missing: a sheet of forecasts can name its own binary events."""
-    layout = layout or Layout()
-    if unknown := layout.columns.keys() - cells.ROLES.keys():
-        raise InvalidInput(f"A column is one of {', '.join(cells.ROLES)}, not “{min(unknown)}”.")
-    listed = events_file and events.read_events(Table(events_file, events.ROLES), layout.dates)
-    if forecasts_file is None:
-        if not (events_file and listed):
-            raise InvalidInput("Give a file of events, of forecasts, or both.")
-        nothing = np.empty(0, dtype=np.int64)
-        blank = [
-            Submissions(nothing, nothing, nothing.reshape(0, e.question.width)) for e in listed
-        ]
-        return Contest(events_file.name, [], listed, blank)
+    """Reads a contest. Either file may be missing: forecasts can name their own yes-or-no events.
 
-    table = Table(forecasts_file, cells.ROLES, layout.columns)
-    if not len(table):
-        raise InvalidInput(f"{table.name} has no forecasts below its header.")
-    found = cells.read_cells(table, listed or None, layout)
-    if not found.events:
-        table.problems.raise_any()
-    in_time, late = [], 0
-    for event, given in zip(found.events, assemble(table, found), strict=True):
-        closes = microseconds(event.closes_at) if event.closes_at else NEVER
-        in_time.append(given.where(given.times < closes))
-        late += len(given.times) - len(in_time[-1].times)
-    if late:
-        found.notes.append(f"Left out, as they came at or after the close: {late:,} forecasts.")
-    return Contest(
-        (events_file or forecasts_file).name, found.experts, found.events, in_time, found.notes
-    )
+    Args:
+        events_file: A row for each event.
+        forecasts_file: A row for each forecast, for each expert or for each event.
+        layout: What the forecasts file does not say for itself.
+        events_layout: The same for the events file. By default, what `layout` says of it.
+        progress: Called now and then.
+
+    Raises:
+        BadFile: With each fault, and each doubt that a layout can settle.
+
+    >>> events = Upload("events.csv", b"event,outcome\\nrain,yes\\n")
+    >>> read_contest(events, Upload("sheet.csv", b"name,rain\\nAda,80%\\n")).summary()
+    '1 event, 1 expert and 1 forecast'
+    """
+    layout = layout or Layout()
+    with Tables(progress) as tables:
+        listing = events_file and tables.open(
+            events_file, EVENTS, events_layout or layout.for_events()
+        )
+        events = read_events(listing) if listing is not None else None
+        if forecasts_file is None:
+            if not (events_file and events):
+                raise InvalidInput("Give a file of events, of forecasts, or both.")
+            nothing = np.empty(0, dtype=np.int64)
+            blank = [Submissions(nothing, nothing, each.question.stack([])) for each in events]
+            return Contest(events_file.name, [], events, blank, readings=tables.readings())
+        table = tables.open(forecasts_file, FORECASTS, layout)
+        roles.apply_choices(table, elsewhere=listing)
+        cells = read_cells(table, events)
+        people, submissions = assemble(cells, progress)
+        name = (events_file or forecasts_file).name
+        return Contest(
+            name, distinct_names(people), cells.events, submissions, people, tables.readings()
+        )
+
+
+def read_own_forecasts(upload: Upload, events: list[FileEvent], layout: Layout) -> dict[str, Ints]:
+    """One person's file: for the key of each event that it forecasts, the last forecast."""
+    with Tables() as tables:
+        table = tables.open(upload, FORECASTS, layout.told("expert", "You"))
+        roles.apply_choices(table)
+        for role in ("closes_at", "outcome"):  # the site knows these
+            for column in roles.candidates(table, role):
+                column.role = "ignore"
+        people, submissions = assemble(read_cells(table, events), no_progress)
+        if len(people) != 1:
+            whose = f"the forecasts of {len(people)} people" if people else "no forecast"
+            raise InvalidInput(f"{upload.name} holds {whose}.")
+    pairs = zip(events, submissions, strict=True)
+    return {event.key: given.values[-1] for event, given in pairs if len(given.values)}

@@ -1,51 +1,75 @@
 """The events file: one row for each event."""
 
-from collections.abc import Callable
+import contextlib
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
+
+import msgspec
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
+from forecasting.files import roles
 from forecasting.files.numbers import is_blank, number_reader
-from forecasting.files.table import Table, fold
-from forecasting.files.times import DateOrder, time_reader
+from forecasting.files.table import Column, Kind, Sample, Table
+from forecasting.files.text import fold, header_key
+from forecasting.files.times import TimeReader
 from forecasting.questions import (
     ABOVE_RANGE,
     BELOW_RANGE,
     Binary,
     MultipleChoice,
-    Numeric,
     Question,
+    on_grid,
     question_of,
 )
 
-ANNULLED = "annulled"
-EVENT_HEADERS = ("event_id", "question_id", "id", "question", "key")
-OUTCOME_HEADERS = ("resolution", "result", "answer", "resolved")
-ROLES = {
+ANNULLED = "\0annulled"
+"""An outcome that no option can be: no text that is read holds a NUL."""
+EVENT_HEADERS = ("event_id", "question_id", "target", "key", "id")
+TITLE_HEADERS = ("question", "question_text", "question_title")
+OUTCOME_HEADERS = ("resolution", "result", "oracle_value")
+CLOSE_HEADERS = ("close", "closes", "close_time", "close_date", "deadline")
+_ROLES = {
     "event": EVENT_HEADERS,
-    "title": ("question", "question_text", "name"),
+    "title": (*TITLE_HEADERS, "name"),
     "type": ("kind", "question_type"),
     "options": ("choices",),
     "opens_at": ("open", "opens", "open_time"),
-    "closes_at": ("close", "closes", "close_time", "close_date", "deadline"),
-    "due_at": ("due", "due_date"),
+    "closes_at": CLOSE_HEADERS,
+    "due_at": ("due", "due_date", "resolution_date"),
     "known_at": (),
-    "outcome": OUTCOME_HEADERS,
+    "outcome": (*OUTCOME_HEADERS, "answer"),
+    "status": (),
     "group": (),
-    "description": ("background",),
+    "description": ("background", "notes"),
     "criteria": ("resolution_criteria",),
-    "tags": (),
+    "tags": ("category", "categories"),
     "unit": (),
     "range_min": ("min",),
     "range_max": ("max",),
     "log_scale": ("log",),
+    "scheduled_close": (),
+    "grid": (),
 }
-_TIMES = ("opens_at", "closes_at", "due_at", "known_at")
-_TRUTHS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0"), True) | dict.fromkeys(
+_TIMES = ("opens_at", "closes_at", "due_at", "known_at", "scheduled_close")
+TRUTHS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0"), True) | dict.fromkeys(
     ("no", "n", "false", "f", "0", "0.0"), False
 )
+_ANNULMENTS = ("annulled", "annuled", "cancelled", "canceled", "ambiguous", "void")
 _KIND_SPELLINGS = {"yes/no": "binary", "number": "numeric", "choice": "multiple_choice"}
+_RANGES = ("numeric", "date", "discrete")
+
+
+def _fits(sample: Sample) -> bool:
+    found = EVENTS.roles_in(sample[0])
+    holds_forecasts = {"expert", "probability"} & set(map(header_key, sample[0]))
+    return len(found) > 1 and bool(found & {"event", "title"}) and not holds_forecasts
+
+
+EVENTS = Kind("events", _ROLES, _fits)
 
 
 @dataclass(frozen=True)
@@ -60,123 +84,243 @@ class FileEvent:
     closes_at: datetime | None = None
     due_at: datetime | None = None
     known_at: datetime | None = None
+    scheduled_close: datetime | None = None
+    """Of an event that was closed early. Average scoring divides by the time until then."""
     group: str = ""
     description: str = ""
     criteria: str = ""
     unit: str = ""
     tags: tuple[str, ...] = ()
+    alias: str = ""
+    """A further name by which forecasts may call it."""
+
+    @property
+    def counts(self) -> bool:
+        """Under `final` scoring, an outcome that was known before the close counts for nobody."""
+        is_void = self.known_at and self.closes_at and self.known_at < self.closes_at
+        return self.outcome not in (None, ANNULLED) and not is_void
 
 
 def truth(text: str) -> bool:
-    if text.casefold() not in _TRUTHS:
+    if text.casefold() not in TRUTHS:
         raise InvalidInput(f"“{text}” is not yes or no.")
-    return _TRUTHS[text.casefold()]
+    return TRUTHS[text.casefold()]
 
 
-def outcome_reader(
-    texts: list[str], dates: DateOrder, semicolons: bool = False
-) -> Callable[[Question, str], str | None]:
-    number, time = number_reader(texts, semicolons), time_reader(texts, dates)
+def option_places(options: Sequence[str]) -> Callable[[str], int | None]:
+    exact = {option: place for place, option in enumerate(options)}
+    loose = {fold(option): place for option, place in exact.items()}
+    return lambda text: exact.get(text, loose.get(fold(text)))
 
-    def read(question: Question, text: str) -> str | None:
-        if isinstance(question, MultipleChoice):
-            # Before the blanks and the synonyms: an option may well be called "None" or "1".
-            for option in question.options:
-                if fold(option) == fold(text):
-                    return option
+
+class RangeValues:
+    """Numbers and dates on events' ranges. All of `texts` settle how each one is written."""
+
+    def __init__(self, table: Table, texts: Iterable[str]) -> None:
+        self._table, self._texts = table, set(texts)
+
+    @cached_property
+    def _number(self) -> Callable[[str], str]:
+        return number_reader(self._texts, self._table.has_semicolons)
+
+    @cached_property
+    def _day(self) -> Callable[[str], str]:
+        return TimeReader(self._texts, self._table.layout.dates).day
+
+    def plain(self, kind: str, text: str) -> str:
+        return self._day(text) if kind == "date" else self._number(text)
+
+    def outcome(self, question: Question, text: str) -> str | None:
+        # Before the blanks and the synonyms: an option may well be called "None" or "1".
+        options = question.options if isinstance(question, MultipleChoice) else ()
+        if (place := option_places(options)(text)) is not None:
+            return options[place]
         if is_blank(text):
             return None
-        if text.casefold() in (ANNULLED, "annuled", "cancelled", "canceled", "ambiguous", "void"):
+        if text.casefold() in _ANNULMENTS:
             return ANNULLED
         if isinstance(question, Binary):
             return "yes" if truth(text) else "no"
         if not isinstance(question, MultipleChoice) and text not in (BELOW_RANGE, ABOVE_RANGE):
-            text = number(text) if isinstance(question, Numeric) else _day(time(text))
-        question.outcome_index(text)
-        return text
-
-    return read
+            text = self.plain(question.kind, text)
+        return question.outcome(text)
 
 
-def _day(moment: datetime | None) -> str:
-    return moment.date().isoformat() if moment else ""
+def joined(parts: Sequence[str]) -> str:
+    """Options or tags in one cell: between bars or, where that would not read back, as JSON.
+
+    >>> joined(["Red", "Blue"]), joined(["Red|away", "Blue"])
+    ('Red|Blue', '["Red|away","Blue"]')
+    """
+    text = "|".join(parts)
+    return text if _parts(text) == tuple(parts) else msgspec.json.encode(parts).decode()
 
 
 def _parts(text: str) -> tuple[str, ...]:
-    return () if is_blank(text) else tuple(part.strip() for part in text.split("|"))
+    if is_blank(text):
+        return ()
+    with contextlib.suppress(msgspec.DecodeError):
+        return msgspec.json.decode(text, type=tuple[str, ...])
+    # Version 1 exported "Red | away|Blue": beside a tight bar, a spaced one is part of an option.
+    tight = re.split(r"(?<! )\||\|(?! )", text)
+    return tuple(part.strip() for part in (tight if len(tight) > 1 else text.split("|")))
 
 
-def _question_reader(table: Table, texts: list[str], dates: DateOrder) -> Callable[[int], Question]:
-    kind_of, options_of, log_of = map(table.cell, ("type", "options", "log_scale"))
-    ends = [table.cell("range_min"), table.cell("range_max")]
-    number, time = number_reader(texts, table.has_semicolons), time_reader(texts, dates)
+class _EventReader:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.cell = {role: table.cell(role) for role in _ROLES}
+        self.kinds = [self._kind(index) for index in range(len(table))]
+        self.values = RangeValues(
+            table,
+            (
+                self.cell[role](index)
+                for index, kind in enumerate(self.kinds)
+                if kind in _RANGES
+                for role in ("range_min", "range_max", "outcome")
+            ),
+        )
+        columns = {role: column for role in _TIMES if (column := table.find(role))}
+        reader = table.time_reader(*columns.values())
+        self.times = {
+            role: table.each_row(column, reader.moment if role == "opens_at" else reader.deadline)
+            for role, column in columns.items()
+        }
 
-    def read(index: int) -> Question:
-        options = _parts(options_of(index))
-        kind = fold(kind_of(index)).replace(" ", "_").replace("-", "_")
+    def _kind(self, index: int) -> str:
+        kind = re.sub("[ -]", "_", fold(self.cell["type"](index)))
         if is_blank(kind):
-            kind = "multiple_choice" if options else "binary"
-        kind = _KIND_SPELLINGS.get(kind, kind)
-        if kind not in ("numeric", "date"):
+            return "multiple_choice" if _parts(self.cell["options"](index)) else "binary"
+        return _KIND_SPELLINGS.get(kind, kind)
+
+    def _says_yes(self, role: str, index: int) -> bool:
+        return not is_blank(text := self.cell[role](index)) and truth(text)
+
+    def _question(self, index: int) -> Question:
+        kind, options = self.kinds[index], _parts(self.cell["options"](index))
+        if kind == "multiple_choice" and len(options) == 1:
+            raise InvalidInput("Join the options with a bar, as in Red|Blue.", "options")
+        if kind not in _RANGES:
             return question_of(kind, options)
-        if any(is_blank(end(index)) for end in ends):
+        ends = [self.cell["range_min"](index), self.cell["range_max"](index)]
+        if any(map(is_blank, ends)):
             raise InvalidInput(f"A {kind} event needs range_min and range_max.")
-        low, high = (
-            number(end(index)) if kind == "numeric" else _day(time(end(index))) for end in ends
+        low, high = (self.values.plain(kind, end) for end in ends)
+        question = question_of(kind, (), low, high, self._says_yes("log_scale", index))
+        return on_grid(question) if self._says_yes("grid", index) else question
+
+    def event(self, index: int, key: str) -> FileEvent:
+        row, question, outcome = int(self.table.rows[index]), self._question(index), None
+        with self.table.problems.at(row, "outcome"):
+            outcome = self.values.outcome(question, self.cell["outcome"](index))
+        if not outcome and self.cell["status"](index).casefold() in _ANNULMENTS:
+            outcome = ANNULLED
+        moment = {role: moments[index] for role, moments in self.times.items()}.get
+
+        def text(role: str) -> str:
+            return "" if is_blank(cell := self.cell[role](index)) else cell
+
+        return FileEvent(
+            row=row,
+            key=key,
+            title=self.cell["title"](index) or key,
+            question=question,
+            outcome=outcome,
+            opens_at=moment("opens_at"),
+            closes_at=moment("closes_at"),
+            due_at=moment("due_at"),
+            known_at=moment("known_at"),
+            scheduled_close=moment("scheduled_close"),
+            group=text("group"),
+            description=text("description"),
+            criteria=text("criteria"),
+            unit=text("unit"),
+            tags=_parts(text("tags")),
         )
-        return question_of(
-            kind, (), low, high, not is_blank(log_of(index)) and truth(log_of(index))
-        )
-
-    return read
 
 
-def read_events(table: Table, dates: DateOrder) -> list[FileEvent]:
+def read_events(table: Table) -> list[FileEvent]:
     limits.check_size(0, len(table))
-    keys = table.find("event") or table.find("title") or table.need("event")
-    cell = {role: table.cell(role) for role in ROLES}
-    time_columns = {role: column for role in _TIMES if (column := table.find(role))}
-    read_time = time_reader([text for each in time_columns.values() for text in each.values], dates)
-    times = {role: table.parse(column, read_time, None) for role, column in time_columns.items()}
-    scaled = filter(None, map(table.find, ("range_min", "range_max", "outcome")))
-    on_scales = [text for column in scaled for text in column.values]
-    read_question = _question_reader(table, on_scales, dates)
-    read_outcome = outcome_reader(on_scales, dates, table.has_semicolons)
-
+    roles.apply_choices(table)
+    roles.assign(table, list(_ROLES))
+    roles.borrow_choices(table)
+    _check_runs_down(table)
+    keys = table.find("event") or table.find("title") or roles.need(table, "event")
+    roles.refuse_errors(table)
+    table.problems.raise_any()
+    reader = _EventReader(table)
     events: dict[str, FileEvent] = {}
     for index, row in enumerate(table.rows.tolist()):
         with table.problems.at(row):
-            key, question, outcome = keys[index], read_question(index), None
-            with table.problems.at(row, "outcome"):
-                outcome = read_outcome(question, cell["outcome"](index))
-            moments = {
-                role: times[role][column.codes[index]] for role, column in time_columns.items()
-            }
-            texts = {
-                role: "" if is_blank(text := cell[role](index)) else text
-                for role in ("group", "description", "criteria", "unit")
-            }
-            if not key:
-                raise InvalidInput("The event has no name.", keys.header)
-            if earlier := events.get(fold(key)):
-                raise InvalidInput(f"“{key}” is already on row {earlier.row}.", keys.header)
-            events[fold(key)] = FileEvent(
-                row,
-                key,
-                cell["title"](index) or key,
-                question,
-                outcome,
-                moments.get("opens_at"),
-                moments.get("closes_at"),
-                moments.get("due_at"),
-                moments.get("known_at"),
-                texts["group"],
-                texts["description"],
-                texts["criteria"],
-                texts["unit"],
-                _parts(cell["tags"](index)),
-            )
+            if earlier := events.get(fold(key := keys[index])):
+                raise InvalidInput(f"“{key}” is already on row {earlier.row}.", keys.name)
+            if key:
+                events[fold(key)] = reader.event(index, key)
+    roles.ask_about_blanks(table, keys, [index for index in range(len(table)) if not keys[index]])
+    if len(events) == len(table):
+        _question_the_rest(table, list(events.values()))
     table.problems.raise_any()
-    if not events:
-        raise InvalidInput(f"{table.name} has no events below its header.")
     return list(events.values())
+
+
+def _check_runs_down(table: Table) -> None:
+    across = sum(bool(column.role) for column in table.columns)
+    down = len(EVENTS.roles_in(table.columns[0].values))
+    if down > across and across < 2:
+        raise InvalidInput(
+            f"{table.name} seems to have a column for each event. Events run down the rows: "
+            "turn the table round, with headers such as event and outcome at the top."
+        )
+    if not len(table):
+        raise InvalidInput(f"{table.name} has no events below its header.")
+
+
+def _question_the_rest(table: Table, events: list[FileEvent]) -> None:
+    """Asks about whatever is unread and could have decided a score."""
+    for column in table.unread:
+        if roles.holds_times(column):
+            if not table.find("closes_at") or re.search("clos|deadline", column.key):
+                roles.ask_about(table, column, "holds times", ["closes_at", "due_at", "known_at"])
+        elif not table.find("outcome") and _could_be_outcomes(table, column, events):
+            roles.ask_about(table, column, "looks like the outcomes", ["outcome"])
+        elif not table.find("options") and all("|" in text for text in column.filled or [""]):
+            roles.ask_about(table, column, "looks like the options", ["options"])
+    due = table.find("due_at")
+    is_early = any(
+        each.due_at and each.closes_at and each.due_at < each.closes_at for each in events
+    )
+    if due and is_early and not due.is_chosen and "due" not in due.key:
+        table.problems.ask(
+            f"{due} holds a date before its event's close, which a due date cannot be.",
+            roles.it_is(due, "known_at"),
+            roles.leave_out(due),
+        )
+
+
+def _could_be_outcomes(table: Table, column: Column, events: list[FileEvent]) -> bool:
+    values, read = RangeValues(table, column.values), 0
+    for index, event in enumerate(events):
+        with contextlib.suppress(InvalidInput):
+            read += bool(values.outcome(event.question, column[index]))
+    return read > sum(not is_blank(column[index]) for index in range(len(events))) / 2
+
+
+class EventNames:
+    """Finds an event's place by its key or, failing that, by a title that is its alone."""
+
+    def __init__(self, events: Sequence[FileEvent]) -> None:
+        self._places: dict[str, int] = {}
+        for place, event in enumerate(events):
+            title = fold(event.title)
+            self._places[title] = -1 if title in self._places else place
+        self._places |= {fold(each.alias): place for place, each in enumerate(events) if each.alias}
+        self._places |= {fold(event.key): place for place, event in enumerate(events)}
+
+    def __contains__(self, name: str) -> bool:
+        return self._places.get(fold(name), -1) >= 0
+
+    def place(self, name: str) -> int:
+        if name not in self:
+            amount = "more than one" if fold(name) in self._places else "no"
+            raise InvalidInput(f"There is {amount} event “{name}”.")
+        return self._places[fold(name)]

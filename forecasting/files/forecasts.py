@@ -1,107 +1,181 @@
 """From a file's cells to each event's checked forecasts."""
 
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar
+
 import numpy as np
 
 from forecasting.errors import InvalidInput
-from forecasting.files.cells import Cells
-from forecasting.files.events import FileEvent, truth
+from forecasting.files.cells import Cells, Picked
+from forecasting.files.events import FileEvent, RangeValues, option_places, truth
 from forecasting.files.numbers import is_blank, probability_number
-from forecasting.files.table import Table, fold
-from forecasting.questions import CDF_POINTS, Binary, MultipleChoice, Question
-from forecasting.scoring import Submissions
+from forecasting.files.probabilities import Probabilities
+from forecasting.questions import Binary, Continuous, MultipleChoice, Question
 from forecasting.units import Floats, Ints
 
-
-def assemble(table: Table, cells: Cells) -> list[Submissions]:
-    """One `Submissions` for each event. Entry numbers are 1 + the expert's index."""
-    order = np.argsort(cells.event, kind="stable")
-    ends = np.searchsorted(cells.event[order], np.arange(1, len(cells.events)))
-    assembler = _Assembler(table, cells)
-    parts = zip(cells.events, np.split(order, ends), strict=True)
-    submissions = [assembler.submissions(event, picked) for event, picked in parts]
-    table.problems.raise_any()
-    return submissions
+Part = TypeVar("Part")
 
 
-class _Assembler:
-    def __init__(self, table: Table, cells: Cells) -> None:
-        self.table, self.cells = table, cells
-        self.options, self.cdfs = table.find("option"), table.find("cdf")
+class ForecastReader:
+    def __init__(self, cells: Cells, times: Ints) -> None:
+        self.cells, self.table, self.times = cells, cells.table, times
+        self.probabilities = Probabilities(cells)
+        # A forecast hub's file gives options and levels in one column.
+        self.options = self.table.find("option") or self.table.find("quantile")
 
-    def submissions(self, event: FileEvent, picked: Ints) -> Submissions:
+    def _row(self, index: int) -> int:
+        return int(self.table.rows[index])
+
+    def forecasts(self, event: FileEvent, picked: Picked) -> tuple[Picked, Ints]:
+        """The first cell of each forecast, and the forecasts."""
         question = event.question
+        if not isinstance(question, Binary) and self.table.reading.shape != "long":
+            if filled := [
+                index
+                for index, code in zip(picked.index, picked.code, strict=True)
+                if not is_blank(self.table.texts[code])
+            ]:
+                cause = (
+                    f"“{event.key}” is not a yes-or-no event, so it needs a row for each forecast."
+                )
+                self.table.problems.add(self._row(filled[0]), None, cause)
+            return picked.where(np.arange(0)), question.stack([])
+        if isinstance(question, Continuous):
+            return self._distributions(question, picked)
+        picked, probabilities = self.probabilities.of(picked)
         if isinstance(question, Binary):
-            values = self._binary(picked)
-        elif isinstance(question, MultipleChoice):
-            picked, values = self._choices(question, picked)
+            picked, rows = self._binary(picked, probabilities)
         else:
-            values = self._continuous(picked)
-        entries, times = self.cells.expert[picked] + 1, self.cells.time[picked]
-        return Submissions.sorted(entries, times, self._checked(question, picked, values))
+            picked, rows = self._choices(question, picked, probabilities)
+        return picked, self._checked(question, picked, rows)
 
-    def _row(self, cell: int) -> int:
-        return int(self.table.rows[self.cells.index[cell]])
-
-    def _checked(self, question: Question, picked: Ints, values: Floats) -> Ints:
+    def _checked(self, question: Question, picked: Picked, rows: Floats) -> Ints:
         try:
-            return question.forecasts(values)
+            return question.forecasts(rows)
         except InvalidInput:
-            for cell, forecast in zip(picked, values, strict=True):
-                with self.table.problems.at(self._row(cell)):
+            for index, forecast in zip(picked.index, rows, strict=True):
+                with self.table.problems.at(self._row(index)):
                     question.forecasts(forecast[None])
-            return np.zeros(values.shape, dtype=np.int64)
+            return np.zeros(rows.shape, dtype=np.int64)
 
-    def _option_texts(self, picked: Ints) -> list[str]:
+    def _option_texts(self, picked: Picked) -> list[str]:
         if self.options is None:
-            return [""] * len(picked)
-        return [
-            self.options.values[code]
-            for code in self.options.codes[self.cells.index[picked]].tolist()
-        ]
+            return [""] * len(picked.index)
+        return [self.options.texts[code] for code in self.options.cells[picked.index].tolist()]
 
-    def _binary(self, picked: Ints) -> Floats:
-        values = self.cells.probability[picked]
-        for place, text in enumerate(self._option_texts(picked)):
-            if text and not is_blank(text):
-                with self.table.problems.at(self._row(picked[place]), "option"):
-                    values[place] = values[place] if truth(text) else 1 - values[place]
-        return values[:, None]
-
-    def _choices(self, question: MultipleChoice, picked: Ints) -> tuple[Ints, Floats]:
-        """Rows by one expert at one time are one forecast, until an option comes round again."""
-        places = {fold(option): place for place, option in enumerate(question.options)}
-        cells, firsts = self.cells, []
-        forecasts: list[list[float | None]] = []
-        open_forecasts: dict[tuple[int, int], list[float | None]] = {}
-        authors = zip(cells.expert[picked].tolist(), cells.time[picked].tolist(), strict=True)
-        rows = zip(
-            picked,
-            authors,
-            self._option_texts(picked),
-            cells.probability[picked].tolist(),
-            strict=True,
-        )
-        for cell, author, text, probability in rows:
-            place = places.get(fold(text))
-            if place is None:
-                cause = f"“{text}” is not one of the options ({', '.join(question.options)})."
-                self.table.problems.add(self._row(cell), "option", cause)
+    def _gathered(self, picked: Picked, parts: Sequence[Hashable]) -> Iterator[list[int]]:
+        """Rows by one expert at one time are one forecast, until a part comes round again."""
+        forecasts: list[dict[Hashable, int]] = []
+        growing: dict[tuple[int, int], dict[Hashable, int]] = {}
+        authors = zip(picked.expert.tolist(), self.times[picked.index].tolist(), strict=True)
+        for cell, (author, part) in enumerate(zip(authors, parts, strict=True)):
+            if part is None:
                 continue
-            forecast = open_forecasts.get(author)
-            if forecast is None or forecast[place] is not None:
-                forecast = open_forecasts[author] = [None] * question.width
-                forecasts.append(forecast)
-                firsts.append(cell)
-            forecast[place] = probability
-        values = np.nan_to_num(np.array(forecasts, dtype=float)).reshape(-1, question.width)
-        return np.array(firsts, dtype=np.int64), values
+            if author not in growing or part in growing[author]:
+                growing[author] = {}
+                forecasts.append(growing[author])
+            growing[author][part] = cell
+        return (list(forecast.values()) for forecast in forecasts)
 
-    def _continuous(self, picked: Ints) -> Floats:
-        values = np.zeros((len(picked), CDF_POINTS))
-        for forecast, cell in zip(values, picked, strict=True):
-            with self.table.problems.at(self._row(cell), "cdf"):
-                points = (self.cdfs[self.cells.index[cell]] if self.cdfs else "").split("|")
-                if len(points) != CDF_POINTS:
-                    raise InvalidInput(f"This event needs {CDF_POINTS} values joined by |.")
-                forecast[:] = [probability_number(point) for point in points]
-        return values
+    def _parts(
+        self, picked: Picked, texts: list[str], role: str, read: Callable[[str], Part]
+    ) -> list[Part | None]:
+        parts: dict[str, Part | None] = {}
+        for text in dict.fromkeys(texts):
+            try:
+                parts[text] = read(text)
+            except InvalidInput as error:
+                parts[text] = None
+                rows = self.table.rows[picked.index[np.array(texts, dtype=object) == text]]
+                self.table.problems.add(rows.tolist(), role, error)
+        return [parts[text] for text in texts]
+
+    def _binary(self, picked: Picked, probabilities: Floats) -> tuple[Picked, Floats]:
+        """A row may give the chance of no, beside or instead of that of yes."""
+        if not self.options or all(map(is_blank, set(texts := self._option_texts(picked)))):
+            return picked, probabilities[:, None]
+        sides = self._parts(picked, texts, "option", lambda text: is_blank(text) or truth(text))
+        chances = np.where(np.array(sides, dtype=bool), probabilities, 1 - probabilities)
+        firsts = []
+        for found in self._gathered(picked, sides):
+            firsts.append(min(found, key=lambda cell: not sides[cell]))
+            if abs(chances[found[0]] - chances[found[-1]]) > 0.0100001:
+                cause = "The chances of yes and of no do not add up to 100%."
+                self.table.problems.add(self._row(picked.index[found[0]]), None, cause)
+        kept = np.array(firsts, dtype=np.int64)
+        return picked.where(kept), chances[kept, None]
+
+    def _choices(
+        self, question: MultipleChoice, picked: Picked, probabilities: Floats
+    ) -> tuple[Picked, Floats]:
+        place_of = option_places(question.options)
+
+        def read(text: str) -> int:
+            place = place_of(text)
+            return question.outcome_index(text) if place is None else place
+
+        places = self._parts(picked, self._option_texts(picked), "option", read)
+        forecasts = list(self._gathered(picked, places))
+        found = [cell for cells in forecasts for cell in cells]
+        rows = np.zeros((len(forecasts), question.width))
+        owners = np.repeat(np.arange(len(forecasts)), [*map(len, forecasts)]) if found else []
+        rows[owners, [places[cell] for cell in found]] = probabilities[found]
+        return picked.where(np.array([cells[0] for cells in forecasts], dtype=np.int64)), rows
+
+    @cached_property
+    def _quantile_values(self) -> tuple[Callable[[int], str], RangeValues]:
+        value, probability = self.table.cell("value"), self.table.cell("probability")
+
+        def text_of(index: int) -> str:
+            return probability(index) if is_blank(value(index)) else value(index)
+
+        texts = (
+            text_of(index)
+            for event, rows in zip(self.cells.events, self.cells.rows, strict=True)
+            if isinstance(event.question, Continuous)
+            for index in rows.tolist()
+        )
+        return text_of, RangeValues(self.table, texts)
+
+    def _distributions(self, question: Continuous, picked: Picked) -> tuple[Picked, Ints]:
+        """Each is a whole distribution in one cell, or a few rows of quantiles."""
+        curve, cdf, level = map(self.table.cell, ("curve", "cdf", "quantile"))
+        text_of, values = self._quantile_values
+        indexes = picked.index.tolist()
+        whole = [
+            next((text for text in (curve(index), cdf(index)) if not is_blank(text)), "")
+            for index in indexes
+        ]
+        texts = [
+            "" if text else level(index) or "?" for text, index in zip(whole, indexes, strict=True)
+        ]
+        levels = self._parts(picked, texts, "quantile", lambda text: _level(text) if text else None)
+        forecasts: dict[int, Ints] = {}
+        for cell, text in enumerate(whole):
+            if text:
+                with self.table.problems.at(self._row(indexes[cell]), "cdf"):
+                    forecasts[cell] = question.from_exact(text.replace(",", "."))
+        for found in self._gathered(picked, levels):
+            with self.table.problems.at(self._row(indexes[found[0]])):
+                stated = [values.plain(question.kind, text_of(indexes[cell])) for cell in found]
+                forecasts[found[0]] = question.from_quantiles(
+                    stated, _fractions([levels[cell] or 0 for cell in found])
+                )
+        firsts = sorted(forecasts)
+        return picked.where(np.array(firsts, dtype=np.int64)), question.stack(
+            [forecasts[cell] for cell in firsts]
+        )
+
+
+def _level(text: str) -> float:
+    if text == "?":
+        raise InvalidInput(
+            "A number or a date needs rows with a quantile and a value, or a column cdf."
+        )
+    return probability_number(text) / (100 if text.endswith("%") else 1)
+
+
+def _fractions(levels: list[float]) -> list[float]:
+    """5, 50 and 95 are percentiles."""
+    return [level / 100 for level in levels] if max(levels) > 1 else levels

@@ -5,24 +5,36 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
-from forecasting.files.cells import ROLES as FORECAST_ROLES
-from forecasting.files.cells import experts_of_rows
+from forecasting.files import roles
+from forecasting.files.layout import Layout
 from forecasting.files.numbers import is_blank, number_reader
+from forecasting.files.people import EXPERT_HEADERS, people_of_rows
+from forecasting.files.reading import BadFile
 from forecasting.files.rows import Upload
-from forecasting.files.table import Column, Table, fold
+from forecasting.files.table import Column, Kind, Table, Tables
+from forecasting.files.text import fold
 from forecasting.regression.fitting import check_numbers
 from forecasting.regression.methods import INTERCEPT
 from forecasting.units import Floats
 
-_ITEM_ROLES = {"item": ("item_id", "item_name", "name", "id")}
-_LABEL_ROLES = {
-    "expert": FORECAST_ROLES["expert"],
-    "label": ("estimate", "rating", "value"),
-    "item": ("item_id",),
-}
+_ITEMS = Kind(
+    "items",
+    {"item": ("item_id", "item_name", "name", "id")},
+    lambda sample: bool(_ITEMS.roles_in(sample[0])),
+)
+_LABELS = Kind(
+    "labels",
+    {
+        "expert": (*EXPERT_HEADERS, "email", "email_address"),
+        "label": ("estimate", "rating", "value"),
+        "item": ("item_id",),
+    },
+    lambda sample: "label" in _LABELS.roles_in(sample[0]),
+)
 
 
 @dataclass(frozen=True)
@@ -58,13 +70,13 @@ def _numbers(table: Table, columns: list[Column]) -> Floats:
     return np.array(parsed).reshape(len(columns), len(table)).T
 
 
-def _feature_columns(table: Table, others: Collection[Column | None]) -> list[Column]:
+def _feature_columns(table: Table, is_wanted: bool = True) -> list[Column]:
     """A column with no header is the row index that R and pandas write."""
     if not 0 < len(table) <= limits.PANEL_LABELS:
         raise InvalidInput(
             f"{table.name} needs from 1 to {limits.PANEL_LABELS:,} rows below its header."
         )
-    columns = [column for column in table.columns if column not in others]
+    columns = table.with_role("") if is_wanted else []
     if columns and columns[0] is table.columns[0] and not columns[0].header:
         del columns[0]
     if len(columns) > limits.PANEL_FEATURES:
@@ -75,17 +87,26 @@ def _feature_columns(table: Table, others: Collection[Column | None]) -> list[Co
             cause = f"Each feature needs a short name of its own, other than “{INTERCEPT}”."
             table.problems.add(table.header_row, column.header, cause)
         elif not any(re.search(r"\d", text) for text in column.values):
-            cause = "A feature needs numbers. Delete this column, or leave it out (--ignore)."
-            table.problems.add(table.header_row, column.header, cause)
+            table.problems.ask(
+                f"A feature needs numbers, and {column} has none.", roles.leave_out(column)
+            )
         taken.add(fold(column.header))
     table.problems.raise_any()
     return columns
 
 
 def read_items(upload: Upload) -> Items:
-    table = Table(upload, _ITEM_ROLES)
-    names = table.need("item")
-    columns = _feature_columns(table, [names])
+    try:
+        with Tables() as tables:
+            return _items(tables.open(upload, _ITEMS, Layout()))
+    except BadFile as refusal:
+        raise refusal.in_words() from None
+
+
+def _items(table: Table) -> Items:
+    roles.assign(table, ["item"])
+    names = roles.need(table, "item")
+    columns = _feature_columns(table)
     seen: dict[str, int] = {}
     for index, row in enumerate(table.rows.tolist()):
         if not 0 < len(names[index]) <= limits.TITLE_CHARACTERS:
@@ -100,17 +121,31 @@ def read_items(upload: Upload) -> Items:
 
 
 def read_labels(
-    upload: Upload, ignore: Collection[str] = (), *, with_features: bool = True
+    upload: Upload,
+    ignore: Collection[str] = (),
+    *,
+    with_features: bool = True,
+    layout: Layout | None = None,
 ) -> Labels:
-    table = Table(upload, _LABEL_ROLES)
-    who, label, item = table.need("expert"), table.need("label"), table.find("item")
-    others = [who, label, item, *map(table.named, ignore)] if with_features else [*table.columns]
-    columns = _feature_columns(table, others)
-    names, owners = experts_of_rows(table, who)
+    layout = replace(
+        layout or Layout(),
+        columns=(layout.columns if layout else {}) | dict.fromkeys(ignore, "ignore"),
+    )
+    with Tables() as tables:
+        return _labels(tables.open(upload, _LABELS, layout), with_features)
+
+
+def _labels(table: Table, with_features: bool) -> Labels:
+    roles.apply_choices(table)
+    roles.assign(table, list(_LABELS.roles))
+    who, label, item = roles.need(table, "expert"), roles.need(table, "label"), table.find("item")
+    columns = _feature_columns(table, with_features)
+    people, owners = people_of_rows(table)
+    roles.ask_about_blanks(table, who, np.flatnonzero(owners < 0).tolist())
     numbers = _numbers(table, [label, *columns])
     if item:
         _check_items(table, item, owners.tolist(), numbers[:, 1:].tolist())
-    experts = [names[owner] for owner in owners]
+    experts = [people[owner].name for owner in owners]
     return Labels(experts, [column.header for column in columns], numbers[:, 1:], numbers[:, 0])
 
 

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from forecasting.errors import InvalidInput
 
-Scale: TypeAlias = Literal["auto", "fraction", "percent"]
+Scale: TypeAlias = Literal["auto", "fraction", "percent", "each"]
 
 _BLANKS = {"", "na", "n/a", "#n/a", "null", "none", "-", "--", "\N{EN DASH}", "\N{EM DASH}"}
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII | re.IGNORECASE)
@@ -86,7 +86,8 @@ def typed_numbers(texts: Sequence[str], within: tuple[float, float] | None = Non
     """The numbers typed into one form, each spelled plainly. An empty field stays empty.
 
     1,200 and 1.200 are settled by the other numbers, or else by the range that they should lie
-    `within`. Failing both, 1,200 is 1200, as the site writes it, and 1.200 is refused.
+    `within`, if one reading is far outside it. Failing both, 1,200 is 1200, as the site writes
+    it, and 1.200 is refused.
 
     >>> typed_numbers(["1,200", "1 500,5", ""]), typed_numbers(["1.200"], within=(0, 10))
     (['1.200', '1500.5', ''], ['1.200'])
@@ -100,17 +101,25 @@ def typed_numbers(texts: Sequence[str], within: tuple[float, float] | None = Non
         readings = _readings(text)
         if len(set(readings.values())) == 1:
             return readings.popitem()[1]
-        fitting = {
-            mark
-            for mark, plain in readings.items()
-            if within and within[0] <= float(plain) <= within[1]
-        }
-        for candidates in (marks, fitting, {"."} if "," in text else set()):
-            if len(candidates) == 1:
-                return readings[min(candidates)]
+        if len(marks) == 1:
+            return readings[min(marks)]
+        small, large = sorted(readings.values(), key=lambda plain: abs(float(plain)))
+        if within and _widths_outside(large, within) > (100 if "," in text else 1):
+            is_small = not _widths_outside(small, within)
+            if is_small or "," not in text:
+                return small
+        if "," in text or (
+            within and _widths_outside(small, within) > _widths_outside(large, within)
+        ):
+            return large
         raise _in_doubt(text)
 
     return [text and read(text) for text in texts]
+
+
+def _widths_outside(plain: str, within: tuple[float, float]) -> float:
+    low, high = within
+    return max(0, low - float(plain), float(plain) - high) / (high - low or 1)
 
 
 def typed_number(text: str, within: tuple[float, float] | None = None) -> str:

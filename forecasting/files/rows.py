@@ -1,29 +1,22 @@
 """From a file's bytes to its rows of text: CSV, TSV or XLSX, gzipped or not."""
 
-import contextlib
 import csv
 import gzip
 import io
 import re
-import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
-
-import charset_normalizer
-from python_calamine import CalamineError, CalamineWorkbook
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
 
-SAMPLE_ROWS = 30
-_WORKBOOK_CELLS = 10_000_000
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,12})[^<>]*(?<!/)>""")
-_DAMAGED = OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.error, CalamineError
-_TOO_LARGE = f"is larger than the limit of {limits.UPLOAD_BYTES // 2**20} MB"
+MOST_COLUMNS = limits.EXPERTS + 100
+DELIMITERS = ",;\t"
+_JSON_OR_MARKUP = re.compile(r"\s*(\{\s*(\"|$)|\[\s*([\[{\"]|$)|<[?!]|<html)")
 
 csv.field_size_limit(4 * limits.TEXT_CHARACTERS)
 
@@ -32,106 +25,94 @@ csv.field_size_limit(4 * limits.TEXT_CHARACTERS)
 class Upload:
     name: str
     data: bytes
+    limit: int = limits.UPLOAD_BYTES
+    """The most bytes that it may hold, also once unpacked."""
 
     @classmethod
     def from_path(cls, path: Path) -> Self:
         with path.open("rb") as file:
             return cls(path.name, file.read(limits.UPLOAD_BYTES + 1))
 
-    def check_size(self) -> None:
-        if len(self.data) > limits.UPLOAD_BYTES:
-            raise InvalidInput(f"{self.name} {_TOO_LARGE}.")
+    def check_size(self, unpacked: int = 0) -> None:
+        if max(len(self.data), unpacked) > self.limit:
+            name = f"{self.name}, once unpacked," if unpacked else self.name
+            raise InvalidInput(f"{name} is larger than the limit of {self.limit // 2**20} MB.")
+
+    def unpacked(self) -> Self:
+        self.check_size()
+        if not self.data.startswith(b"\x1f\x8b"):
+            return self
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(self.data)).read(self.limit + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise InvalidInput(f"{self.name} cannot be read: {error}.") from error
+        self.check_size(len(data))
+        return replace(self, data=data)
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.data.startswith(b"PK\x03\x04")
+
+    def not_a_table(self) -> InvalidInput:
+        return InvalidInput(f"{self.name} is not a CSV, TSV or XLSX file.")
 
 
-def read_rows(
-    upload: Upload, fit: Callable[[list[list[str]]], tuple[int, int]]
-) -> tuple[str, Iterator[list[str]]]:
-    """The delimiter, or the workbook's sheet, whose sample `fit` rates best; and its rows."""
+@dataclass(frozen=True)
+class Sheet:
+    """A workbook's sheet, or a text file as one delimiter splits it."""
+
+    name: str
+    rows: Callable[[], Iterator[list[str]]]
+    is_hidden: bool = False
+
+
+def encoding_of(upload: Upload) -> str:
+    import chardet  # with its models it takes memory that a web process rarely needs
+
+    found = chardet.detect(
+        upload.data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(upload.data) + 1,
+        prefer_superset=False,
+        compat_names=False,
+    )["encoding"]
+    if found is None:
+        raise upload.not_a_table()
+    return found
+
+
+def text_sheets(upload: Upload, encoding: str) -> list[Sheet]:
+    return [Sheet(mark, partial(_text_rows, upload, encoding, mark)) for mark in DELIMITERS]
+
+
+class BrokenQuotes(InvalidInput):
+    """Also what a sound file gives under the wrong delimiter."""
+
+
+def _text_rows(upload: Upload, encoding: str, delimiter: str) -> Iterator[list[str]]:
+    marks = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal marks
+        text = io.TextIOWrapper(io.BytesIO(upload.data), encoding=encoding, newline="")
+        for number, line in enumerate(text):
+            if "\0" in line or (not number and _JSON_OR_MARKUP.match(line)):
+                raise upload.not_a_table()
+            # Counted before the row is split, which takes 60 bytes for each cell.
+            marks += line.count(delimiter)
+            if marks > MOST_COLUMNS:
+                raise InvalidInput(f"{upload.name} has more than {MOST_COLUMNS:,} columns.")
+            yield line if number else line.removeprefix("\ufeff")
+
+    parsed = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        upload.check_size()
-        data = upload.data
-        if data.startswith(b"\x1f\x8b"):
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.UPLOAD_BYTES + 1)
-            Upload(f"{upload.name}, once unpacked,", data).check_size()
-        readers = (
-            _sheets(upload.name, data)
-            if data.startswith(b"PK\x03\x04")
-            else _texts(upload.name, data)
-        )
-        best = max(readers, key=lambda name: fit(_sample(readers[name]())))
-        return best, readers[best]()
-    except InvalidInput:
-        raise
-    except _DAMAGED as error:
-        raise InvalidInput(f"{upload.name} cannot be read: {error}.") from error
-
-
-def _sample(rows: Iterable[list[str]]) -> list[list[str]]:
-    sample: list[list[str]] = []
-    # Quotes look broken under the wrong delimiter; under the right one, reading says so.
-    with contextlib.suppress(InvalidInput):
-        sample.extend(islice(rows, SAMPLE_ROWS))
-    return sample
-
-
-def _texts(name: str, data: bytes) -> dict[str, Callable[[], Iterator[list[str]]]]:
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
-    if match is None or "\0" in (text := str(match)):
-        raise InvalidInput(f"{name} is not a CSV, TSV or XLSX file.")
-    utf8 = text.encode()
-
-    def reader(delimiter: str) -> Callable[[], Iterator[list[str]]]:
-        def rows() -> Iterator[list[str]]:
-            lines = io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8", newline="")
-            parsed = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-            try:
-                yield from parsed
-            except csv.Error as error:
-                raise InvalidInput(
-                    f"{name}, line {parsed.line_num}: {error}. Check its quotation marks."
-                ) from error
-
-        return rows
-
-    return {delimiter: reader(delimiter) for delimiter in ",;\t"}
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[::-1]))
-
-
-def _check_workbook(name: str, archive: zipfile.ZipFile) -> None:
-    """calamine allocates the whole rectangle up to the farthest cell, and aborts if it cannot."""
-    if "xl/workbook.xml" not in archive.namelist():
-        raise InvalidInput(f"{name} is not a CSV, TSV or XLSX file.")
-    if sum(member.file_size for member in archive.infolist()) > limits.UPLOAD_BYTES:
-        raise InvalidInput(f"{name}, once unpacked, {_TOO_LARGE}.")
-    cells = 0
-    for member in archive.infolist():
-        filled = _FILLED_CELL.findall(archive.read(member))
-        columns = {column for column, _ in filled}
-        width = max(map(_column_number, columns), default=0)
-        cells += width * max((int(row) for _, row in filled), default=0)
-    if cells > _WORKBOOK_CELLS:
-        raise InvalidInput(f"{name} spans too many cells. Clear the far ones, or save it as CSV.")
-
-
-def _sheets(name: str, data: bytes) -> dict[str, Callable[[], Iterator[list[str]]]]:
-    _check_workbook(name, zipfile.ZipFile(io.BytesIO(data)))
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-
-    def reader(sheet: str) -> Callable[[], Iterator[list[str]]]:
-        cells = workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python(
-            skip_empty_area=False
-        )
-        return lambda: ([_cell_text(cell) for cell in row] for row in cells)
-
-    if not workbook.sheet_names:
-        raise InvalidInput(f"{name} has no sheets.")
-    return {sheet: reader(sheet) for sheet in workbook.sheet_names}
-
-
-def _cell_text(cell: object) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+        for row in parsed:
+            marks = 0
+            yield row
+    except csv.Error as error:
+        place = f"{upload.name}, line {parsed.line_num}"
+        raise BrokenQuotes(f"{place}: {error}. Check its quotation marks.") from error
+    except LookupError:
+        raise InvalidInput(f"“{encoding}” is not an encoding such as utf-8 or cp1250.") from None
+    except UnicodeError:
+        raise InvalidInput(f"{upload.name} is not in the encoding {encoding}.") from None

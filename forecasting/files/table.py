@@ -1,150 +1,276 @@
-"""A file as named columns. Each distinct value is stored, and parsed, once."""
+"""A file as a grid under a header. Each distinct text is stored, and parsed, once."""
 
-import re
+import contextlib
 from array import array
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from functools import cached_property
+from itertools import count, islice
 from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from forecasting import limits
+from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
+from forecasting.files.layout import IGNORE, Layout
+from forecasting.files.numbers import is_blank
 from forecasting.files.problems import Problems
-from forecasting.files.rows import SAMPLE_ROWS, Upload, read_rows
-from forecasting.files.text import fold as fold
-from forecasting.files.text import tidy
-from forecasting.units import Ints
+from forecasting.files.reading import BadFile, ColumnUse, Reading, answer
+from forecasting.files.rows import BrokenQuotes, Sheet, Upload, encoding_of, text_sheets
+from forecasting.files.text import fold, header_key, listed, quoted, rows_named, tidy
+from forecasting.files.times import TimeReader
+from forecasting.units import Bools, Ints
 
-Roles: TypeAlias = Mapping[str, tuple[str, ...]]
-"""For each thing that a column can hold, the other headers that people give it."""
-
+Codes: TypeAlias = NDArray[np.int32]
 Parsed = TypeVar("Parsed")
-SUMMARY_WORDS = {"total", "totals", "total:", "grand total", "sum", "average", "mean", "median"}
-_CHUNK_CELLS = 200_000
+Sample: TypeAlias = list[list[str]]
+_SAMPLE_ROWS = 30
 _MOST_CELLS = 2 * limits.PAIRS
 
 
-def _header_key(header: str) -> str:
-    return re.sub(r"\(.*?\)|[\W_]", "", header).casefold()
+@dataclass(frozen=True)
+class Kind:
+    """What a file should hold."""
+
+    name: str
+    roles: Mapping[str, tuple[str, ...]]
+    """For each thing that a column can hold, the other headers that people give it."""
+    fits: Callable[[Sample], bool]
+    """Whether a workbook's sheet could be such a file, from its header and first rows."""
+    is_data: Callable[[list[str]], bool] = lambda row: False
+    """Whether a row cannot be a header, for files that may have none."""
+
+    @cached_property
+    def headers(self) -> dict[str, list[str]]:
+        """For each role, the keys of its headers, the likeliest first."""
+        return {role: [*map(header_key, (role, *names))] for role, names in self.roles.items()}
+
+    def roles_in(self, row: Iterable[str]) -> set[str]:
+        keys = set(map(header_key, row))
+        return {role for role, known in self.headers.items() if not keys.isdisjoint(known)}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Column:
+    place: int
     header: str
-    values: list[str]
-    codes: NDArray[np.int32]
-    """For each row, an index into `values`."""
+    name: str
+    """Its header or, if that does not tell it apart, `column C`."""
+    texts: list[str]
+    cells: Codes
+    """For each row, an index into `texts`."""
+    role: str = ""
+    is_chosen: bool = False
+    """The user has said what it is."""
 
     def __getitem__(self, index: int) -> str:
-        return self.values[self.codes[index]]
+        return self.texts[self.cells[index]]
+
+    def __str__(self) -> str:
+        return quoted(self.name)
+
+    @cached_property
+    def key(self) -> str:
+        return header_key(self.header)
+
+    @cached_property
+    def distinct(self) -> Codes:
+        return np.unique(self.cells)
+
+    @property
+    def values(self) -> list[str]:
+        return [self.texts[code] for code in self.distinct.tolist()]
+
+    @property
+    def filled(self) -> list[str]:
+        return [text for text in self.values if not is_blank(text)]
+
+    @property
+    def is_filled(self) -> Bools:
+        return np.array([not is_blank(text) for text in self.values], dtype=bool)[self.codes]
+
+    @property
+    def codes(self) -> Ints:
+        """For each row, an index into `values`."""
+        return np.searchsorted(self.distinct, self.cells)
+
+
+def groups(*columns: Column) -> tuple[Ints, Ints]:
+    """Rows that agree in all of the columns: each group's first row, and each row's group."""
+    group = np.zeros(len(columns[0].cells), dtype=np.int64)
+    for column in columns:
+        pairs = group * len(column.texts) + column.cells
+        _, firsts, group = np.unique(pairs, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return firsts[order], np.argsort(order)[group]
+
+
+def letter(place: int) -> str:
+    """
+    >>> letter(0), letter(26)
+    ('A', 'AA')
+    """
+    return (letter(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
 
 
 class Table:
-    def __init__(
-        self,
-        upload: Upload,
-        roles: Roles,
-        chosen: Mapping[str, str] | None = None,
-        *,
-        header_only: bool = False,
-    ):
-        """`chosen` names the header for a role, where the user has said which it is."""
-        self.name = upload.name
-        self.problems = Problems(upload.name)
-        self._chosen = chosen or {}
-        self._roles = {role: [role, *others] for role, others in roles.items()}
-        known = {_header_key(name) for name in chain(*self._roles.values(), self._chosen.values())}
-
-        delimiter, rows = read_rows(upload, lambda sample: _find_header(sample, known)[1])
-        self.has_semicolons = delimiter == ";"
-        sample = list(islice(rows, SAMPLE_ROWS))
-        if not any(map(_filled, sample)):
-            raise InvalidInput(f"{self.name} is empty.")
-        start, _ = _find_header(sample, known)
-        self.header_row = start + 1
-        self.columns, self.rows = self._read_columns(
-            sample[start], () if header_only else chain(sample[start + 1 :], rows)
-        )
-        """`rows` holds each row's number as a spreadsheet shows it."""
-        if len(self) > 1 and self.columns and fold(self.columns[0][-1]) in SUMMARY_WORDS:
-            cause = "It seems to sum up the rows above. Delete it or, if it is data, move it up."
-            self.problems.add(self.rows[-1], None, cause)
+    def __init__(self, name: str, kind: Kind, layout: Layout) -> None:
+        self.name, self.kind, self.layout = name, kind, layout
+        self.problems = Problems(name)
+        self.reading = Reading(kind=kind.name, file=name, roles=list(kind.roles))
+        self.has_semicolons = False
+        self.header_row = 0
+        self.columns: list[Column] = []
+        self.texts: list[str] = []
+        self.cells: Codes = np.empty((0, 0), dtype=np.int32)
+        self.rows: Ints = np.empty(0, dtype=np.int64)
+        """Each row's number as a spreadsheet shows it."""
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def _read_columns(
-        self, header: list[str], rows: Iterable[list[str]]
-    ) -> tuple[list[Column], Ints]:
-        width = len(header)
-        codebooks: list[dict[str, int]] = [defaultdict(count().__next__) for _ in header]
-        codes, numbers = [array("i") for _ in header], array("q")
+    def note(self, text: str) -> None:
+        if text not in self.reading.notes:
+            self.reading.notes.append(text)
 
-        def regular_rows() -> Iterable[list[str]]:
-            for number, row in enumerate(rows, self.header_row + 1):
-                # Backticks fence a table that was copied from a chat.
-                if not "".join(row).strip().strip("`") or row == header:
-                    continue
-                if len(row) != width:
-                    if _filled(row[width:]):
-                        cause = f"It has {len(row)} cells, but the header has {width}."
-                        self.problems.add(number, None, cause)
-                    row = (row + [""] * width)[:width]
-                numbers.append(number)
-                yield row
+    def note_rows(self, why: str, rows: Sequence[int]) -> None:
+        if rows:
+            self.note(f"Not read, {why}: {rows_named(rows)}.")
 
-        regular = regular_rows()
-        while chunk := list(islice(regular, max(1, _CHUNK_CELLS // width))):
-            if len(numbers) * width > _MOST_CELLS:
-                raise InvalidInput(f"{self.name} has more than {_MOST_CELLS:,} cells.")
-            for codebook, column, cells in zip(
-                codebooks, codes, zip(*chunk, strict=True), strict=True
-            ):
-                column.extend(map(codebook.__getitem__, cells))
-        columns = [
-            Column(tidy(name), [*map(tidy, codebook)], np.array(column, dtype=np.int32))
-            for name, codebook, column in zip(header, codebooks, codes, strict=True)
+    def load(self, upload: Upload, progress: Progress) -> None:
+        upload = upload.unpacked()
+        sheet = self._sheet_of_workbook(upload) if upload.is_workbook else self._text(upload)
+        sample = _sample(sheet)
+        if not any(map(_filled, sample)):
+            next(islice(sheet.rows(), _SAMPLE_ROWS, None), None)  # raises what cut the sample short
+            raise InvalidInput(f"{self.name} is empty.")
+        start = _find_header(sample, self.kind)[0]
+        said = [row for row, role in self.layout.rows.items() if role == "header"]
+        self.header_row = said[-1] if said else start + (not self.kind.is_data(sample[start]))
+        self.reading.header_row = self.header_row
+        rows = enumerate(sheet.rows(), 1)
+        top = [(number, row) for number, row in islice(rows, self.header_row) if _filled(row)]
+        is_headed = bool(top) and top[-1][0] == self.header_row
+        header = top.pop()[1] if is_headed and (said or start < self.header_row) else []
+        self.note_rows("as above the header", [number for number, _ in top])
+        # A workbook's rows end at their last cell, and so can its header.
+        width = max(
+            map(len, [header, *sample]) if upload.is_workbook or not header else [len(header)]
+        )
+        header = header + [""] * (width - len(header))
+        self._store(header, self._body(rows, header, upload.is_workbook), progress)
+
+    def _text(self, upload: Upload) -> Sheet:
+        self.reading.encoding = self.layout.encoding or encoding_of(upload)
+        sheets = text_sheets(upload, self.reading.encoding)
+        best = max(sheets, key=lambda sheet: _find_header(_sample(sheet), self.kind)[1])
+        self.has_semicolons = best.name == ";"
+        return best
+
+    def _sheet_of_workbook(self, upload: Upload) -> Sheet:
+        from forecasting.files.workbooks import Workbook  # openpyxl is slow to load
+
+        sheets = Workbook(upload).sheets()
+        self.reading.sheets = [sheet.name for sheet in sheets]
+        if self.layout.sheet:
+            fitting = [sheet for sheet in sheets if fold(sheet.name) == fold(self.layout.sheet)]
+            if not fitting:
+                names = listed([*map(quoted, self.reading.sheets)], 20)
+                raise InvalidInput(f"{self.name} has no sheet “{self.layout.sheet}”, only {names}.")
+        else:
+            fitting = [sheet for sheet in sheets if not sheet.is_hidden] or sheets
+        if len(fitting) > 1:
+            fitting = [sheet for sheet in fitting if self._fits(_sample(sheet))] or fitting
+        if len(fitting) > 1:
+            answers = (answer(quoted(sheet.name), "sheet", sheet.name) for sheet in fitting)
+            self.problems.ask(f"Which sheet holds the {self.kind.name}?", *answers)
+            raise self.problems.refusal()
+        self.reading.sheet = fitting[0].name
+        others = [
+            quoted(sheet.name) + " (hidden)" * sheet.is_hidden
+            for sheet in sheets
+            if sheet is not fitting[0]
         ]
-        used = [column for column in columns if column.header or any(column.values)]
-        return used, np.array(numbers, dtype=np.int64)
+        if others:
+            self.note(f"Sheets not read: {listed(others, len(others))}.")
+        return fitting[0]
+
+    def _fits(self, sample: Sample) -> bool:
+        rows = [row for row in sample[_find_header(sample, self.kind)[0] :] if _filled(row)]
+        return bool(rows) and self.kind.fits(rows)
+
+    def _body(
+        self, rows: Iterable[tuple[int, list[str]]], header: list[str], is_ragged: bool
+    ) -> Iterator[tuple[int, list[str]]]:
+        width, roles = len(header), self.layout.rows
+        ignored, repeats, short = [], [], []
+        for number, row in rows:
+            # Backticks fence a table that was copied from a chat.
+            if not row or not (row[0].strip(" \t`") or _filled(row[1:])):
+                continue
+            if roles.get(number) == IGNORE:
+                ignored.append(number)
+            elif row == header:
+                repeats.append(number)
+            else:
+                if len(row) < width and not is_ragged:
+                    short.append(number)
+                if len(row) > width and _filled(row[width:]):
+                    cause = f"It has {len(row)} cells, but the header has {width}."
+                    self.problems.add(number, None, cause)
+                yield number, row if len(row) == width else (row + [""] * width)[:width]
+        self.note_rows("as you said", ignored)
+        self.note_rows("as the header again", repeats)
+        if short:
+            self.note(
+                f"Shorter than the header, so taken as blank at the end: {rows_named(short)}."
+            )
+
+    def _store(
+        self, header: list[str], rows: Iterable[tuple[int, list[str]]], progress: Progress
+    ) -> None:
+        codebook: dict[str, int] = defaultdict(count().__next__)
+        cells, numbers, code_of = array("i"), array("q"), codebook.__getitem__
+        for number, row in rows:
+            numbers.append(number)
+            cells.fromlist([*map(code_of, row)])
+            if len(cells) > _MOST_CELLS:
+                raise InvalidInput(f"{self.name} has more than {_MOST_CELLS:,} cells.")
+            if not number % 1000:
+                progress(0, 1)
+        self.texts = [*map(tidy, codebook)]
+        self.rows = np.frombuffer(numbers, dtype=np.int64)
+        self.cells = np.frombuffer(cells, dtype=np.int32).reshape(len(numbers), len(header))
+        headers = [*map(tidy, header)]
+        uses = Counter(map(fold, headers))
+        for place, text in enumerate(headers):
+            name = text if text and uses[fold(text)] == 1 else f"column {letter(place)}"
+            column = Column(place, text, name, self.texts, self.cells[:, place])
+            if text or any(column.values):
+                self.columns.append(column)
+
+    def with_role(self, role: str) -> list[Column]:
+        return [column for column in self.columns if column.role == role]
+
+    @property
+    def unread(self) -> list[Column]:
+        """The columns that have no role, and of which the user has said nothing."""
+        return [] if self.layout.ignore_rest else self.with_role("")
 
     def find(self, role: str) -> Column | None:
-        if role in self._chosen:
-            return self.named(self._chosen[role])
-        taken = {fold(header) for header in self._chosen.values()}
-        for name in self._roles[role]:
-            matches = [
-                column
-                for column in self.columns
-                if _header_key(column.header) == _header_key(name)
-                and fold(column.header) not in taken
-            ]
-            if len(matches) > 1:
-                raise InvalidInput(f"{self.name} has two columns called “{matches[0].header}”.")
-            if matches:
-                return matches[0]
-        return None
-
-    def named(self, header: str) -> Column:
-        for column in self.columns:
-            if fold(column.header) == fold(header):
-                return column
-        raise self._missing(header)
-
-    def need(self, role: str) -> Column:
-        if (column := self.find(role)) is None:
-            raise self._missing(role)
-        return column
-
-    def _missing(self, name: str) -> InvalidInput:
-        headers = ", ".join(f"“{column.header[:30]}”" for column in self.columns[:12])
-        return InvalidInput(
-            f"{self.name}, row {self.header_row}: there is no column “{name}”. Found {headers}."
-        )
+        """Several columns with one role, such as a date and a time of day, are read as one."""
+        columns = self.with_role(role)
+        if len(columns) < 2:
+            return next(iter(columns), None)
+        if role == "event":
+            columns.sort(key=lambda column: column.key)  # two files may order them differently
+        firsts, group = groups(*columns)
+        texts = [" ".join(each[index] for each in columns).strip() for index in firsts.tolist()]
+        name = " and ".join(column.name for column in columns)
+        return Column(columns[0].place, name, name, texts, group.astype(np.int32), role, True)
 
     def cell(self, role: str) -> Callable[[int], str]:
         """Reads a role's cell by row index; empty if the file has no such column."""
@@ -152,32 +278,100 @@ class Table:
         return column.__getitem__ if column else lambda index: ""
 
     def parse(self, column: Column, read: Callable[[str], Parsed], bad: Parsed) -> list[Parsed]:
-        """One result for each distinct value. Rows that cannot be read are noted as problems."""
+        """One result for each of the column's `values`. Those that fail are noted as problems."""
         parsed, causes = [], {}
-        for code, value in enumerate(column.values):
+        for code, text in zip(column.distinct.tolist(), column.values, strict=True):
             try:
-                parsed.append(read(value))
+                parsed.append(read(text))
             except InvalidInput as error:
                 parsed.append(bad)
-                causes[code] = error
-        if causes:
-            for index in np.flatnonzero(np.isin(column.codes, list(causes))):
-                self.problems.add(self.rows[index], column.header, causes[column.codes[index]])
+                causes[code] = error.with_traceback(None)
+        self.blame(column, causes)
         return parsed
+
+    def each_row(self, column: Column, read: Callable[[str], Parsed]) -> list[Parsed | None]:
+        parsed: list[Parsed | None] = self.parse(column, read, None)
+        return [parsed[code] for code in column.codes.tolist()]
+
+    def time_reader(self, *columns: Column) -> TimeReader:
+        texts = (text for column in columns for text in column.values)
+        return TimeReader(texts, self.layout.dates, self.layout.zone, self.note)
+
+    def blame(self, column: Column, causes: Mapping[int, object]) -> None:
+        """Notes a problem in each row whose cell has one of these codes."""
+        if causes:
+            rows = defaultdict(list)
+            found = np.flatnonzero(np.isin(column.cells, list(causes)))
+            for code, row in zip(
+                column.cells[found].tolist(), self.rows[found].tolist(), strict=True
+            ):
+                rows[code].append(row)
+            for code, numbers in rows.items():
+                self.problems.add(numbers, column.name, causes[code])
+
+    def account(self) -> Reading:
+        self.reading.doubts = self.problems.doubts
+        self.reading.columns = [
+            ColumnUse(
+                letter(column.place),
+                column.name,
+                "" if column.role == IGNORE else column.role,
+                next(filter(None, map(column.__getitem__, range(min(len(self), 20)))), "")[:60],
+            )
+            for column in self.columns
+        ]
+        return self.reading
+
+
+class Tables:
+    """The files of one job. Whatever stops it is raised with the account of each so far."""
+
+    def __init__(self, progress: Progress = no_progress) -> None:
+        self._tables: list[Table] = []
+        self.progress = progress
+
+    def open(self, upload: Upload, kind: Kind, layout: Layout) -> Table:
+        self._tables.append(table := Table(upload.name, kind, layout))
+        table.load(upload, self.progress)
+        return table
+
+    def readings(self) -> list[Reading]:
+        return [table.account() for table in self._tables]
+
+    def __enter__(self) -> "Tables":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, InvalidInput):
+            problems = error.problems if isinstance(error, BadFile) else [str(error)]
+            raise BadFile(problems, self.readings()) from None
+
+
+def _sample(sheet: Sheet) -> Sample:
+    sample: Sample = []
+    with contextlib.suppress(BrokenQuotes):
+        sample.extend(islice(sheet.rows(), _SAMPLE_ROWS))
+    return sample
 
 
 def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _find_header(sample: list[list[str]], known: set[str]) -> tuple[int, tuple[int, int]]:
-    """The header's index below any title, and its fit: names recognised, then cells filled."""
-    widest = max(map(_filled, sample), default=0)
-    recognised = [len({_header_key(cell) for cell in row} & known) for row in sample]
-    wide = [
-        index for index, row in enumerate(sample) if _filled(row) >= max(min(2, widest), widest / 2)
-    ]
+def _find_header(sample: Sample, kind: Kind) -> tuple[int, tuple[int, int]]:
+    """The header's index below any title, and its fit: roles recognised, then cells filled."""
+    filled = [*map(_filled, sample)]
+    widest = max(filled, default=0)
+    wide = [index for index, cells in enumerate(filled) if cells >= max(min(2, widest), widest / 2)]
     if not wide:
         return 0, (0, 0)
-    start = max(wide, key=lambda index: recognised[index])
-    return start, (recognised[start], _filled(sample[start]))
+    first = wide[0]
+    recognised = {index: len(kind.roles_in(sample[index][:1000])) for index in wide}
+
+    def stands_out(index: int) -> bool:
+        """One known word alone, as in the row "Outcome,1,0", does not make a header."""
+        is_set_apart = filled[index] > filled[first] or not filled[index - 1]
+        return index == first or recognised[index] > 1 or is_set_apart
+
+    start = max(filter(stands_out, wide), key=recognised.__getitem__)
+    return start, (recognised[start], filled[start])

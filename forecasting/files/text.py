@@ -1,18 +1,49 @@
-"""When two pieces of text are the same name."""
+"""When two pieces of text are the same name, and how a message lists names."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
+
+# An export puts an apostrophe before text that a spreadsheet would run.
+_GUARDED = re.compile(r"'+\s*[=+\-@]")
 
 
 def tidy(text: str) -> str:
     text = unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b")
-    # An export puts an apostrophe before text that a spreadsheet would run.
-    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+    return text[1:] if _GUARDED.match(text) else text
 
 
 def fold(text: str) -> str:
     """What is left of a name when case and spacing are ignored."""
     return " ".join(text.split()).casefold()
+
+
+def header_key(header: str) -> str:
+    """`Submitted At (UTC)` and `submitted_at` have the same key."""
+    return re.sub(r"\([^()]*\)|[\W_]", "", header).casefold()
+
+
+def quoted(name: str) -> str:
+    return f"“{name}”" if len(name) <= 60 else f"“{name[:59]}…”"
+
+
+def listed(items: Sequence[object], most: int = 5) -> str:
+    """
+    >>> listed([1, 2, 3]), listed([1, 2, 3, 4], most=2)
+    ('1, 2 and 3', '1, 2 and 2 more')
+    """
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def rows_named(rows: Sequence[int], most: int = 5) -> str:
+    return f"row{'s' * (len(rows) != 1)} {listed(rows, most)}"
 
 
 # Letters with a stroke, and ligatures, which Unicode does not decompose.

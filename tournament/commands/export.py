@@ -6,7 +6,8 @@ from tournament.commands.output import add_json_option, print_json, say, write_f
 from tournament.commands.site import migrate
 from tournament.ledger.export import export
 from tournament.tournaments.models import Tournament
-from tournament.transfer.csv_tables import TABLES, as_csv
+from tournament.transfer.csv_tables import TABLES
+from tournament.transfer.csv_writing import as_csv
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,13 +1,11 @@
 import argparse
+from contextlib import nullcontext
+from functools import partial
 from typing import get_args
 
-from django.db import transaction
-
 from forecasting.receipts.verify import is_export
-from forecasting.rules import RULES
+from forecasting.rules import PARAMETERS, RULES
 from forecasting.scoring import Scoring
-from forecasting.terms import Terms
-from forecasting.units import optional_millionths
 from tournament.commands import file_options, rule_options
 from tournament.commands.output import add_json_option, print_json, progress_bar, say
 from tournament.commands.site import migrate
@@ -17,8 +15,10 @@ from tournament.standings.estimates import refresh_estimates
 from tournament.tournaments.founding import create_tournament
 from tournament.tournaments.models import Tournament
 from tournament.tournaments.settings import Profile
+from tournament.tournaments.stated_terms import StatedTerms
 from tournament.transfer.contests import import_contest
 from tournament.transfer.ledger_import import import_copy
+from tournament.transfer.staging import founded_when_done
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--title")
     parser.add_argument("--visibility", choices=Tournament.Visibility.values, default="public")
     parser.add_argument("--scoring", choices=get_args(Scoring), default="final")
-    rule_options.add_rule(parser, list(RULES))
+    rule_options.add_rule(parser, list(RULES), default=None)
     add_json_option(parser)
 
 
@@ -67,18 +67,19 @@ def _copy(options: argparse.Namespace) -> tuple[Tournament, str]:
 
 def _contest(options: argparse.Namespace) -> tuple[Tournament, str]:
     contest = file_options.contest_from(options)
-    terms = Terms(
+    terms = StatedTerms(
         rule=options.mechanism,
         scoring=options.scoring,
-        epsilon=optional_millionths(options.epsilon),
-        planned_events=len(contest.events),
-        tolerance=optional_millionths(options.tolerance),
-    )
+        planned_events=sum(event.counts or not event.outcome for event in contest.events) or 1,
+        **{name: getattr(options, name) for name in PARAMETERS},
+    ).terms()
+    profile = Profile(options.title or options.tournament, visibility=options.visibility)
     migrate()
-    with transaction.atomic():
-        tournament = Tournament.objects.filter(slug=options.tournament).first()
-        if tournament is None:
-            profile = Profile(options.title or options.tournament, visibility=options.visibility)
-            tournament = create_tournament(None, options.tournament, profile, terms)
-        import_contest(tournament, contest)
+    existing = Tournament.objects.filter(slug=options.tournament).first()
+    found = partial(create_tournament, None, options.tournament, profile, terms)
+    with (
+        nullcontext(existing) if existing else founded_when_done(found) as tournament,
+        progress_bar("Storing") as progress,
+    ):
+        import_contest(tournament, contest, progress=progress)
     return tournament, contest.summary()

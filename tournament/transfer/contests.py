@@ -1,172 +1,196 @@
 """Storing a contest that was read from files. All of it is stored, or none."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from itertools import chain, repeat
 
 import numpy as np
 
-from forecasting import limits
-from forecasting.errors import InvalidInput
-from forecasting.files.cells import NO_TIME
+from forecasting.batches import Progress, no_progress
 from forecasting.files.contest import Contest
-from forecasting.files.events import ANNULLED, FileEvent
-from forecasting.files.problems import Problems
+from forecasting.files.people import Person
+from forecasting.files.roles import is_address
 from forecasting.scoring import Submissions
-from forecasting.units import Ints, microseconds, moment_of
+from forecasting.units import Ints
 from tournament.entries.entering import add_entries
+from tournament.entries.fields import set_fields
 from tournament.entries.models import Entry
 from tournament.events.batches import batches
 from tournament.events.models import Event
-from tournament.events.planning import Plan, add_events, check_plan, fill
-from tournament.forecasts import submitting
+from tournament.events.publishing import add_events
 from tournament.forecasts.models import Forecast
-from tournament.ledger.writing import writing
+from tournament.ledger.writing import Ledger, writing
 from tournament.resolution.closing import count_events
-from tournament.resolution.verdicts import Verdict, settle_events
+from tournament.resolution.rulings import settle_events
 from tournament.storage import insert_rows
 from tournament.tournaments.models import Tournament
+from tournament.transfer import staging
+from tournament.transfer.planning import Arrival, dated, plan_import, verdict_of
 
-_SECOND = timedelta(seconds=1)
-
-
-@dataclass(frozen=True)
-class Arrival:
-    """An event of a file, with its times settled."""
-
-    source: FileEvent
-    plan: Plan
-    is_history: bool
-    submissions: Submissions
-
-
-def plan_import(tournament: Tournament, contest: Contest, now: datetime) -> list[Arrival]:
-    """Checks everything, and stores nothing. Only a tournament with no events takes history."""
-    is_new = not tournament.events.published().exists()
-    takes_history = (is_new and any(event.outcome for event in contest.events)) or bool(
-        contest.experts
-    )
-    if takes_history and not is_new:
-        raise InvalidInput("Past forecasts can go only into a tournament that has no events yet.")
-    if takes_history and tournament.terms.is_bandit:
-        raise InvalidInput(
-            "Bandit mode decides who is asked, so it cannot take a finished contest."
-        )
-    limits.check_size(
-        tournament.entry_count + len(contest.experts), tournament.event_count + len(contest.events)
-    )
-    problems, arrivals = Problems(contest.file_name), []
-    is_timed = any(event.closes_at for event in contest.events)
-    taken = set(tournament.events.exclude(key="").values_list("key", flat=True))
-    groups: dict[str, bool] = {}
-    for place, (event, submissions) in enumerate(
-        zip(contest.events, contest.submissions, strict=True)
-    ):
-        with problems.at(event.row):
-            if event.closes_at is None and (is_timed or not takes_history):
-                raise InvalidInput("The event needs a close.", "closes_at")
-            if event.key in taken:
-                raise InvalidInput(f"The tournament already has the event “{event.key}”.", "event")
-            # With no times, events follow the file's order, each known before the next.
-            closes_at = event.closes_at or now - (len(contest.events) - place) * _SECOND
-            is_history = takes_history and closes_at <= now
-            plan = _plan(event, closes_at, submissions if is_history else None)
-            check_plan(plan, tournament, None if is_history else now)
-            if event.outcome and not is_history:
-                raise InvalidInput("The event has an outcome, but has not closed.", "outcome")
-            if event.known_at and event.known_at > now:
-                raise InvalidInput("The outcome cannot become known in the future.", "known_at")
-            if len(submissions.times) and not is_history and plan.opens_at and plan.opens_at > now:
-                raise InvalidInput("The event has forecasts, but has not opened.", "opens_at")
-            if event.group and groups.setdefault(event.group, is_history) != is_history:
-                raise InvalidInput("A group cannot mix past and open events.", "group")
-            arrivals.append(Arrival(event, plan, is_history, submissions))
-    problems.raise_any()
-    return arrivals
-
-
-def _plan(event: FileEvent, closes_at: datetime, history: Submissions | None) -> Plan:
-    opens_at = event.opens_at
-    if opens_at is None and history is not None:
-        timed = history.times[history.times != NO_TIME]
-        opens_at = moment_of(int(timed.min(initial=microseconds(closes_at - _SECOND))))
-    return Plan(
-        event.title,
-        event.question,
-        closes_at,
-        event.due_at or closes_at,
-        opens_at,
-        event.description,
-        event.criteria,
-        event.unit,
-        event.group,
-        event.tags,
-    )
-
-
-def _public_name(name: str) -> str:
-    """Sheets often name people by their address, which a leaderboard must not publish."""
-    local, at, domain = name.rpartition("@")
-    return local if local and at and "." in domain else name
+SMALL_PAIRS = 10_000
+"""A contest up to this size is stored in one transaction."""
+_ATTEMPTS = 3
+_EVENTS_AT_ONCE, _ENTRIES_AT_ONCE = 500, 2_000
+_BLOCK_PAIRS, _TILE_NUMBERS = 2_000_000, 50_000
 
 
 def import_contest(
-    tournament: Tournament, contest: Contest, accounts: Sequence[Entry] = ()
-) -> list[Event]:
+    tournament: Tournament,
+    contest: Contest,
+    accounts: Sequence[Entry] = (),
+    *,
+    progress: Progress = no_progress,
+    with_last_step: Callable[[], None] = lambda: None,
+) -> None:
     """Tasks then hold the draws of past events, round by round.
 
     `accounts` are existing entries that stand for the contest's first experts.
+    `with_last_step` runs in the transaction that makes the contest visible.
     """
+    tournament.refresh_from_db()
+    job = _Import(contest, accounts, progress, with_last_step)
+    is_small = len(contest.events) * max(20, len(contest.experts)) <= SMALL_PAIRS
+    # A twin has none of the tournament's events or entries, on which these two would depend.
+    is_running = tournament.events.published().exists() or tournament.terms.is_bandit
+    if tournament.is_staged:
+        job.store(tournament, plan_import(tournament, contest, Ledger(tournament).at))
+        with writing(tournament) as ledger:
+            job.finish(ledger)
+    elif is_small or is_running:
+        with writing(tournament) as ledger:
+            job.store(tournament, plan_import(tournament, contest, ledger.at))
+            ledger.not_before(tournament.ledger_at)
+            job.finish(ledger)
+    else:
+        for _ in range(_ATTEMPTS):
+            with suppress(staging.Overtaken):
+                job.store_through_twin(tournament)
+                return
+        raise staging.Overtaken
+
+
+def entrant(person: Person) -> Entry:
+    """Sheets often name people by their address, which a leaderboard must not publish."""
+    name = person.name.rpartition("@")[0] if is_address(person.name) else person.name
+    return Entry(name=name, claim_address=person.address)
+
+
+class _Import:
+    def __init__(
+        self,
+        contest: Contest,
+        accounts: Sequence[Entry],
+        progress: Progress,
+        with_last_step: Callable[[], None],
+    ) -> None:
+        self.contest, self.accounts, self.progress = contest, accounts, progress
+        self.with_last_step = with_last_step
+        self.people = (contest.people or [*map(Person, contest.experts)])[len(accounts) :]
+        self.entries: list[Entry] = []
+
+    def store_through_twin(self, tournament: Tournament) -> None:
+        tournament.refresh_from_db()
+        expected = staging.standing_of(tournament)
+        arrivals = plan_import(tournament, self.contest, Ledger(tournament).at)
+        with staging.twin_of(tournament) as twin:
+            self.store(twin, arrivals)
+            with writing(tournament) as ledger:
+                staging.take_over(ledger, twin, expected)
+                self.finish(ledger)
+
+    def finish(self, ledger: Ledger) -> None:
+        pairs = zip(self.entries, self.people, strict=True)
+        set_fields(ledger, {entry: person.fields for entry, person in pairs if person.fields})
+        self.with_last_step()
+
+    def store(self, tournament: Tournament, arrivals: list[Arrival]) -> None:
+        self.entries = [*map(entrant, self.people)]
+        for start in range(0, len(self.entries), _ENTRIES_AT_ONCE):
+            with writing(tournament) as ledger:
+                add_entries(ledger, self.entries[start : start + _ENTRIES_AT_ONCE])
+            self.progress(0, len(arrivals))
+        events = [each.event() for each in arrivals]
+        for some in _with_groups_whole(events):
+            with writing(tournament) as ledger:
+                add_events(ledger, some, publish=True)
+            self.progress(0, len(arrivals))
+
+        entries = [*self.accounts, *self.entries]
+        numbers = np.array([0, *(entry.number for entry in entries)])
+        entry_ids = np.zeros(tournament.entry_count + 1, dtype=np.int64)
+        entry_ids[numbers[1:]] = [entry.pk for entry in entries]
+        size = max(1, min(_EVENTS_AT_ONCE, _BLOCK_PAIRS // len(numbers)))
+        for start in range(0, len(events), size):
+            block = {}
+            for place in range(start, min(start + size, len(events))):
+                given = dated(events[place], self.contest.submissions[place], tournament.ledger_at)
+                block[events[place].pk] = Submissions.sorted(
+                    numbers[given.entries], given.times, given.values
+                )
+            self._store_forecasts(tournament, block, entry_ids, start)
+            pairs = zip(events[start : start + size], arrivals[start : start + size], strict=True)
+            for some in batches(tournament, [pair for pair in pairs if pair[1].is_history]):
+                _settle(tournament, some, block)
+                self.progress(start + len(block), len(events))
+
+    def _store_forecasts(
+        self, tournament: Tournament, block: dict[int, Submissions], entry_ids: Ints, done: int
+    ) -> None:
+        """A few entries at a time, so that each transaction touches little of either index."""
+        tiles = -(-sum(given.values.size for given in block.values()) // _TILE_NUMBERS)
+        edges = np.linspace(0, len(entry_ids), tiles + 1).astype(np.int64)
+        cuts = {pk: np.searchsorted(given.entries, edges).tolist() for pk, given in block.items()}
+        for tile in range(tiles):
+            parts = ((pk, given, slice(*cuts[pk][tile : tile + 2])) for pk, given in block.items())
+            rows = [*chain.from_iterable(_rows(*part, entry_ids) for part in parts)]
+            with writing(tournament):
+                _insert(rows)
+            self.progress(done + len(block) * tile // tiles, len(self.contest.events))
+
+
+def _with_groups_whole(events: list[Event]) -> Iterator[list[Event]]:
+    """A few at a time, in order. The members of a group must be published together."""
+    last_member = {event.group: place for place, event in enumerate(events) if event.group}
+    start = reach = 0
+    for place, event in enumerate(events):
+        reach = max(reach, last_member.get(event.group, place))
+        if place == len(events) - 1 or (place == reach and place - start + 1 >= _EVENTS_AT_ONCE):
+            yield events[start : place + 1]
+            start = place + 1
+
+
+def _settle(
+    tournament: Tournament, history: Sequence[tuple[Event, Arrival]], given: dict[int, Submissions]
+) -> None:
+    verdicts = [
+        (event, verdict_of(each.source.outcome, each.source.known_at or event.closes_at))
+        for event, each in history
+        if each.source.outcome
+    ]
     with writing(tournament) as ledger:
-        arrivals = plan_import(tournament, contest, ledger.at)
-        entries = [Entry(name=_public_name(name)) for name in contest.experts[len(accounts) :]]
-        add_entries(ledger, entries)
-        entry_ids = np.array([0, *(entry.pk for entry in (*accounts, *entries))])
-        events = [
-            fill(
-                Event(key=each.source.key, is_imported=each.is_history, is_mailed=each.is_history),
-                each.plan,
-            )
-            for each in arrivals
-        ]
-        add_events(ledger, events, publish=True)
-        for event, arrival in zip(events, arrivals, strict=True):
-            if not arrival.is_history:
-                store_forecasts([(event, arrival.submissions)], entry_ids, latest=ledger.at)
-        history = [pair for pair in zip(events, arrivals, strict=True) if pair[1].is_history]
-        for batch in batches(tournament, history):
-            store_forecasts(
-                [(event, each.submissions) for event, each in batch], entry_ids, ledger.at
-            )
-            count_events(ledger, [event for event, _ in batch])
-            verdicts = [
-                (event, verdict_of(each.source, event.closes_at))
-                for event, each in batch
-                if each.source.outcome
-            ]
-            settle_events(ledger, verdicts, as_history=True)
-    return events
+        count_events(ledger, [event for event, _ in history], given)
+        settle_events(ledger, verdicts, as_history=True, submissions=given)
 
 
-def verdict_of(event: FileEvent, default_known_at: datetime | None) -> Verdict:
-    if event.outcome == ANNULLED:
-        return Verdict("annul", reason="Annulled in the imported file.")
-    return Verdict("resolve", event.outcome or "", event.known_at or default_known_at)
+def _rows(
+    event_id: int, given: Submissions, part: slice, entry_ids: Ints
+) -> Iterable[tuple[object, ...]]:
+    values = np.ascontiguousarray(given.values[part], dtype="<i8")
+    blobs = values.view(f"V{8 * values.shape[1]}").ravel().tolist() if values.size else []
+    entries, times = entry_ids[given.entries[part]].tolist(), given.times[part].tolist()
+    return zip(repeat(event_id), entries, times, blobs)
+
+
+def _insert(rows: Iterable[tuple[object, ...]]) -> None:
+    insert_rows(Forecast, ("event_id", "entry_id", "at", "values"), rows)
 
 
 def store_forecasts(
     given: Sequence[tuple[Event, Submissions]], entry_ids: Ints, latest: datetime
 ) -> None:
-    """A forecast with no time, or one from before the opening, is dated at the opening."""
-
-    def rows(event: Event, submissions: Submissions) -> Iterable[tuple[object, ...]]:
-        assert event.opens_at
-        last = min(microseconds(latest), microseconds(event.closes_at) - 1)
-        times = submissions.times.clip(microseconds(event.opens_at), last).tolist()
-        values = (row.tobytes() for row in submissions.values.astype("<i8"))
-        return zip(
-            repeat(event.pk), entry_ids[submissions.entries].tolist(), times, values, repeat("")
-        )
-
-    insert_rows(Forecast, submitting.COLUMNS, (row for pair in given for row in rows(*pair)))
+    """`entry_ids` go by the numbers in the submissions."""
+    parts = (
+        _rows(event.pk, dated(event, each, latest), slice(None), entry_ids) for event, each in given
+    )
+    _insert(chain.from_iterable(parts))

@@ -1,144 +1,206 @@
-"""A tournament's tables as CSV."""
+"""A tournament's tables. Each has the entry and event numbers, so that they join.
 
-import csv
-import io
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
-from itertools import islice
+Each query fetches a bounded page and ends before a row is yielded, so a slow download holds
+neither memory nor a cursor.
+"""
 
-from forecasting.files.events import ANNULLED
-from forecasting.questions import Continuous, MultipleChoice
-from forecasting.units import CERTAIN, amount_of, moment_of
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+
+from forecasting.files.events import joined
+from forecasting.files.text import fold
+from forecasting.questions import Continuous, Discrete, MultipleChoice, Question
+from forecasting.scoring import widened
+from forecasting.units import WORST, Ints, amount_of, moment_of
+from tournament.comments.models import Comment, Kind
+from tournament.events.models import Event
 from tournament.events.status import Status
 from tournament.forecasts.models import Forecast
+from tournament.prices.history import price_history
+from tournament.resolution.models import Settlement
 from tournament.standings.leaderboard import leaderboard_of
 from tournament.standings.payouts import payouts_of
 from tournament.tournaments.models import Tournament
+from tournament.transfer.csv_writing import Rows
+from tournament.transfer.csv_writing import as_csv as as_csv
 
-Rows = Iterable[Iterable[object]]
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"-\d+(\.\d+)?")
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        # A spreadsheet would run it. The apostrophe keeps it text, and Truecast's reader drops it.
-        return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
-    return value.isoformat().replace("+00:00", "Z") if isinstance(value, datetime) else value
+_PAGE = 1000
 
 
-def as_csv(rows: Rows) -> Iterator[bytes]:
-    yield "\ufeff".encode()  # without it, Excel reads UTF-8 as cp1252
-    remaining = iter(rows)
-    while chunk := list(islice(remaining, 2000)):
-        text = io.StringIO()
-        csv.writer(text).writerows(map(_cell, row) for row in chunk)
-        yield text.getvalue().encode()
+def _pages(
+    rows: QuerySet[Any, Any], key: str, *fields: str, size: int = _PAGE
+) -> Iterator[list[Any]]:
+    """Tuples of `key` and `fields`, in the order of the key."""
+    last = 0
+    while page := list(
+        rows.filter(**{f"{key}__gt": last}).order_by(key).values_list(key, *fields)[:size]
+    ):
+        yield page
+        if len(page) < size:
+            return
+        last = page[-1][0]
+
+
+def _events(events: QuerySet[Event], size: int = 200) -> Iterator[Event]:
+    for page in _pages(events, "number", size=size):
+        yield from list(events.filter(number__range=(page[0][0], page[-1][0])).order_by("number"))
+
+
+def _briefly(events: QuerySet[Event]) -> Iterator[Event]:
+    return _events(events.defer("description", "criteria", "search_text"))
+
+
+def _entrants(tournament: Tournament, key: str) -> dict[int, tuple[int, str]]:
+    """The number and name of each who is listed, by `key`."""
+    pages = _pages(tournament.entries.listed(), "number", key, "name", size=10 * _PAGE)
+    return {found: (number, name) for page in pages for number, found, name in page}
 
 
 def leaderboard_rows(tournament: Tournament) -> Rows:
     yield "rank", "entry", "expert", "mean_loss", "answered", "selected", "odds", "bot", "eligible"
     board = leaderboard_of(tournament)
-    for row in board.rows(board.order()):
-        yield (
-            row.rank,
-            row.entry,
-            row.name,
-            row.mean_loss,
-            row.answered,
-            row.selected,
-            row.odds,
-            row.is_bot,
-            row.is_eligible,
-        )
+    order = board.order()
+    for start in range(0, len(order), _PAGE // 2):
+        for row in board.rows(order[start : start + _PAGE // 2]):
+            yield (
+                row.rank,
+                row.entry,
+                row.name,
+                row.mean_loss,
+                row.answered,
+                row.selected,
+                row.odds,
+                row.is_bot,
+                row.is_eligible,
+            )
 
 
 def payout_rows(tournament: Tournament) -> Rows:
     yield "entry", "expert", "place", "fees", "prize", "total", "unit"
     payouts, unit = payouts_of(tournament), tournament.terms.unit
     for line in payouts.lines:
-        yield (
-            line.entry,
-            line.name,
-            line.place,
-            *map(amount_of, (line.fees, line.prize, line.total)),
-            unit,
-        )
+        amounts = map(amount_of, (line.fees, line.prize, line.total))
+        yield line.entry, line.name, line.place, *amounts, unit
+
+
+def _event_cells(event: Event) -> dict[str, object]:
+    question = event.question
+    scale = question if isinstance(question, Continuous) else None
+    options = question.options if isinstance(question, MultipleChoice) else ()
+    # Where an option is itself called so, only the status can say it.
+    says_annulled = event.resolution == Status.ANNULLED and "annulled" not in map(fold, options)
+    return {
+        "event": event.number,
+        "title": event.title,
+        "type": event.kind,
+        "options": joined(options),
+        "opens_at": event.opens_at,
+        "closes_at": event.closes_at,
+        "due_at": event.due_at,
+        "outcome": "annulled" if says_annulled else event.outcome,
+        "known_at": event.known_at,
+        "group": event.group,
+        "tags": joined(event.tags),
+        "unit": event.unit,
+        "range_min": scale and scale.low,
+        "range_max": scale and scale.high,
+        "log_scale": scale and scale.log,
+        "description": event.description,
+        "criteria": event.criteria,
+        "status": event.status,
+        "scheduled_close": event.scheduled_close,
+        "grid": scale.is_on_grid if scale and not isinstance(scale, Discrete) else None,
+        "condition_event": event.condition_event,
+        "condition_outcome": event.condition_outcome,
+    }
+
+
+_EVENT_HEADER = """
+    event title type options opens_at closes_at due_at outcome known_at group tags unit
+    range_min range_max log_scale description criteria status scheduled_close grid
+    condition_event condition_outcome
+""".split()
 
 
 def event_rows(tournament: Tournament) -> Rows:
-    yield (
-        "event",
-        "title",
-        "type",
-        "options",
-        "opens_at",
-        "closes_at",
-        "due_at",
-        "outcome",
-        "known_at",
-        "group",
-        "tags",
-        "unit",
-        "range_min",
-        "range_max",
-        "log_scale",
-        "description",
-        "criteria",
-    )
-    for event in tournament.events.published().order_by("number"):
-        question = event.question
-        options = question.options if isinstance(question, MultipleChoice) else ()
-        scale = (
-            (question.low, question.high, question.log)
-            if isinstance(question, Continuous)
-            else (None,) * 3
-        )
-        outcome = ANNULLED if event.resolution == Status.ANNULLED else event.outcome
-        yield (
-            event.number,
-            event.title,
-            event.kind,
-            "|".join(options),
-            event.opens_at,
-            event.closes_at,
-            event.due_at,
-            outcome,
-            event.known_at,
-            event.group,
-            "|".join(event.tags),
-            event.unit,
-            *scale,
-            event.description,
-            event.criteria,
-        )
+    yield _EVENT_HEADER
+    for event in _events(tournament.events.published(), size=20):
+        yield map(_event_cells(event).__getitem__, _EVENT_HEADER)
+
+
+def _stated(question: Question, forecasts: Ints) -> Iterator[list[tuple[str, str, str, str]]]:
+    """For each forecast, its rows of option, probability, cdf and curve."""
+    for forecast, chances in zip(
+        forecasts, question.probabilities(forecasts).tolist(), strict=True
+    ):
+        texts = [f"{chance:.6f}" for chance in chances]
+        if isinstance(question, Continuous):
+            yield [
+                ("", "", "|".join(texts), "" if question.is_on_grid else question.exact(forecast))
+            ]
+        else:
+            options = question.options if isinstance(question, MultipleChoice) else ("",)
+            yield [(option, text, "", "") for option, text in zip(options, texts, strict=True)]
 
 
 def forecast_rows(tournament: Tournament) -> Rows:
     """Closed events only, whoever asks."""
-    yield "expert", "event", "option", "probability", "submitted_at", "cdf"
-    names = _distinct_names(tournament)
-    for event in tournament.events.filter(is_counted=True).order_by("number"):
-        forecasts = Forecast.objects.revealed().filter(event=event).order_by("at", "pk")
-        for entry, at, stored in forecasts.values_list("entry", "at", "values"):
-            values = [f"{value / CERTAIN:.6f}" for value in stored.tolist()]
-            if isinstance(event.question, Continuous):
-                yield names[entry], event.number, "", "", moment_of(at), "|".join(values)
-                continue
-            for option, value in zip(getattr(event.question, "options", [""]), values, strict=True):
-                yield names[entry], event.number, option, value, moment_of(at), ""
+    yield "expert", "event", "option", "probability", "submitted_at", "cdf", "entry", "curve"
+    entrants = _entrants(tournament, "id")
+    for event in _briefly(tournament.events.filter(is_counted=True, forecaster_count__gt=0)):
+        question, revealed = event.question, Forecast.objects.revealed().filter(event=event)
+        for page in _pages(
+            revealed, "id", "entry", "at", "values", size=max(100, 2 * _PAGE // question.width)
+        ):
+            page = [row for row in page if row[1] in entrants]
+            stated = _stated(question, question.stack([values for *_, values in page]))
+            for (_, entry, at, _), rows in zip(page, stated, strict=True):
+                number, name = entrants[entry]
+                for option, probability, cdf, curve in rows:
+                    yield name, event.number, option, probability, moment_of(at), cdf, number, curve
 
 
-def _distinct_names(tournament: Tournament) -> dict[int, str]:
-    """Two people may share a name, and a reader would take them for one."""
-    entries = list(tournament.entries.values_list("pk", "number", "name", "search_name"))
-    uses = Counter(folded for *_, folded in entries)
-    return {
-        pk: name if uses[folded] == 1 else f"{name[:140]} #{number}"
-        for pk, number, name, folded in entries
-    }
+def loss_rows(tournament: Tournament) -> Rows:
+    """Those who gave no forecast have the uninformed loss, and `answered` is false."""
+    yield "entry", "expert", "event", "loss", "answered"
+    entrants = _entrants(tournament, "number")
+    for event in _briefly(tournament.events.filter(resolution=Status.RESOLVED)):
+        results = Settlement.objects.scoring().filter(event=event)
+        for row, forecasters in results.values_list("losses", "event__summary__forecasters"):
+            losses = (widened(row, max(len(row) - 1, *entrants, 0)) / WORST).tolist()
+            answered = set(forecasters.tolist())
+            asked = entrants.keys()
+            if tournament.terms.asks_one_expert:
+                asked = event.asked_entries().values_list("number", flat=True)
+            for number in filter(entrants.__contains__, asked):
+                yield number, entrants[number][1], event.number, losses[number], number in answered
+
+
+def reason_rows(tournament: Tournament) -> Rows:
+    yield "entry", "expert", "event", "written_at", "reason"
+    entrants = _entrants(tournament, "expert")
+    reasons = Comment.objects.public().filter(kind=Kind.REASON, event__tournament=tournament)
+    for page in _pages(reasons, "id", "author", "event__number", "written_at", "text", size=50):
+        for _, author, *cells in page:
+            if author in entrants:
+                yield *entrants[author], *cells
+
+
+def price_rows(tournament: Tournament) -> Rows:
+    """A number's or a date's price is a distribution, in `cdf`."""
+    yield "event", "at", "option", "price", "cdf"
+    for event in _briefly(tournament.events.published()):
+        question = event.question
+        options = question.options if isinstance(question, MultipleChoice) else ("",)
+        for at, chances in price_history(event):
+            if isinstance(question, Continuous):
+                yield event.number, at, "", "", "|".join(f"{chance:g}" for chance in chances)
+            else:
+                yield from (
+                    (event.number, at, *pair, "") for pair in zip(options, chances, strict=True)
+                )
 
 
 TABLES: dict[str, Callable[[Tournament], Rows]] = {
@@ -146,4 +208,7 @@ TABLES: dict[str, Callable[[Tournament], Rows]] = {
     "payouts": payout_rows,
     "events": event_rows,
     "forecasts": forecast_rows,
+    "losses": loss_rows,
+    "reasons": reason_rows,
+    "prices": price_rows,
 }

@@ -1,83 +1,161 @@
-"""A file of outcomes for a running tournament."""
+"""A file of outcomes, for the events of a running tournament."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime
 
+from django.utils import timezone
+
+from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
-from forecasting.files.events import ANNULLED, EVENT_HEADERS, OUTCOME_HEADERS, outcome_reader
+from forecasting.files import roles
+from forecasting.files.events import (
+    EVENT_HEADERS,
+    EVENTS,
+    OUTCOME_HEADERS,
+    TITLE_HEADERS,
+    RangeValues,
+)
+from forecasting.files.layout import Layout
+from forecasting.files.packed import PackedSubmissions
+from forecasting.files.reading import Reading
 from forecasting.files.rows import Upload
-from forecasting.files.table import Table, fold
-from forecasting.files.times import DateOrder, time_reader
+from forecasting.files.table import Column, Kind, Table, Tables
+from forecasting.files.text import fold
+from forecasting.questions import Continuous
 from tournament.events.batches import batches
 from tournament.events.locks import lock_events
 from tournament.events.models import Event
+from tournament.events.status import Status
+from tournament.forecasts.reading import submissions_of
 from tournament.ledger.writing import writing
-from tournament.resolution.verdicts import Verdict, check_verdict, settle_events
+from tournament.resolution.closing import await_count, close_now
+from tournament.resolution.rulings import (
+    Verdict,
+    check_verdict,
+    has_failed_condition,
+    settle_events,
+)
+from tournament.resolution.verdicts import annul_moot_events
 from tournament.tournaments.models import Tournament
+from tournament.transfer.planning import verdict_of
 
-_OUTCOME_ROLES = {
-    "event": (*EVENT_HEADERS, "title", "number"),
-    "outcome": OUTCOME_HEADERS,
+_ROLES = {
+    "event": (*EVENT_HEADERS, *TITLE_HEADERS, "title", "number"),
+    "outcome": (*OUTCOME_HEADERS, "answer"),
     "known_at": (),
     "reason": (),
 }
+OUTCOMES = Kind("outcomes", _ROLES, lambda sample: "outcome" in OUTCOMES.roles_in(sample[0]))
 
 
 def read_outcomes(
-    tournament: Tournament, upload: Upload, dates: DateOrder, now: datetime
-) -> list[tuple[Event, Verdict]]:
-    """The verdicts that would change something.
+    tournament: Tournament, upload: Upload, layout: Layout
+) -> tuple[list[tuple[Event, Verdict]], list[Reading]]:
+    """The verdicts that would change something."""
+    with Tables() as tables:
+        table = tables.open(upload, OUTCOMES, layout)
+        roles.apply_choices(table)
+        roles.assign(table, list(_ROLES))
+        return _verdicts(table, list(tournament.events.published())), tables.readings()
 
-    Events go by their name in a file, title or number.
-    """
-    table = Table(upload, _OUTCOME_ROLES)
-    names, outcomes = table.need("event"), table.need("outcome")
-    known_of, reason_of = table.cell("known_at"), table.cell("reason")
-    read_outcome = outcome_reader(outcomes.values, dates, table.has_semicolons)
-    read_time = time_reader(map(known_of, range(len(table))), dates)
-    find = _event_finder(list(tournament.events.published()))
-    seen: set[int] = set()
-    verdicts = []
-    for index, row in enumerate(table.rows.tolist()):
+
+def _verdicts(table: Table, events: list[Event]) -> list[tuple[Event, Verdict]]:
+    names, outcomes = roles.need(table, "event"), roles.need(table, "outcome")
+    known, now = table.find("known_at"), timezone.now()
+    for column in table.unread if not known else ():
+        if roles.holds_times(column) and not EVENTS.roles_in([column.header]) - {"due_at"}:
+            roles.ask_about(table, column, "holds times", ["known_at"])
+    roles.refuse_errors(table)
+    found = table.each_row(names, _event_finder(events, names))
+    times = table.each_row(known, _known_at_reader(table, known, now)) if known else None
+    table.problems.raise_any()
+    on_ranges = (
+        outcomes[index]
+        for index, event in enumerate(found)
+        if event and isinstance(event.question, Continuous)
+    )
+    values, reason_of = RangeValues(table, on_ranges), table.cell("reason")
+    seen: set[Event] = set()
+    verdicts, unchanged = [], []
+    for index, (row, event) in enumerate(zip(table.rows.tolist(), found, strict=True)):
+        assert event
         with table.problems.at(row):
-            event = find(names[index])
-            if event.pk in seen:
-                raise InvalidInput(f"“{names[index]}” is in the file twice.", names.header)
-            seen.add(event.pk)
-            if outcome := read_outcome(event.question, outcomes[index]):
-                verdict = Verdict("resolve", outcome, read_time(known_of(index)), reason_of(index))
-                if outcome == ANNULLED:
-                    verdict = Verdict(
-                        "annul", reason=reason_of(index) or "Annulled in the imported file."
-                    )
-                if check_verdict(event, verdict, now):
-                    verdicts.append((event, verdict))
+            if event in seen:
+                raise InvalidInput(f"“{names[index]}” is in the file twice.", names.name)
+            seen.add(event)
+            outcome = values.outcome(event.question, outcomes[index])
+            verdict = verdict_of(outcome or "", times[index] if times else None, reason_of(index))
+            if outcome and not has_failed_condition(event) and check_verdict(event, verdict, now):
+                verdicts.append((event, verdict))
+            else:
+                unchanged.append(row)
+    table.note_rows("as they would change nothing", unchanged)
     table.problems.raise_any()
     return verdicts
 
 
-def _event_finder(events: list[Event]) -> Callable[[str], Event]:
-    indexes: list[dict[str, list[Event]]] = [defaultdict(list) for _ in range(3)]
+def _known_at_reader(
+    table: Table, column: Column, now: datetime
+) -> Callable[[str], datetime | None]:
+    reader = table.time_reader(column)
+
+    def read(text: str) -> datetime | None:
+        start, end = reader.moment(text), reader.deadline(text)
+        if start and start > now:
+            raise InvalidInput("The outcome cannot become known in the future.")
+        return end and min(end, now)  # today's date has not ended yet
+
+    return read
+
+
+def _event_finder(events: list[Event], column: Column) -> Callable[[str], Event]:
+    """By name in a file, by title or by number."""
+    named: dict[str, set[Event]] = defaultdict(set)
     for event in events:
-        for index, name in zip(indexes, (event.key, event.title, str(event.number)), strict=True):
-            index[fold(name)].append(event)
+        names = {"key": event.key, "title": event.title, "number": str(event.number)}
+        for name in [names[column.key]] if column.key in ("key", "number") else names.values():
+            named[fold(name)].add(event)
 
     def find(name: str) -> Event:
-        matches = next((index[fold(name)] for index in indexes if name and fold(name) in index), [])
-        if len(matches) != 1:
+        matches = named.get(fold(name), set()) if name else set()
+        if len(matches) > 1:
             raise InvalidInput(
-                f"There is {'more than one' if matches else 'no'} event “{name}”.", "event"
+                f"There is more than one event “{name}”. "
+                "Name the events in a column headed “number”, or in one headed “key”."
             )
-        return matches[0]
+        if not matches:
+            raise InvalidInput(f"There is no event “{name}”.")
+        return next(iter(matches))
 
     return find
 
 
-def import_outcomes(tournament: Tournament, upload: Upload, dates: DateOrder) -> int:
+def import_outcomes(
+    tournament: Tournament,
+    verdicts: list[tuple[Event, Verdict]],
+    progress: Progress = no_progress,
+    with_last_step: Callable[[], None] = lambda: None,
+) -> None:
+    """The forecasts of a counted event never change, so they are read before any lock is taken."""
+    for event, verdict in verdicts:
+        if event.status is Status.OPEN:  # to be annulled; a close cannot be made under the lock
+            close_now(event, verdict.reason or "Annulled.")
+    # Conditional events come first, so that none is refused because another's outcome annulled it.
+    verdicts = sorted(verdicts, key=lambda pair: not pair[0].condition)
+    await_count(tournament, [event for event, _ in verdicts])
+    counted, forecasts = [event for event, _ in verdicts if event.is_counted], PackedSubmissions()
+    for some in batches(tournament, counted):
+        for given in map(submissions_of(some).__getitem__, (event.pk for event in some)):
+            forecasts.append(given)
+        progress(len(forecasts), len(verdicts))
+    places = {event.pk: place for place, event in enumerate(counted)}
     with writing(tournament) as ledger:
         lock_events(tournament.events.all())
-        verdicts = read_outcomes(tournament, upload, dates, ledger.at)
-        for batch in batches(tournament, verdicts):
-            settle_events(ledger, batch)
-    return len(verdicts)
+        for some in batches(tournament, verdicts):
+            fresh = tournament.events.in_bulk([event.pk for event, _ in some])
+            known = {pk: forecasts[places[pk]] for pk in fresh if pk in places}
+            pairs = [(fresh[event.pk], verdict) for event, verdict in some]
+            settle_events(ledger, pairs, submissions=known)
+        with_last_step()
+    annul_moot_events(tournament.events.all())

@@ -30,6 +30,12 @@ def test_a_range_settles_the_decimal_mark(text):
     assert (typed_number(text, (0, 10)), typed_number(text, (100, 5000))) == ("1.200", "1200")
 
 
+def test_a_number_a_little_beyond_its_range_is_not_shrunk_into_it():
+    assert typed_number("60,000", (0, 50_000)) == "60000"
+    with pytest.raises(InvalidInput, match="could be 60 or 60000"):
+        typed_number("60.000", (0, 50_000))
+
+
 @given(st.decimals(-(10**7), 10**7, places=3))
 def test_a_number_as_shown_reads_back_the_same(value):
     assert Decimal(typed_number(as_typed(str(value)))) == value

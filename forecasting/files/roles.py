@@ -1,0 +1,219 @@
+"""Giving columns their roles: by what the user said, then by their headers."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from forecasting.errors import InvalidInput
+from forecasting.files.layout import IGNORE, row_spans
+from forecasting.files.reading import Answer, answer
+from forecasting.files.table import Column, Table, groups, letter
+from forecasting.files.text import fold, listed, rows_named
+from forecasting.files.times import is_time
+
+WORDS = {
+    "expert": "the expert",
+    "entry": "the expert's number",
+    "email": "the email address",
+    "name": "the name",
+    "field": "a field of the entrant",
+    "event": "the event",
+    "title": "the title",
+    "option": "the option",
+    "probability": "the probability",
+    "forecast": "forecasts",
+    "quantile": "the level of the quantile",
+    "value": "the value of the quantile",
+    "output_type": "the type of the row",
+    "cdf": "the cumulative distribution",
+    "curve": "the exact curve",
+    "submitted_at": "the time of the forecast",
+    "opens_at": "the opening",
+    "closes_at": "the close",
+    "scheduled_close": "the close first planned",
+    "due_at": "the due date",
+    "known_at": "when the outcome was known",
+    "range_min": "the start of the range",
+    "range_max": "the end of the range",
+    "log_scale": "whether the scale is logarithmic",
+    "grid": "whether it is scored on 201 points",
+}
+_SEVERAL = ("event", "submitted_at", "name", "field", "forecast", "feature", IGNORE)
+_NAMING = ("expert", "entry", "event", "item", "email")
+_NEVER_SCORED = ("title", "name", "description", "criteria", "tags", "unit", "reason", "status")
+_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|FORMULA!)")
+
+
+def words(role: str) -> str:
+    return WORDS.get(role, f"the {role}")
+
+
+def it_is(column: Column, role: str) -> Answer:
+    return answer(f"{column} holds {words(role)}", "column", f"{role}={column.name}")
+
+
+def leave_out(*columns: Column) -> Answer:
+    label = f"Leave {listed(columns, 3)} out"
+    if len(columns) > 3:
+        return answer(label, "ignore-rest")
+    return answer(label, "ignore", *(column.name for column in columns))
+
+
+def holds_times(column: Column) -> bool:
+    texts = column.filled[:20]
+    return sum(map(is_time, texts)) > len(texts) / 2
+
+
+def is_address(text: str) -> bool:
+    local, _, domain = text.rpartition("@")
+    return bool(local) and "." in domain and " " not in text
+
+
+def holds_addresses(column: Column) -> bool:
+    return any(map(is_address, column.values))
+
+
+def columns_named(table: Table, name: str) -> list[Column]:
+    """By header or as `column C`; or several, as `FIRST..LAST` or as a pattern with `*`."""
+    wanted = fold(name)
+    columns = table.columns
+    if found := [each for each in columns if wanted == fold(each.header)]:
+        return found
+    if found := [each for each in columns if wanted == f"column {letter(each.place).lower()}"]:
+        return found
+    first, dots, last = name.partition("..")
+    if dots and ".." not in last:
+        ends = [
+            columns_named(table, end) or columns_named(table, f"column {end}")
+            for end in (first, last)
+        ]
+        if all(ends):
+            return [each for each in columns if ends[0][0].place <= each.place <= ends[1][-1].place]
+    return [each for each in columns if "*" in name and fnmatchcase(fold(each.header), wanted)]
+
+
+def no_column(table: Table, name: str) -> InvalidInput:
+    return InvalidInput(
+        f"{table.name}, row {table.header_row}: there is no column “{name}”. "
+        f"Found {listed(table.columns, 12)}."
+    )
+
+
+def apply_choices(table: Table, elsewhere: Table | None = None) -> None:
+    """Gives columns the roles that the user named. A name may also be meant for `elsewhere`."""
+    for name, role in table.layout.columns.items():
+        columns = columns_named(table, name)
+        if elsewhere and columns_named(elsewhere, name):
+            if role not in (*table.kind.roles, IGNORE) or not columns:
+                continue
+        elif not columns:
+            raise no_column(table, name)
+        if role not in (*table.kind.roles, IGNORE):
+            raise InvalidInput(f"A column is one of {', '.join(table.kind.roles)}, not “{role}”.")
+        for column in columns:
+            column.role, column.is_chosen = role, True
+    for role in table.kind.roles.keys() - _SEVERAL:
+        if len(columns := table.with_role(role)) > 1:
+            raise InvalidInput(f"{table.name}: only one of {listed(columns)} can be {words(role)}.")
+
+
+def candidates(table: Table, role: str) -> list[Column]:
+    """The free columns whose headers suggest the role, the likeliest first."""
+    keys = table.kind.headers[role]
+    found = [column for column in table.with_role("") if column.key in keys]
+    if role == "email":
+        found = [column for column in found if holds_addresses(column)]
+    return sorted(found, key=lambda column: (not column.filled, keys.index(column.key)))
+
+
+def assign(table: Table, roles: Sequence[str]) -> None:
+    """Each role that is still open goes to the column with its header. If two have one, it asks."""
+    for place, role in enumerate(roles):
+        if table.with_role(role) or not (found := candidates(table, role)):
+            continue
+        first, *others = found
+        first.role = role
+        later = {key for other in roles[place + 1 :] for key in table.kind.headers[other]}
+        rivals = [each for each in others if each.key not in later and _rivals(first, each, role)]
+        if rivals:
+            answers = [it_is(column, role) for column in (first, *rivals)]
+            if role == "submitted_at" and len(rivals) == 1:
+                both = answers[0].settings + answers[1].settings
+                answers.append(Answer("They hold the date and the time of day", both))
+            table.problems.ask(f"{listed([first, *rivals])} could each be {words(role)}.", *answers)
+
+
+def _rivals(first: Column, other: Column, role: str) -> bool:
+    """Whether taking the other column could give other scores."""
+    if role in _NEVER_SCORED or not other.filled:
+        return False
+    if role not in _NAMING:
+        return bool((first.cells != other.cells).any())
+    pairs = len(groups(first, other)[0])
+    # An id may tell apart those who share a name. A bare "id" may be no more than a row's number.
+    splits_more = len(other.distinct) == pairs or first.key.endswith("id")
+    return other.key != "id" and not (len(first.distinct) == pairs and splits_more)
+
+
+def borrow_choices(table: Table) -> None:
+    """Takes what the user said of another file, for the columns and roles still open here."""
+    said: dict[str, list[list[Column]]] = {}
+    for name, role in table.layout.borrowed.items():
+        said.setdefault(role, []).append(columns_named(table, name))
+    for role, named in said.items():
+        is_composite = role == "event" and len(named) > 1 and all(named)
+        if is_composite:
+            for column in table.with_role(role):
+                column.role = ""
+        if role == IGNORE or (role in table.kind.roles and not table.with_role(role)):
+            for column in (column for columns in named for column in columns if not column.role):
+                column.role, column.is_chosen = role, True
+
+
+def need(table: Table, role: str, *others: Answer) -> Column:
+    """If no header says which column it is, it asks."""
+    if column := table.find(role):
+        return column
+    free = [column for column in table.with_role("") if column.filled][:12]
+    if not (free or others):
+        raise no_column(table, role)
+    question = f"There is no column “{role}”. Which one holds {words(role)}?"
+    table.problems.ask(question, *(it_is(column, role) for column in free), *others)
+    raise table.problems.refusal()
+
+
+def ask_about(table: Table, column: Column, why: str, roles: Iterable[str]) -> None:
+    """Of an unread column that looks as if it had one of these roles."""
+    answers = (it_is(column, role) for role in roles)
+    table.problems.ask(f"{column} is not read, but {why}.", *answers, leave_out(column))
+
+
+def rows_are(label: str, role: str, rows: Iterable[int]) -> Answer:
+    return answer(label, "row", f"{role}={row_spans(rows)}")
+
+
+def ask_about_blanks(table: Table, column: Column, indexes: Sequence[int]) -> None:
+    """Of rows that hold something, but lack the name that this column should give."""
+    if rows := table.rows[list(indexes)].tolist():
+        table.problems.ask(
+            f"{column} is blank in {rows_named(rows)}. Fill it in, unless that is no data.",
+            rows_are(f"Leave out {rows_named(rows)}", IGNORE, rows),
+        )
+
+
+def is_error(text: str) -> bool:
+    return text.startswith("#") and bool(_ERROR.fullmatch(text))
+
+
+def refuse_errors(table: Table) -> None:
+    """A spreadsheet's error is neither a blank nor a name."""
+    causes = {
+        code: "The formula here was saved with no value. Open the workbook, and save it again."
+        if text == "#FORMULA!"
+        else f"The cell holds the error “{text}”. Mend it, or clear it."
+        for code, text in enumerate(table.texts)
+        if is_error(text) and text not in table.layout.blanks
+    }
+    for column in table.columns:
+        if column.role not in ("", IGNORE):
+            table.blame(column, causes)

@@ -1,0 +1,151 @@
+"""What an import would store, for the organiser to check first."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+
+from forecasting.files.contest import Contest
+from forecasting.files.events import ANNULLED
+from forecasting.files.people import Person
+from forecasting.files.reading import Reading
+from forecasting.files.text import counted
+from forecasting.files.times import zone_named
+from forecasting.questions import Continuous, MultipleChoice, Question
+from forecasting.scoring import Window, score, widened
+from forecasting.units import WORST, Floats, microseconds
+from tournament.entries.fields import fields_for, tidy_answers
+from tournament.events.models import Event
+from tournament.experts.addresses import clean_address
+from tournament.resolution.rulings import Verdict
+from tournament.tournaments.models import Tournament
+from tournament.transfer.contests import entrant
+from tournament.transfer.planning import Arrival, dated, plan_import
+
+_LEADERS = 10
+
+
+class Listing(msgspec.Struct):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+class Report(msgspec.Struct, kw_only=True):
+    summary: str = ""
+    problems: list[str] = []
+    readings: list[Reading] = []
+    listings: list[Listing] = []
+
+    @property
+    def has_doubts(self) -> bool:
+        return any(reading.doubts for reading in self.readings)
+
+
+def _listing(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Listing:
+    """Without the columns that are empty."""
+    kept = [place for place in range(len(header)) if any(row[place] for row in rows)]
+    cells = [[row[place][:300] for place in kept] for row in rows]
+    return Listing(title, [header[place] for place in kept], cells)
+
+
+def _time(moment: datetime | None, zone: str) -> str:
+    local = moment and moment.astimezone(zone_named(zone))
+    return f"{local.day} {local:%b %Y, %H:%M %Z}" if local else ""
+
+
+def _people(tournament: Tournament, people: Sequence[Person]) -> tuple[list[str], list[list[str]]]:
+    """Their addresses and fields as columns, checked as storing them would."""
+    labels = list(dict.fromkeys(label for person in people for label in person.fields))
+    with transaction.atomic():
+        fields = fields_for(tournament, labels)
+        transaction.set_rollback(True)
+    for person in people:
+        tidy_answers(fields, person.fields)
+    rows = [[each.address, *(each.fields.get(label, "") for label in labels)] for each in people]
+    return ["Address (private)", *labels], rows
+
+
+def preview_roster(tournament: Tournament, people: Sequence[Person]) -> Report:
+    for person in people:
+        clean_address(person.address)
+    header, details = _people(tournament, people)
+    rows = [[person.name, *row] for person, row in zip(people, details, strict=True)]
+    listing = _listing("People", ["Name", *header], rows)
+    return Report(summary=f"{counted(len(people), 'invite')}", listings=[listing])
+
+
+def preview_outcomes(verdicts: Sequence[tuple[Event, Verdict]], zone: str) -> Report:
+    rows = [
+        [
+            f"{event.number}. {event.title}",
+            event.outcome or event.resolution,
+            verdict.outcome or "annulled",
+            _time(verdict.known_at, zone),
+            "Before the close" if verdict.known_at and verdict.known_at < event.closes_at else "",
+        ]
+        for event, verdict in verdicts
+    ]
+    listing = _listing("Outcomes", ["Event", "Until now", "Outcome", "Known at", "Note"], rows)
+    return Report(summary=counted(len(verdicts), "outcome"), listings=[listing])
+
+
+def preview_contest(tournament: Tournament, contest: Contest, zone: str) -> Report:
+    arrivals = plan_import(tournament, contest, timezone.now())
+    answered = np.zeros(len(contest.experts) + 1, dtype=np.int64)
+    events = []
+    for event, given in zip(contest.events, contest.submissions, strict=True):
+        answered[given.forecasters] += 1
+        events.append(
+            [
+                event.title,
+                _answers(event.question),
+                _time(event.closes_at, zone),
+                "annulled" if event.outcome == ANNULLED else event.outcome or "",
+                f"{len(given.forecasters):,}" if contest.experts else "",
+            ]
+        )
+    names = [entrant(person).name for person in contest.people]
+    header, details = _people(tournament, contest.people)
+    experts = [
+        [names[index], f"{answered[index + 1]:,}", *row] for index, row in enumerate(details)
+    ]
+    leaders = []
+    if (losses := _mean_losses(tournament, contest, arrivals)) is not None:
+        for index in np.argsort(losses, kind="stable")[:_LEADERS].tolist():
+            leaders.append([names[index], f"{losses[index]:.4f}", f"{answered[index + 1]:,}"])
+    listings = [
+        _listing("The top of the leaderboard", ["Expert", "Mean loss", "Answered"], leaders),
+        _listing("Events", ["Event", "Answers", "Close", "Outcome", "Experts"], events),
+        _listing("Experts", ["Expert", "Answered", *header], experts),
+    ]
+    return Report(summary=contest.summary(), listings=[each for each in listings if each.rows])
+
+
+def _answers(question: Question) -> str:
+    if isinstance(question, MultipleChoice):
+        return " · ".join(question.options)
+    if isinstance(question, Continuous):
+        scale = ", logarithmic" * question.log
+        return f"{question.label} from {question.low} to {question.high}{scale}"
+    return question.label
+
+
+def _mean_losses(
+    tournament: Tournament, contest: Contest, arrivals: list[Arrival]
+) -> Floats | None:
+    totals, scored = np.zeros(len(contest.experts) + 1, dtype=np.int64), 0
+    for arrival, given in zip(arrivals, contest.submissions, strict=True):
+        event, outcome = arrival.event(), arrival.source.outcome
+        if not (outcome and outcome != ANNULLED and event.opens_at):
+            continue
+        known_at = arrival.source.known_at or event.closes_at
+        times = event.opens_at, event.scheduled_close, event.closes_at, known_at
+        given, window = dated(event, given, event.closes_at), Window(*map(microseconds, times))
+        if scores := score(event.question, given, outcome, tournament.terms.scoring, window):
+            totals += widened(scores.row(), len(contest.experts))
+            scored += 1
+    return totals[1:] / WORST / scored if scored else None

@@ -1,0 +1,126 @@
+"""Long work that is all or nothing, and yet never holds a lock for long.
+
+It is done in many short transactions on a hidden tournament, and shown in one last step.
+"""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from forecasting.errors import InvalidInput
+from tournament.entries.models import Entry
+from tournament.events.models import Event
+from tournament.ledger.models import LedgerRecord
+from tournament.ledger.writing import Ledger
+from tournament.resolution.models import Scoreboard
+from tournament.tournaments.models import Tournament
+
+ABANDONED_AFTER = timedelta(minutes=10)
+_COUNTERS = (
+    "starts_at",
+    "entry_count",
+    "event_count",
+    "ledger_length",
+    "ledger_head",
+    "ledger_version",
+)
+_DELETED_AT_ONCE = 50_000
+
+
+class Overtaken(InvalidInput):
+    def __init__(self) -> None:
+        super().__init__("The tournament kept changing during the import. Try at a quieter time.")
+
+
+def _hide(tournament: Tournament) -> None:
+    tournament.slug = f"staged-{secrets.token_hex(16)}"
+    tournament.visibility, tournament.is_staged = Tournament.Visibility.PRIVATE, True
+    tournament.ledger_at = max(tournament.ledger_at, timezone.now())
+    tournament.save()
+
+
+@contextmanager
+def twin_of(tournament: Tournament) -> Iterator[Tournament]:
+    """An empty tournament whose ledger carries on from this one's head."""
+    twin = copy(tournament)
+    twin.pk, twin.join_code, twin.series = None, secrets.token_hex(16), None
+    twin._state.adding = True
+    _hide(twin)
+    try:
+        yield twin
+    finally:
+        discard(twin)
+
+
+def standing_of(tournament: Tournament) -> tuple[object, ...]:
+    """What a twin relies on."""
+    return tournament.terms_json, *(getattr(tournament, name) for name in _COUNTERS)
+
+
+def take_over(ledger: Ledger, twin: Tournament, expected: tuple[object, ...]) -> None:
+    """Forecasts and results hang on the events, so few rows have to move."""
+    tournament = ledger.tournament
+    if standing_of(tournament) != expected:
+        raise Overtaken
+    twin = Tournament.objects.select_for_update().get(pk=twin.pk, is_staged=True)
+    Scoreboard.objects.filter(tournament=tournament).delete()  # with no events, it holds nothing
+    for model in (Entry, Event, LedgerRecord, Scoreboard):
+        model._default_manager.filter(tournament=twin).update(tournament=tournament)
+    for name in _COUNTERS:
+        setattr(tournament, name, getattr(twin, name))
+    tournament.results_version += 1
+    ledger.not_before(twin.ledger_at)
+
+
+@contextmanager
+def founded_when_done(found: Callable[[], Tournament]) -> Iterator[Tournament]:
+    """A new tournament that nobody sees until the block has ended well."""
+    with transaction.atomic():
+        tournament = found()
+        slug, visibility = tournament.slug, tournament.visibility
+        organisers = list(tournament.organisers.all())
+        tournament.organisers.clear()
+        _hide(tournament)
+    try:
+        yield tournament
+        with transaction.atomic():
+            if Tournament.objects.filter(slug=slug).exists():
+                raise InvalidInput(f"A tournament already has the address “{slug}”.", "slug")
+            shown = Tournament.objects.filter(pk=tournament.pk)
+            shown.update(slug=slug, visibility=visibility, is_staged=False)
+            tournament.organisers.set(organisers)
+    except BaseException:
+        discard(tournament)
+        raise
+    tournament.refresh_from_db()
+
+
+def discard_abandoned() -> None:
+    """Those whose process died. Each step of live work moves the ledger's time."""
+    since = timezone.now() - ABANDONED_AFTER
+    for tournament in Tournament.objects.filter(is_staged=True, ledger_at__lt=since):
+        discard(tournament)
+
+
+def discard(staged: Tournament) -> None:
+    _delete(Entry.objects.filter(tournament=staged), staged.event_count)
+    _delete(Event.objects.filter(tournament=staged), staged.entry_count // 10)
+    _delete(LedgerRecord.objects.filter(tournament=staged), staged.entry_count // 10)
+    Tournament.objects.filter(pk=staged.pk, is_staged=True).delete()
+
+
+def _delete(rows: QuerySet[Any], weight: int) -> None:
+    """A few at a time. Deleting one is about as much work as deleting `weight` forecasts."""
+    keys, step = (
+        list(rows.values_list("pk", flat=True)),
+        max(1, _DELETED_AT_ONCE // max(100, weight)),
+    )
+    for start in range(0, len(keys), step):
+        rows.filter(pk__in=keys[start : start + step]).delete()
