@@ -21,16 +21,20 @@ VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 def requirements(testing: bool) -> list[str]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras: list[str] = project["optional-dependencies"]["test"] if testing else []
-    return (ROOT / "requirements.txt").read_text().split() + extras
+    return (ROOT / "requirements.txt").read_text().splitlines() + extras
 
 
 def is_installed(requirement: str) -> bool:
-    return any(importlib.metadata.distributions(name=re.split(r"[^\w-]", requirement)[0]))
+    """One that only some platforms need may be missing."""
+    return ";" in requirement or any(
+        importlib.metadata.distributions(name=re.split(r"[^\w-]", requirement)[0])
+    )
 
 
-def prepare_venv(needed: list[str]) -> None:
+def prepare_venv(needed: list[str], testing: bool) -> None:
+    """It installs the checkout itself too, so that .venv has the `truecast` command."""
     stamp = VENV / "installed.txt"
-    if stamp.exists() and set(needed) <= set(stamp.read_text().split()):
+    if stamp.exists() and set(needed) <= set(stamp.read_text().splitlines()):
         return
     print("Installing what Truecast needs into .venv (once) ...", file=sys.stderr)
     if not stamp.exists():
@@ -43,11 +47,13 @@ def prepare_venv(needed: list[str]) -> None:
         "-q",
         "--prefer-binary",  # some platforms have wheels only of older releases
         "--disable-pip-version-check",
-        *needed,
+        "--editable",
+        f"{ROOT}[test]" if testing else str(ROOT),
     ]
     if subprocess.call(install, stdout=sys.stderr):
         sys.exit("The installation failed: see pip's message above.")
     stamp.write_text("\n".join(needed))
+    print(f"The truecast command is now in {VENV_PYTHON.parent}", file=sys.stderr)
 
 
 def main() -> None:
@@ -55,7 +61,7 @@ def main() -> None:
     needed = requirements(testing)
     python = sys.executable
     if not all(map(is_installed, needed)):
-        prepare_venv(needed)
+        prepare_venv(needed, testing)
         python = str(VENV_PYTHON)
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.getenv("PYTHONPATH")]))
     if testing:
