@@ -8,6 +8,7 @@ from typing import Any
 from django.core import signals
 from django.core.handlers.asgi import ASGIRequest
 from django.core.handlers.base import BaseHandler
+from django.db import connection
 from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
@@ -30,12 +31,12 @@ class Application(BaseHandler):
         self.load_middleware()
         self.pending = PendingSaves()
         self.reporter = Reporter(server, self.pending)
-        self.reads = Lane("reads", 3)
-        # A save loses nothing by waiting. One thread keeps them in order.
-        self.saves = Lane("saves", 1, gives_way_to=self.reads)
-        self.forms = Lane("forms", 2)
-        self.accounts = Lane("accounts", 2)
-        self.downloads = Lane("downloads", 1, gives_way_to=self.reads)
+        self.reads = Lane(3)
+        # A save loses nothing by waiting. SQLite takes one writer at a time.
+        self.saves = Lane(1 if connection.vendor == "sqlite" else 2, gives_way_to=self.reads)
+        self.forms = Lane(2)
+        self.accounts = Lane(2)
+        self.downloads = Lane(1, gives_way_to=self.reads)
 
     async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
         with closing(Body(receive)) as body:

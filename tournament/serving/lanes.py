@@ -1,58 +1,62 @@
 """Each kind of request has threads of its own, so that a crowd of one kind delays no other."""
 
 import asyncio
+import queue
+import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from django.db import connections
 
 Result = TypeVar("Result")
+_Job: TypeAlias = tuple[Callable[[], Any], "asyncio.Future[Any]"]
 _IDLE_SECONDS = 5
-
-
-class _Thread:
-    """It gives up its database connection when it has been idle for a while."""
-
-    def __init__(self, name: str) -> None:
-        self._executor = ThreadPoolExecutor(1, name)
-        self._release: asyncio.TimerHandle | None = None
-
-    async def run(self, work: Callable[[], Result]) -> Result:
-        loop = asyncio.get_running_loop()
-        if self._release:
-            self._release.cancel()
-        try:
-            return await loop.run_in_executor(self._executor, work)
-        finally:
-            self._release = loop.call_later(
-                _IDLE_SECONDS, self._executor.submit, connections.close_all
-            )
+"""After this, a thread gives up its database connection."""
+_LONG_QUEUE = 20
+_GIVE_WAY_SECONDS = 0.02
 
 
 class Lane:
-    """First come, first served."""
+    """First come, first served. Threads start as they are needed."""
 
-    _LONG_QUEUE = 20
-    _PAUSE_SECONDS = 0.02
-
-    def __init__(self, name: str, threads: int, gives_way_to: "Lane | None" = None) -> None:
+    def __init__(self, threads: int, gives_way_to: "Lane | None" = None) -> None:
         self.length = 0
         """Jobs that wait or run."""
-        self._turn, self._gives_way_to = asyncio.Semaphore(threads), gives_way_to
-        # A stack, so that a quiet site keeps using one thread, and so one connection.
-        self._idle = [_Thread(name) for _ in range(threads)]
+        self._most_threads, self._threads, self._gives_way_to = threads, 0, gives_way_to
+        self._jobs: queue.SimpleQueue[_Job] = queue.SimpleQueue()
 
     async def run(self, work: Callable[[], Result]) -> Result:
+        done: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self.length += 1
+        if self._threads < min(self.length, self._most_threads):
+            self._threads += 1
+            threading.Thread(target=self._serve, daemon=True).start()
+        self._jobs.put((work, done))
         try:
-            async with self._turn:
-                if self._gives_way_to and self._gives_way_to.length > self._LONG_QUEUE:
-                    await asyncio.sleep(self._PAUSE_SECONDS)
-                thread = self._idle.pop()
-                try:
-                    return await thread.run(work)
-                finally:
-                    self._idle.append(thread)
+            return await done
         finally:
             self.length -= 1
+
+    def _serve(self) -> None:
+        while True:
+            self._do(*self._next_job())
+
+    def _next_job(self) -> _Job:
+        if self._gives_way_to and self._gives_way_to.length > _LONG_QUEUE:
+            time.sleep(_GIVE_WAY_SECONDS)
+        try:
+            return self._jobs.get(timeout=_IDLE_SECONDS)
+        except queue.Empty:
+            connections.close_all()
+            return self._jobs.get()
+
+    @staticmethod
+    def _do(work: Callable[[], Result], done: "asyncio.Future[Result]") -> None:
+        tell = done.get_loop().call_soon_threadsafe
+        try:
+            result = work()
+        except Exception as error:
+            tell(done.set_exception, error)
+        else:
+            tell(done.set_result, result)
