@@ -5,8 +5,11 @@ import signal
 import subprocess
 from pathlib import Path
 
+from redis import Redis as RedisClient
+
 from tests.support.services import wait_for
 from tests.support.site import Site
+from tournament.commands.beat import QUEUE_LENGTH
 
 # Dies with a migration's tables made, and the migration not yet noted as applied.
 _KILLED_WHILE_MIGRATING = """
@@ -54,3 +57,11 @@ def test_nothing_outlives_a_killed_server(site):
         return not status.exists() or "zombie" in status.read_text()
 
     wait_for(lambda: all(map(has_ended, children)), "its processes to end")
+
+
+def test_redis_does_not_grow_while_the_workers_are_down(site, redis):
+    site.environment |= {"DATABASE_URL": "postgres://127.0.0.1:9/unused", "REDIS_URL": redis.url}
+    with RedisClient.from_url(redis.url) as client:
+        client.lpush("slow", *["stale"] * 2 * QUEUE_LENGTH)
+        site.start("beat")
+        wait_for(lambda: client.llen("slow") == QUEUE_LENGTH, "the queue to be cut")
