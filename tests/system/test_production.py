@@ -104,6 +104,7 @@ def test_a_backup_of_a_running_site_restores_into_postgres_and_back(site, postgr
             assert "Nothing was restored" in restored.run(
                 "restore", tmp_path / "cut.gz", check=False
             )
+            restored.run("backup", "empty.gz")  # which starts it
             restored.run("restore", backup)
             restored.serve()
             restored.tokens = site.tokens

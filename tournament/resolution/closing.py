@@ -16,7 +16,7 @@ from forecasting.scoring import Submissions
 from forecasting.units import moment_of
 from tournament.events.batches import batches
 from tournament.events.models import Event
-from tournament.events.planning import log_edit
+from tournament.events.publishing import log_edit
 from tournament.events.status import Status
 from tournament.forecasts.reading import submissions_of
 from tournament.ledger.writing import TICK, Ledger, writing
@@ -114,12 +114,9 @@ def store_counts(tournament: Tournament, counted: Sequence[tuple[Event, Submissi
             totals.answered[submissions.forecasters] += 1
 
 
-def close_early(ledger: Ledger, event: Event, reason: str) -> None:
-    _move_close_to_now(ledger, event, reason)
-    _count(ledger, [event])
-
-
-def _move_close_to_now(ledger: Ledger, event: Event, reason: str) -> None:
+def _move_close_to_now(
+    ledger: Ledger, event: Event, reason: str, code: records.Reason | None
+) -> None:
     assert event.opens_at
     # Every acknowledged forecast must lie before the close, even by another machine's clock.
     last = event.forecasts.aggregate(last=Max("at"))["last"]
@@ -127,15 +124,15 @@ def _move_close_to_now(ledger: Ledger, event: Event, reason: str) -> None:
     if ledger.at < event.closes_at:
         event.closes_at = ledger.at
         event.save(update_fields=["closes_at"])
-        log_edit(ledger, event, reason)
+        log_edit(ledger, event, reason, code=code)
 
 
-def close_now(event: Event, reason: str) -> None:
+def close_now(event: Event, reason: str, code: records.Reason | None = None) -> None:
     """Closing an event that is already closed changes nothing."""
     with writing(event.tournament, event, action=f"Closed event {event.number}") as ledger:
         status = event.status_at(ledger.at)
         if not status.has_opened:
             raise InvalidInput("This event has not opened yet.")
         if status is Status.OPEN:
-            _move_close_to_now(ledger, event, reason)
+            _move_close_to_now(ledger, event, reason, code)
     await_count(event.tournament, [event])

@@ -94,8 +94,7 @@ class Application(BaseHandler):
             await lane.run(response.close)
 
     async def _refuse(self, send: Send, body: Body, response: HttpResponse) -> None:
-        """The answer goes at once, and the connection stays until the client can read it."""
-        response["Content-Length"] = len(response.content)
+        """The answer starts at once. Ending it would reset a client that is still sending."""
         await send_head(send, response)
         await send_part(send, response.content, has_more=True)
         await body.skip_rest()

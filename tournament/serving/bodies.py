@@ -14,6 +14,7 @@ from tournament.operating.errors import TryLater
 Receive: TypeAlias = Callable[[], Awaitable[Mapping[str, Any]]]
 STALL_SECONDS = 60
 """A client that sends or takes nothing for this long is given up."""
+_SKIPPING_SECONDS = 1
 _MEMORY_BYTES = 64 * 2**10
 _DISK_BYTES = 2**30
 """For all the large bodies that a process holds at once."""
@@ -49,7 +50,7 @@ class Body:
         with contextlib.suppress(ClientGone, TimeoutError):
             async with asyncio.timeout(STALL_SECONDS):
                 while self._has_more:
-                    await self._next_chunk()
+                    await self._next_chunk(_SKIPPING_SECONDS)
 
     def close(self) -> None:
         Body._bytes_on_disk -= self._booked
@@ -57,9 +58,9 @@ class Body:
         with contextlib.suppress(OSError):  # on a full disk, its last flush fails too
             self.file.close()
 
-    async def _next_chunk(self) -> bytes:
+    async def _next_chunk(self, patience: float = STALL_SECONDS) -> bytes:
         try:
-            async with asyncio.timeout(STALL_SECONDS):
+            async with asyncio.timeout(patience):
                 message = await self._receive()
         except TimeoutError:
             raise ClientGone from None
