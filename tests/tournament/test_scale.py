@@ -62,7 +62,7 @@ def test_no_page_makes_more_queries_for_more_entries(start):
 
 
 # Downloads read in batches, so that their memory stays flat.
-STREAMED = ("export.jsonl", "forecasts.csv")
+STREAMED = ("export.jsonl", ".csv")
 
 
 def imported(start, slug, experts, events):

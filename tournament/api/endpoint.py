@@ -56,6 +56,8 @@ class Operation:
     body: Any
     query: Any
     returns: Any
+    takes_file: bool
+    """The body is a file, which the view reads from `request.stream`."""
 
 
 def _checked(data: Any, shape: Any, *, strict: bool) -> Any:
@@ -65,10 +67,14 @@ def _checked(data: Any, shape: Any, *, strict: bool) -> Any:
         raise InvalidInput(f"{error}.") from None
 
 
-def operation(scope: str | None = None, status: int = 200) -> Callable[[Callable[..., Any]], Any]:
+def operation(
+    scope: str | None = None, status: int = 200, *, takes_file: bool = False
+) -> Callable[[Callable[..., Any]], Any]:
     def decorate(method: Callable[..., Any]) -> Any:
         hints = get_type_hints(method, include_extras=True)
-        spec = Operation(scope, status, hints.get("body"), hints.get("query"), hints["return"])
+        spec = Operation(
+            scope, status, hints.get("body"), hints.get("query"), hints["return"], takes_file
+        )
 
         @wraps(method)
         def handler(view: "Endpoint", request: Request, **path: Any) -> HttpResponseBase:

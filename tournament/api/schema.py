@@ -71,6 +71,8 @@ class Schema(AutoSchema):
         ]
 
     def get_request_serializer(self) -> Any:
+        if self._operation.takes_file:
+            return {"application/octet-stream": {"type": "string", "format": "binary"}}
         body = self._operation.body
         return {"application/json": self._described(body)} if body else None
 

@@ -17,7 +17,7 @@ class HowToRead(Input):
 
 
 class ForecastsFile(Endpoint):
-    @operation(FORECAST, 201)
+    @operation(FORECAST, 201, takes_file=True)
     @heavy
     def post(self, query: HowToRead) -> Saved:
         """The body is a CSV, TSV or XLSX file of the caller's forecasts, of up to 1 MB.

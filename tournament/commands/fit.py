@@ -14,6 +14,7 @@ from forecasting.regression.methods import (
     Model,
     coefficient_names,
 )
+from tournament.commands import file_options
 from tournament.commands.output import add_json_option, print_json, print_table, progress_bar, say
 
 
@@ -30,19 +31,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--model", choices=get_args(Model), help="default: linear, or constant with no features"
     )
     parser.add_argument("--loss", choices=get_args(Loss), default="absolute")
-    parser.add_argument(
-        "--ignore",
-        action="append",
-        default=[],
-        metavar="HEADER",
-        help="a column that is no feature",
-    )
+    file_options.add_table_options(parser)
     add_json_option(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     given = read_labels(
-        Upload.from_path(options.labels), options.ignore, with_features=options.model != "constant"
+        Upload.from_path(options.labels),
+        layout=file_options.layout_from(options),
+        with_features=options.model != "constant",
     )
     model: Model = options.model or ("linear" if given.feature_names else "constant")
     names, items_each = coefficient_names(model, given.feature_names), Counter(given.experts)

@@ -32,7 +32,7 @@ _STEPS, _ACTIVE = 24, 5
 _MAYOR, _SHIPS = MultipleChoice(("Green", "Blue", "Red")), Numeric("100", "300")
 _EVENTS: list[tuple[str, Question, str, str, float, float]] = [
     # The last two are the truth's log-odds when trading starts, and now.
-    ("Will the council approve the new tram line?", Binary(), "city", "its minutes", -0.9, 1.2),
+    ("Will the council approve the tram line?", Binary(), "city", "the minutes", -0.9, 1.2),
     ("Will the ferry crews go on strike?", Binary(), "transport", "the union's notice", 0.8, -1.2),
     ("Will the harbour freeze over?", Binary(), "weather", "the harbour log", -2.2, -1.5),
     ("Will the wind farm be switched on in time?", Binary(), "energy", "the grid", 0.2, 2),

@@ -15,9 +15,10 @@ from tournament.pages.access import posted, signed_in
 from tournament.pages.attachments import streamed_attachment
 from tournament.pages.panels.forms import NumbersForm
 from tournament.pages.panels.result import result_context
+from tournament.pages.transfer.downloads import accepts_token
 from tournament.panels import labelling, planning
 from tournament.panels.models import Panel, PanelStatus
-from tournament.transfer.csv_tables import as_csv
+from tournament.transfer.csv_writing import as_csv
 
 
 def find_panel(request: HttpRequest, slug: str) -> Panel:
@@ -39,6 +40,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
+@accepts_token
 @heavy
 def download(request: HttpRequest, slug: str) -> StreamingHttpResponse:
     panel = find_panel(request, slug)

@@ -53,3 +53,9 @@ addEventListener("pageshow", () => [...document.forms].forEach((form) => delete 
 document.addEventListener("invalid", ({ target }) => {
   for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
 }, true);
+
+// On a phone the tabs scroll sideways, and the present one may start out of sight.
+for (const current of document.querySelectorAll(":is(.tabs, .switch) [aria-current]")) {
+  const bar = current.closest("nav");
+  bar.scrollLeft = current.offsetLeft - bar.offsetLeft - bar.clientWidth / 3;
+}
