@@ -246,6 +246,7 @@ def read_events(table: Table) -> list[FileEvent]:
     roles.borrow_choices(table)
     _check_runs_down(table)
     keys = table.find("event") or table.find("title") or roles.need(table, "event")
+    roles.ask_about_totals(table, keys)
     roles.refuse_errors(table)
     table.problems.raise_any()
     reader = _EventReader(table)

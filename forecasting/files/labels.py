@@ -140,6 +140,7 @@ def _labels(table: Table, with_features: bool) -> Labels:
     roles.assign(table, list(_LABELS.roles))
     who, label, item = roles.need(table, "expert"), roles.need(table, "label"), table.find("item")
     columns = _feature_columns(table, with_features)
+    roles.ask_about_totals(table, who)
     people, owners = people_of_rows(table)
     roles.ask_about_blanks(table, who, np.flatnonzero(owners < 0).tolist())
     numbers = _numbers(table, [label, *columns])

@@ -10,8 +10,10 @@ from forecasting.errors import InvalidInput
 
 Scale: TypeAlias = Literal["auto", "fraction", "percent", "each"]
 
-_BLANKS = {"", "na", "n/a", "#n/a", "null", "none", "-", "--", "\N{EN DASH}", "\N{EM DASH}"}
+_BLANKS = {"", "na", "nan", "n/a", "#n/a", "null", "none", "-", "--", "\N{EN DASH}", "\N{EM DASH}"}
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII | re.IGNORECASE)
+# East Asian keyboards type full-width digits and signs.
+_AS_ASCII = {code + 0xFEE0: code for code in range(0x21, 0x3A)} | {ord("\N{MINUS SIGN}"): ord("-")}
 _SPACED = re.compile(r"[-+]?\d{1,3}([\s'\u2019]\d{3})+([.,]\d*)?")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
@@ -24,7 +26,7 @@ def is_blank(text: str) -> bool:
 
 
 def _plain(text: str, decimal_mark: str) -> str | None:
-    text = text.replace("\N{MINUS SIGN}", "-")
+    text = text.translate(_AS_ASCII)
     if _SPACED.fullmatch(text):
         text = re.sub(r"[\s'\u2019]", "", text)
     grouping = "," if decimal_mark == "." else "."

@@ -7,20 +7,19 @@ import numpy as np
 
 from forecasting.files import roles
 from forecasting.files.cells import with_fact
-from forecasting.files.events import OUTCOME_HEADERS, TRUTHS, EventNames, FileEvent, RangeValues
+from forecasting.files.events import OUTCOME_HEADERS, TRUTHS, FileEvent, RangeValues
 from forecasting.files.numbers import is_blank
 from forecasting.files.table import Column, Table
 from forecasting.files.text import header_key, quoted
 from forecasting.units import Bools, Ints
 
-_SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean", "median", "crowd"}
 _ANSWER_KEYS = {"outcome", "outcomes", "answer", "answers", "answerkey", *OUTCOME_HEADERS}
 _WHOLE = re.compile("[0-9]{1,9}")
 
 
 def _oddity(name: str, texts: Sequence[str], events: Sequence[FileEvent] | None) -> str:
     """Why a row or column that should be an expert's forecasts may be something else."""
-    if header_key(name) in _SUMMARIES:
+    if header_key(name) in roles.SUMMARIES:
         return "seems to sum up the others"
     steps = range(int(texts[0]), int(texts[0]) + len(texts)) if _WHOLE.fullmatch(texts[0]) else ()
     if len(texts) > 2 and list(texts) == [*map(str, steps)]:
@@ -77,20 +76,9 @@ def _suspects(table: Table, who: Column | None, columns: list[Column]) -> Ints:
         first, second, third = (number[column.cells] for column in columns[:3])
         is_suspect |= (second == first + 1) & (third == first + 2) & (first <= 1)
     if who:
-        telling = _SUMMARIES | _ANSWER_KEYS
+        telling = roles.SUMMARIES | _ANSWER_KEYS
         is_suspect |= np.array([header_key(name) in telling for name in who.values])[who.codes]
     return np.flatnonzero(is_suspect | np.isin(table.rows, list(table.layout.rows)))
-
-
-def ask_about_event_rows(table: Table, column: Column, names: EventNames) -> None:
-    for index, row in enumerate(table.rows.tolist()):
-        name = column[index]
-        if header_key(name) in _SUMMARIES and name not in names and row not in table.layout.rows:
-            table.problems.ask(
-                f"Row {row} ({quoted(name)}) seems to sum up the others.",
-                roles.rows_are(f"Leave out row {row}", "ignore", [row]),
-                roles.rows_are("It is an event", "keep", [row]),
-            )
 
 
 def ask_about_expert_columns(table: Table, events: list[FileEvent], event_of_row: Ints) -> None:

@@ -1,14 +1,16 @@
 """Giving columns their roles: by what the user said, then by their headers."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from fnmatch import fnmatchcase
+
+import numpy as np
 
 from forecasting.errors import InvalidInput
 from forecasting.files.layout import IGNORE, row_spans
 from forecasting.files.reading import Answer, answer
 from forecasting.files.table import Column, Table, groups, letter
-from forecasting.files.text import fold, listed, rows_named
+from forecasting.files.text import fold, header_key, listed, rows_named
 from forecasting.files.times import is_time
 
 WORDS = {
@@ -38,6 +40,7 @@ WORDS = {
     "log_scale": "whether the scale is logarithmic",
     "grid": "whether it is scored on 201 points",
 }
+SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean", "median", "crowd"}
 _SEVERAL = ("event", "submitted_at", "name", "field", "forecast", "feature", IGNORE)
 _NAMING = ("expert", "entry", "event", "item", "email")
 _NEVER_SCORED = ("title", "name", "description", "criteria", "tags", "unit", "reason", "status")
@@ -198,6 +201,18 @@ def ask_about_blanks(table: Table, column: Column, indexes: Sequence[int]) -> No
         table.problems.ask(
             f"{column} is blank in {rows_named(rows)}. Fill it in, unless that is no data.",
             rows_are(f"Leave out {rows_named(rows)}", IGNORE, rows),
+        )
+
+
+def ask_about_totals(table: Table, column: Column, known: Container[str] = ()) -> None:
+    """Of rows that this column calls `Total` or the like, unless that is a `known` name."""
+    is_total = [header_key(name) in SUMMARIES and name not in known for name in column.values]
+    found = table.rows[np.array(is_total, dtype=bool)[column.codes]].tolist()
+    if rows := [row for row in found if row not in table.layout.rows]:
+        table.problems.ask(
+            f"By its name, {rows_named(rows)} may sum up the others.",
+            rows_are(f"Leave out {rows_named(rows)}", IGNORE, rows),
+            rows_are("It is data like the others", "keep", rows),
         )
 
 

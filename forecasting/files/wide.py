@@ -177,7 +177,7 @@ def row_per_event(table: Table, listed_events: list[FileEvent] | None) -> Cells:
     names = roles.need(table, "event")
     columns = _take_forecasts(table, False)
     _ask_for_headers(table, columns)
-    oddities.ask_about_event_rows(table, names, EventNames(listed_events or ()))
+    roles.ask_about_totals(table, names, EventNames(listed_events or ()))
     roles.refuse_errors(table)
     table.problems.raise_any()
 

@@ -21,6 +21,7 @@ from tournament.events.models import Event
 from tournament.events.publishing import add_events
 from tournament.forecasts.models import Forecast
 from tournament.ledger.writing import Ledger, writing
+from tournament.outbox.plain import plain_line
 from tournament.resolution.closing import count_events
 from tournament.resolution.rulings import settle_events
 from tournament.storage import insert_rows
@@ -73,7 +74,7 @@ def import_contest(
 def entrant(person: Person) -> Entry:
     """Sheets often name people by their address, which a leaderboard must not publish."""
     name = person.name.rpartition("@")[0] if is_address(person.name) else person.name
-    return Entry(name=name, claim_address=person.address)
+    return Entry(name=plain_line(name) or "?", claim_address=person.address)
 
 
 class _Import:

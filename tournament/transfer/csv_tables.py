@@ -24,7 +24,6 @@ from tournament.standings.leaderboard import leaderboard_of
 from tournament.standings.payouts import payouts_of
 from tournament.tournaments.models import Tournament
 from tournament.transfer.csv_writing import Rows
-from tournament.transfer.csv_writing import as_csv as as_csv
 
 _PAGE = 1000
 

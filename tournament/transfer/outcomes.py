@@ -61,6 +61,8 @@ def read_outcomes(
 
 
 def _verdicts(table: Table, events: list[Event]) -> list[tuple[Event, Verdict]]:
+    if not len(table):
+        raise InvalidInput(f"{table.name} has no outcomes below its header.")
     names, outcomes = roles.need(table, "event"), roles.need(table, "outcome")
     known, now = table.find("known_at"), timezone.now()
     for column in table.unread if not known else ():

@@ -17,6 +17,7 @@ AS_SAVED = {
     "header again": LONG.replace("Bo", "expert,event,probability\nBo"),
     "from a chat": f"```csv\n{LONG}```\n",
     "other headers": "Forecaster,Question,Forecast\nZoë,Rain?,80%\nzoë ,b,10 %\nBo,A,40%\nBo,b,NA\n",
+    "full-width digits, and NaN": LONG.replace("0.8", "０．８") + "Bo,b,NaN\n",
     "bare percent": "expert,event,probability\nZoë,a,80\nZoë,b,10\nBo,a,40\n",
     "row numbers": "id,expert,event,probability\n1,Zoë,a,0.8\n2,Zoë,b,0.1\n3,Bo,a,0.4\n",
     "both sides": "expert,event,option,p\nZoë,a,yes,.8\nZoë,a,no,.2\nZoë,b,no,.9\nBo,a,,.4\n",

@@ -73,6 +73,7 @@ DOUBTS = {
     "a row that sums up": ("name,a,b\nZoë,80,10\nAverage,60,15\nBo,40,\n", EVENTS, "sum up", "Leave out"),
     "a column that sums up": ("event,Zoë,Bo,Mean\na,80,40,60\nb,10,,10\n", EVENTS, "sum up", "Leave"),
     "a total among events": ("event,Zoë,Bo,result\na,80,40,1\nb,10,,0\nTotal,90,40,\n", None, "sum up", "Leave out"),
+    "a total in the events file": (LONG, "event,outcome\na,yes\nb,no\nTotal,1\n", "sum up", "Leave out"),
     "a blank name": (WIDE + ",50,50\n,20,\n", EVENTS, "“name” is blank in rows 4 and 5", "Leave out"),
     "a blank event": (LONG + "Bo,,0.5\n", EVENTS, "“event” is blank in row 5", "Leave out"),
     "an event with no name": (LONG, "event,outcome\na,yes\n,no\nb,no\n", "blank in row 3", "Leave out"),

@@ -15,6 +15,7 @@ LABELS = "expert,item,area,label\nZoë,x,1.5,10\nBo,y,2,12.5\n"
         ("Bo,y,2,3", "already labelled"),
         ("Cy,y,7,3", "other features on row 3"),
         ("Cy,z,1,1e99", "from 1e-15 to 1e15"),
+        ("Total,,3.5,22.5", "row 4 may sum up"),
         (",z,1,3", "“expert” is blank in row 4"),
     ],
 )

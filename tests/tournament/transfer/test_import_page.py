@@ -124,6 +124,11 @@ def test_an_address_is_kept_for_claiming_and_never_shown(empty):
     }
 
 
+def test_a_name_loses_its_line_breaks_and_control_characters(empty):
+    Review(empty, file=EVENTS, forecasts='name,a\n"Bo\u202e\nOak",60\n').confirm()
+    assert empty.tournament.entries.get().name == "Bo Oak"
+
+
 def test_a_roster_makes_invites_with_their_fields(season):
     Review(season, "roster", file="Name;E-mail;Section\nDi;Di@example.org;B\n").confirm()
     invite = season.tournament.invites.get()

@@ -52,6 +52,16 @@ def test_an_unread_column_of_times_is_asked_about(closed):
     )
 
 
+def test_a_file_with_no_rows_is_refused(closed):
+    assert "no outcomes below" in Review(closed, "outcomes", file="event,outcome\n").text()
+
+
+def test_an_open_event_can_be_annulled(season):
+    season.event()
+    Review(season, "outcomes", file="number,outcome\n1,annulled\n").confirm()
+    assert statuses(season) == ["annulled"]
+
+
 def test_an_outcome_may_be_known_today(closed):
     Review(closed, "outcomes", file="event,outcome,known_at\nx,yes,2027-01-06\n").confirm()
     assert statuses(closed) == ["closed", "resolved"]
