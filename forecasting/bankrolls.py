@@ -57,9 +57,10 @@ class Bankrolls:
     def settle(self, losses: Ints) -> None:
         """Take one lottery, given each expert's loss on it."""
         held, lost = self._held, self._lost
-        np.multiply(losses, self.stake / (CERTAIN * WORST), out=lost)
+        lost[:] = losses
+        lost *= self.stake / (CERTAIN * WORST)
         lost *= held
-        total, pot = np.add.reduce(np.floor(self._both, out=self._floors), -1, keepdims=True)
+        total, pot = np.einsum("...e->...", np.floor(self._both, out=self._floors))[..., None]
         # Taking the total as fixed would let rounding errors grow until they overflow.
         returned = pot / total if held.size else pot
         held *= 1 + returned

@@ -4,6 +4,7 @@ Losses are `losses[event, expert]`, from 0 (perfect) to 1 (the worst). A list of
 a data frame all do. Bad input raises `InvalidInput`, which is a `ValueError`.
 """
 
+from collections.abc import Mapping
 from decimal import Decimal
 from os import PathLike
 from pathlib import Path
@@ -195,9 +196,13 @@ def compare_rules(experts: int, events: int, seed: int = 0) -> Advice:
     return advise(experts, events, seed)
 
 
+def _setting(losses: Ints, parameters: Mapping[str, float | None]) -> Setting:
+    return Setting(len(losses), losses.shape[1], chosen=read_parameters(parameters))
+
+
 def _rule(name: str, losses: Ints, parameters: dict[str, float]) -> Rule:
-    return suited_rule(name, Setting(*losses.shape, chosen=read_parameters(parameters)))
+    return suited_rule(name, _setting(losses, parameters))
 
 
 def _market(losses: Ints, stake: float | None) -> Market:
-    return Market.suited_to(Setting(*losses.shape, chosen=read_parameters({"stake": stake})))
+    return Market.suited_to(_setting(losses, {"stake": stake}))

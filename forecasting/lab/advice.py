@@ -153,11 +153,11 @@ def times_even(chance: float, experts: int, margin: float = 0) -> str:
     """As a multiple of an even share, with two digits, or one if the second would be noise.
 
     >>> times_even(0.00437, 3000), times_even(0.0243, 3000, margin=0.007), times_even(0.001, 24)
-    ('13 times', '70 times', 'under 0.1 times')
-    """
+    ('13×', '70×', '<0.1×')
+    """  # noqa: RUF002
     multiple = chance * experts
     if multiple < 0.05:
-        return "under 0.1 times"
+        return "<0.1×"
     digits = 1 if margin > chance / 5 else 2
     decimals = min(1, digits - 1 - math.floor(math.log10(multiple)))
-    return f"{round(multiple, decimals):,.{max(0, decimals)}f} times"
+    return f"{round(multiple, decimals):,.{max(0, decimals)}f}×"

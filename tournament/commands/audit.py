@@ -1,12 +1,20 @@
 import argparse
+from dataclasses import asdict
 
 import numpy as np
 
 from forecasting.errors import InvalidInput
 from forecasting.lab.audit import MOST_CELLS, Chances, Situation, audit
-from tournament.commands import rule_options
+from forecasting.lab.contests import yes_or_no_events
+from forecasting.lab.lies import SAMPLES, hindsight_lies
+from forecasting.rules import DEFAULT_FINAL_RULE, DEFAULT_RULE
+from forecasting.rules.market import Market
+from forecasting.units import CERTAIN
+from tournament.commands import file_options, rule_options
 from tournament.commands.output import add_json_option, print_json, print_table, progress_bar, say
 from tournament.commands.plotting import add_plot_option, write_plot
+
+_WITHOUT_FILES = ["belief", "rivals", "before", "after", "level_events", "draws", "plot"]
 
 
 def _numbers(text: str) -> tuple[float, ...]:
@@ -18,49 +26,88 @@ def _numbers(text: str) -> tuple[float, ...]:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "With no other events given, you lost one event outright before this one, and will win "
-        "one outright after it."
+        "With files, it measures how much a lie could have gained on that contest. Without, it "
+        "tries every report on one made-up event; unless you give other events, you lost one "
+        "outright before it, and will win one outright after it. The rule is market with files, "
+        "and fpl-elf without."
     )
-    rule_options.add_rule(parser)
-    parser.add_argument("--belief", type=float, default=0.7, help="default: 0.7")
+    file_options.add_files(parser, optional=True)
+    rule_options.add_rule(parser, default=None)
     parser.add_argument(
-        "--rivals", type=_numbers, default=(0.2, 0.8), help="their reports (default: 0.2,0.8)"
+        "--samples", type=int, help=f"with files: how many forecasts to try (default: {SAMPLES})"
     )
+    made_up = parser.add_argument_group("without files")
+    made_up.add_argument("--belief", type=float, help="default: 0.7")
+    made_up.add_argument("--rivals", type=_numbers, help="their reports (default: 0.2,0.8)")
     for name, when in (("--before", "an earlier"), ("--after", "a later")):
-        parser.add_argument(
+        made_up.add_argument(
             name,
             type=_numbers,
             action="append",
-            default=[],
             metavar="LOSSES",
             help=f"{when} event: your loss, then each rival's; repeat it for more",
         )
-    parser.add_argument(
+    made_up.add_argument(
         "--level-events",
         type=rule_options.whole,
-        default=0,
         metavar="N",
         help="add N earlier events on which everyone lost 0.25",
     )
-    parser.add_argument("--draws", type=int, help="for each report, where it has to simulate")
+    made_up.add_argument("--draws", type=int, help="for each report, where it has to simulate")
+    add_plot_option(made_up)
     rule_options.add_seed(parser)
-    add_plot_option(parser)
     add_json_option(parser)
 
 
-def _situation(options: argparse.Namespace) -> Situation:
-    rivals = len(options.rivals)
-    before, after = options.before, options.after
-    if not (before or after):
-        before, after = [(1.0,) + (0.0,) * rivals], [(0.0,) + (1.0,) * rivals]
-    if options.level_events > MOST_CELLS:
-        raise InvalidInput(f"An audit takes at most {MOST_CELLS:,} expert-event pairs.")
-    level = [(0.25,) * (rivals + 1)] * options.level_events
-    return Situation(options.rivals, (*level, *before), tuple(after))
-
-
 def run(options: argparse.Namespace) -> None:
-    situation, belief = _situation(options), options.belief
+    if options.events:
+        _refuse(options, _WITHOUT_FILES, "without")
+        options.mechanism = options.mechanism or DEFAULT_FINAL_RULE
+        _audit_contest(options)
+    else:
+        _refuse(options, ["samples"], "with")
+        options.mechanism = options.mechanism or DEFAULT_RULE
+        _audit_situation(options)
+
+
+def _refuse(options: argparse.Namespace, names: list[str], needs: str) -> None:
+    for name in names:
+        if getattr(options, name) is not None:
+            raise InvalidInput(f"--{name.replace('_', '-')} applies only {needs} files.")
+
+
+def _audit_contest(options: argparse.Namespace) -> None:
+    contest, lotteries, losses = file_options.scored_contest(options)
+    rule = rule_options.rule_from(options, len(contest.counting()), len(contest.experts))
+    if not isinstance(rule, Market):
+        raise InvalidInput(
+            f"Lies on a whole contest are measured for market and wsu. {rule.title} is "
+            f"{rule.truthfulness.value}: leave out the files to audit it on one event."
+        )
+    asked = yes_or_no_events(contest, lotteries)
+    with progress_bar("Auditing") as progress:
+        lies = hindsight_lies(rule, losses, asked, options.seed, progress, options.samples)
+    if lies is None:
+        raise InvalidInput("An audit needs a forecast on a yes-or-no event that was resolved.")
+    if options.json:
+        print_json({"mechanism": rule.name, **rule.stated_parameters, **asdict(lies)})
+    else:
+        say(f"{rule.label()}, with a stake of {rule.stake / CERTAIN:g}.\n{lies.sentence()}")
+
+
+def _situation(options: argparse.Namespace) -> Situation:
+    rivals, level_events = options.rivals or (0.2, 0.8), options.level_events or 0
+    before, after = options.before or [], options.after or []
+    if not (before or after):
+        before, after = [(1.0,) + (0.0,) * len(rivals)], [(0.0,) + (1.0,) * len(rivals)]
+    if level_events > MOST_CELLS:
+        raise InvalidInput(f"An audit takes at most {MOST_CELLS:,} expert-event pairs.")
+    level = [(0.25,) * (len(rivals) + 1)] * level_events
+    return Situation(rivals, (*level, *before), tuple(after))
+
+
+def _audit_situation(options: argparse.Namespace) -> None:
+    situation, belief = _situation(options), 0.7 if options.belief is None else options.belief
     rule = rule_options.rule_from(options, *situation.losses(belief, "yes").shape)
     with progress_bar("Auditing") as progress:
         result = audit(Chances(rule, situation, options.seed, options.draws), belief, progress)

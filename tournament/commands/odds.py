@@ -1,21 +1,33 @@
 import argparse
+from collections.abc import Callable
 
 import numpy as np
 
-from forecasting import limits
-from forecasting.batches import affordable
-from forecasting.odds import estimate_odds
+from forecasting.odds import Odds, percent, rule_odds
 from forecasting.randomness import Simulation
-from forecasting.units import WORST
+from forecasting.rules import DEFAULT_FINAL_RULE
+from forecasting.rules.market import Market
+from forecasting.selection import Rule
+from forecasting.terms import Terms
+from forecasting.units import WORST, Floats, Ints, amount_of
 from tournament.commands import file_options, rule_options
 from tournament.commands.output import add_json_option, print_json, print_table, progress_bar, say
+
+_COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
+    "bankroll": ("Bankroll", "{:,.0f}".format),
+    "expected_prize": ("Expected prize", "{:,.2f}".format),
+    "chance_of_a_prize": ("Chance of a prize", percent),
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     file_options.add_files(parser)
-    rule_options.add_rule(parser)
+    rule_options.add_rule(parser, default=DEFAULT_FINAL_RULE)
+    rule_options.add_prizes(parser)
     parser.add_argument(
-        "--draws", type=int, help="how many draws to simulate (default: a second or two's worth)"
+        "--draws",
+        type=int,
+        help="how many to simulate, for a rule with no formula (default: a second or two's worth)",
     )
     rule_options.add_seed(parser)
     add_json_option(parser)
@@ -23,40 +35,56 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     contest, _, losses = file_options.scored_contest(options)
-    lotteries, experts = losses.shape
-    rule = rule_options.rule_from(options, lotteries, experts)
-    cost = rule.draw_cost(lotteries, experts)
-    draws = affordable(50_000_000, cost, 1000, 200_000) if options.draws is None else options.draws
-    limits.check_simulation(draws, cost, "draws")
+    events = len(contest.counting())
+    rule = rule_options.rule_from(options, events, len(contest.experts), len(options.prize))
+    has_prizes = options.prize or options.least_prize
+    terms = rule_options.terms_from(options, events) if has_prizes else Terms()
     with progress_bar("Drawing") as progress:
-        odds = estimate_odds(
-            rule.play_unobserved, losses, Simulation(options.seed), draws, progress
-        )
-    if options.json:
-        print_json(
-            {
-                "mechanism": rule.name,
-                "truthfulness": rule.truthfulness.value,
-                "draws": draws,
-                "edge": odds.edge,
-                "odds": dict(zip(contest.experts, odds.chances.tolist(), strict=True)),
-                "odds_se": dict(zip(contest.experts, odds.errors.tolist(), strict=True)),
-            }
-        )
+        odds = rule_odds(rule, losses, Simulation(options.seed), options.draws, progress)
+    figures = _figures(rule, terms, odds, losses)
+    if not options.json:
+        _print(rule, odds, contest.experts, losses, figures)
         return
-    say(f"{rule.label()}: {experts:,} experts, {lotteries:,} lotteries, {draws:,} draws.")
-    means = losses.sum(axis=0) / max(1, lotteries) / WORST
+    about = {
+        "mechanism": rule.name,
+        "truthfulness": rule.truthfulness.value,
+        **rule.stated_parameters,
+        "draws": odds.draws,
+        "edge": odds.edge,
+    }
+    by_expert = {
+        name: dict(zip(contest.experts, column.tolist(), strict=True))
+        for name, column in ({"odds": odds.chances, "odds_se": odds.errors} | figures).items()
+    }
+    print_json(about | by_expert)
+
+
+def _figures(rule: Rule, terms: Terms, odds: Odds, losses: Ints) -> dict[str, Floats]:
+    figures = {"bankroll": rule.bankrolls(losses).points} if isinstance(rule, Market) else {}
+    if len(terms.prizes) == 1 and terms.prize_kind != "no-draw":
+        figures["expected_prize"] = odds.chances * float(amount_of(terms.prizes[0]))
+    if terms.least_prize:
+        figures["chance_of_a_prize"] = (terms.lots * odds.chances).clip(max=1)
+    return figures
+
+
+def _print(
+    rule: Rule, odds: Odds, experts: list[str], losses: Ints, figures: dict[str, Floats]
+) -> None:
+    how = f"from {odds.draws:,} draws" if odds.draws else "exact"
+    say(f"{rule.label()}: {len(experts):,} experts, {len(losses):,} lotteries. Odds are {how}.")
+    means = losses.sum(axis=0) / max(1, len(losses)) / WORST
     rows = [
         (
-            contest.experts[index],
-            f"{odds.chances[index]:.3%}",
-            f"{odds.errors[index]:.3%}",
+            experts[index],
+            percent(odds.chances[index], odds.errors[index]),
+            *(_COLUMNS[name][1](column[index]) for name, column in figures.items()),
             f"{means[index]:.5f}",
         )
         for index in np.lexsort((means, -odds.chances))
     ]
-    print_table(["Expert", "Odds", "Error", "Mean loss"], rows)
+    print_table(["Expert", "Odds", *(_COLUMNS[name][0] for name in figures), "Mean loss"], rows)
     if odds.edge is None:
         say("All experts are equal, so there is no edge to have.")
     else:
-        say(f"Edge: {odds.edge:.2f} (0 is a raffle, and 1 always picks the best).")
+        say(f"Edge: {odds.edge:z.2f} (0 is a raffle, and 1 always picks the best).")

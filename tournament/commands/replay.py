@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     contest, _, losses = file_options.scored_contest(options)
     rounds, experts = losses.shape
-    rule = rule_options.rule_from(options, rounds, experts)
+    rule = rule_options.rule_from(options, len(contest.counting()), experts)
     runs = (
         affordable(80_000_000, rule.season_cost(rounds, experts), 10, 20_000)
         if options.runs is None

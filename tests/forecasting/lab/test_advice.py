@@ -41,4 +41,4 @@ def test_only_ordinary_sizes_are_quick():
 
 
 def test_a_multiple_loses_its_second_digit_when_that_is_noise():
-    assert (times_even(0.073, 1000), times_even(0.073, 1000, 0.02)) == ("73 times", "70 times")
+    assert (times_even(0.073, 1000), times_even(0.073, 1000, 0.02)) == ("73×", "70×")

@@ -69,3 +69,16 @@ def test_calories(truecast, data):
     assert truecast("fit", data / "calories/labels.csv", "--json")["coefficients"] == {
         "intercept": 600
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "edge"), [("solar-flares", 0.99), ("acx-2023", 0.51), ("replicats", 0.32)]
+)
+def test_the_markets_edge(truecast, data, name, edge):
+    assert truecast("odds", *files(data, name), "--json")["edge"] == pytest.approx(edge, abs=0.006)
+
+
+def test_the_markets_best_lies_average_under_one_point(truecast, data):
+    lies = truecast("audit", *files(data, "replicats"), "--json")
+    assert 0.002 < lies["mean_lie"] < 0.01
+    assert lies["largest_gain"] < 0.0001

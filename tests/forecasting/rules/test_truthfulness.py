@@ -1,5 +1,7 @@
 """Each rule's own code, run on every branch of its randomness."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -109,3 +111,34 @@ def test_the_no_draw_share_is_the_stated_formula():
     assert weights / weights.sum() == pytest.approx(
         [(1 - 0.1 + 0.4) / 3, (1 - 0.5 + 0.2) / 3, 1 / 3]
     )
+
+
+def best_reports_on_a_conditional_pair(rule, lotteries_of):
+    """A is 30% likely, and B 80% given A. If A fails, B counts for nobody."""
+    worlds = {(0, None): 0.7, (1, 0): 0.3 * 0.2, (1, 1): 0.3 * 0.8}
+
+    def expected(reports):
+        on_a, on_b = np.transpose([reports, (0.9, 0.4)])
+        total = 0
+        for (a, b), probability in worlds.items():
+            rows = lotteries_of((on_a - a) ** 2, None if b is None else (on_b - b) ** 2)
+            play, weights = every_branch(rule.play_unobserved, loss_matrix(rows))
+            total += probability * weights @ play.win_shares()[:, 0]
+        return total
+
+    return max(itertools.product(np.arange(20, 41, 2) / 100, (0.7, 0.8, 0.9)), key=expected)
+
+
+@pytest.mark.parametrize("rule", EXACT, ids=lambda rule: rule.name)
+def test_honesty_is_best_on_a_conditional_pair_that_is_one_lottery(rule):
+    def as_one(on_a, on_b):
+        return [(on_a + (0 if on_b is None else on_b)) / 2]
+
+    assert best_reports_on_a_conditional_pair(rule, as_one) == (0.3, 0.8)
+
+
+def test_a_lie_pays_on_a_conditional_pair_that_is_two_lotteries():
+    def as_two(on_a, on_b):
+        return [on_a] if on_b is None else [on_a, on_b]
+
+    assert best_reports_on_a_conditional_pair(make_rule("elf"), as_two)[0] < 0.3
