@@ -85,7 +85,11 @@ class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     ] = False
     planned_events: Annotated[
         Whole | None,
-        Term("Planned events", "Roughly how many there will be.", within=(1, limits.EVENTS)),
+        Term(
+            "Planned events",
+            "A rough number will do. The stake follows from it.",
+            within=(1, limits.EVENTS),
+        ),
     ] = None
     others_forecast: Annotated[
         bool, Term("Let those who were not asked forecast too, for the leaderboard")
@@ -109,7 +113,7 @@ class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     ] = "ranked"
     prizes: Annotated[
         tuple[Whole, ...],
-        Term("Amount", "Optional. A purse, or ranked prizes one to a line.", "list of hundredths"),
+        Term("Final prize", "A purse, or ranked prizes one to a line.", "list of hundredths"),
     ] = ()
     least_prize: Annotated[
         Whole,

@@ -39,7 +39,8 @@ def comparisons_of(estimates: Estimates) -> list[Compared]:
 
 
 def stale_comparisons() -> QuerySet[Comparison]:
-    estimates = Estimates.objects.exclude(losses_hash="").values("tournament")
+    shown = Estimates.objects.filter(tournament__is_staged=False)
+    estimates = shown.exclude(losses_hash="").values("tournament")
     lacking = estimates.annotate(rules=Count("tournament__comparisons")).filter(
         rules__lt=len(ALL_RULES)
     )

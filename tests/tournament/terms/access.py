@@ -10,7 +10,7 @@ CALLS = [
     Call(
         "POST /new/",
         FOUNDERS,
-        PROFILE | {"rule": "elf", "scoring": "final", "prize_kind": "ranked"},
+        PROFILE | {"rule": "elf"},
     ),
     Call("POST /t/cup/manage/settings/", ORGANISERS, PROFILE),
 ]

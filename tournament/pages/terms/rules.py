@@ -25,9 +25,10 @@ def rules(visit: Visit) -> HttpResponse:
         final_rule=terms.draw_rule("final", roster=experts),
         events=events,
         stake=f"{terms.market.stake / CERTAIN:g}",
-        example=terms.market.bankrolls(_EXAMPLE).points.tolist(),
+        example=terms.market.bankrolls(_EXAMPLE).points.round(1).tolist(),
         draws=split_draws(events, experts),
         luck=split_luck(events, experts),
         has_grids=isinstance(question, Numeric | Date) and question.is_on_grid,
+        ended_in_version_1=tournament.is_over and tournament.ledger_version == 1,
         beacon_is_usual=uses_beacon_by_default(terms),
     )

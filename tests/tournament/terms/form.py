@@ -1,0 +1,20 @@
+"""Sends a page's form back as a browser would, with some fields changed."""
+
+import msgspec
+
+from tests.tournament.season import account, browser_of
+
+
+def sent_back(page, **typed):
+    seen = page.context.get("seen")
+    fields = {"seen": msgspec.json.encode(seen.value).decode()} if seen else {}
+    for form in filter(None, (page.context["profile"], page.context.get("terms_form"))):
+        shown = {field.name: field.value() for field in form}
+        fields |= {name: it for name, it in shown.items() if it is not None and it is not False}
+    fields = {name: it for name, it in (fields | typed).items() if it is not False}
+    return page.client.post(page.wsgi_request.get_full_path(), fields)
+
+
+def opened(path):
+    account("organiser", may_organise=True)
+    return browser_of("organiser").get(path)

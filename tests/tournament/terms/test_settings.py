@@ -1,0 +1,71 @@
+import pytest
+
+from tests.tournament.season import text_of
+from tests.tournament.terms.form import opened, sent_back
+
+SETTINGS = "/t/cup/manage/settings/"
+PURSE = {"prize_kind": "split", "prizes": (1500_00,), "unit": "EUR"}
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        {},
+        PURSE,
+        PURSE | {"final_rule": "market", "least_prize": 1_25, "stake": 125_000},
+        PURSE | {"final_rule": "market", "prize_kind": "ranked", "required_share": 80},
+        PURSE | {"rule": "hedge", "tolerance": 1, "prize_kind": "no-draw", "beacon": True},
+        {"rule": "knockout", "prizes": (1000_00, 300_50, 200_00), "unit": "EUR", "round_fee": 1},
+        {"rule": "fpl-elf-eps", "epsilon": 10**6, "others_forecast": True, **PURSE},
+    ],
+)
+@pytest.mark.parametrize("url", ["", "https://example.org"])
+def test_saving_an_untouched_form_keeps_the_terms(start, settings, terms, url):
+    settings.SITE_URL, season = url, start(experts=(), **terms)
+    before = season.tournament.terms
+    assert sent_back(opened(SETTINGS)).status_code == 302
+    assert season.tournament.terms == before
+
+
+def test_a_drawn_prize_added_later_gets_the_beacon_and_a_required_share(start, settings):
+    settings.SITE_URL, season = "https://example.org", start(final_rule="market")
+    sent_back(opened(SETTINGS), prizes="300\n200", unit="EUR")
+    assert (season.tournament.terms.beacon, season.tournament.terms.required_share) == (True, 50)
+
+
+def test_a_prize_added_later_closes_admission_by_link(start):
+    season = start(profile={"admission": "link"})
+    saved = sent_back(opened(SETTINGS), prizes="300", unit="EUR")
+    assert "need your approval" in text_of(saved.client.get(saved.url))
+    assert season.tournament.admission == "approval"
+
+
+def test_an_older_form_does_not_undo_a_newer_change(season):
+    older = opened(SETTINGS)
+    sent_back(opened(SETTINGS), visibility="private", scoring="average")
+    sent_back(older, title="Renamed")
+    after = season.tournament
+    assert (after.title, after.visibility, after.terms.scoring) == ("Renamed", "private", "average")
+
+
+def test_two_changes_of_the_terms_at_once_are_refused_until_sent_again(season):
+    older = opened(SETTINGS)
+    sent_back(opened(SETTINGS), scoring="average")
+    refused = sent_back(older, planned_events=9)
+    assert "changed while your form was open" in text_of(refused)
+    assert season.tournament.terms.planned_events is None
+    sent_back(refused)
+    assert season.tournament.terms.planned_events == 9
+
+
+def test_a_change_of_terms_that_froze_meanwhile_is_refused(season):
+    page = opened(SETTINGS)
+    season.event()
+    assert "The rules froze" in text_of(sent_back(page, scoring="average"))
+    assert season.tournament.terms.scoring == "final"
+
+
+def test_the_title_can_change_once_the_terms_are_frozen(season):
+    season.event()
+    sent_back(opened(SETTINGS), title="Renamed")
+    assert season.tournament.title == "Renamed"
