@@ -6,6 +6,7 @@ BENCHMARKS = {
     "pages": "every page, form and endpoint, in a small tournament and a large one",
     "rush": "3,000 saves in the last ten seconds, beside other troubles",
     "scale": "the commands and the costliest requests, up to 20,000 experts x 500 events",
+    "files": "a large import, how long it keeps another writer waiting, and files past the limits",
     "lab": "simulations against NumPy's random numbers",
     "panels": "fits against scikit-learn, and how the gain from lying shrinks",
     "contests": "edges and regrets on real contests",
@@ -23,11 +24,9 @@ parser.add_argument(
 )
 parser.add_argument("--sqlite", action="store_true", help="site, rush and scale: embedded mode")
 parser.add_argument(
-    "--beside", metavar="FOLDER", help="site, rush and scale: measure this checkout too"
+    "--beside", metavar="FOLDER", help="site, rush, scale, files: measure this checkout too"
 )
-parser.add_argument(
-    "--share", type=float, default=1, help="site, pages, rush and scale: this part of the experts"
-)
+parser.add_argument("--share", type=float, default=1, help="use this part of the experts")
 parser.add_argument("--data", metavar="FOLDER", help="contests, market and scale: real contests")
 options = parser.parse_args()
 import_module(f"benchmarks.{options.name}").run(options)

@@ -16,6 +16,7 @@ from forecasting.scoring import Submissions
 from forecasting.units import moment_of
 from tournament.events.batches import batches
 from tournament.events.models import Event
+from tournament.events.planning import listed
 from tournament.events.publishing import log_edit
 from tournament.events.status import Status
 from tournament.forecasts.reading import submissions_of
@@ -127,12 +128,19 @@ def _move_close_to_now(
         log_edit(ledger, event, reason, code=code)
 
 
-def close_now(event: Event, reason: str, code: records.Reason | None = None) -> None:
+def close_events(
+    tournament: Tournament, events: Sequence[Event], reason: str, code: records.Reason | None = None
+) -> None:
     """Closing an event that is already closed changes nothing."""
-    with writing(event.tournament, event, action=f"Closed event {event.number}") as ledger:
-        status = event.status_at(ledger.at)
-        if not status.has_opened:
-            raise InvalidInput("This event has not opened yet.")
-        if status is Status.OPEN:
-            _move_close_to_now(ledger, event, reason, code)
-    await_count(event.tournament, [event])
+    with writing(tournament, *events, action=f"Closed {listed(events)}") as ledger:
+        for event in events:
+            status = event.status_at(ledger.at)
+            if not status.has_opened:
+                raise InvalidInput(f"Event {event.number} has not opened yet.")
+            if status is Status.OPEN:
+                _move_close_to_now(ledger, event, reason, code)
+    await_count(tournament, events)
+
+
+def close_now(event: Event, reason: str, code: records.Reason | None = None) -> None:
+    close_events(event.tournament, [event], reason, code)
