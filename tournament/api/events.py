@@ -1,5 +1,5 @@
 from collections.abc import Collection, Sequence
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Any, Literal
 
 from django.urls import path
@@ -23,12 +23,10 @@ from tournament.api.endpoint import (
 from tournament.events import ordering, planning, repeating
 from tournament.events.edits import Change
 from tournament.events.models import Event
-from tournament.events.plans import DETAILS, Plan, check_year
-from tournament.events.plans import Time as Time
+from tournament.events.plans import DETAILS, Plan, Time
 from tournament.events.status import Status
 from tournament.experts.models import Viewer
 from tournament.forecasts.models import Forecast
-from tournament.prices.crowds import shown_crowds
 from tournament.prices.quotes import quotes_of
 from tournament.tournaments.models import Tournament
 from tournament.visibility import visible_events
@@ -61,8 +59,7 @@ class EventShown(PlanFields, kw_only=True):
 
 def shown(viewer: Viewer, tournament: Tournament, events: Collection[Event]) -> list[EventShown]:
     quotes, own = quotes_of(tournament, events), Forecast.objects.by(viewer).latest_of(events)
-    crowds = shown_crowds(tournament, events)
-    entry, now = tournament.entries.of(viewer), timezone.now()
+    entry, now = tournament.entries.of(viewer), max(timezone.now(), tournament.ledger_at)
     return [
         EventShown(
             **{name: getattr(event, name) for name in DETAILS},
@@ -72,8 +69,8 @@ def shown(viewer: Viewer, tournament: Tournament, events: Collection[Event]) -> 
             is_imported=event.is_imported,
             outcome=event.outcome or None,
             known_at=event.known_at,
-            crowd=crowds[event.pk].tolist() if event.pk in crowds else None,
-            price=quote.listed_price if (quote := quotes.get(event.pk)) else None,
+            crowd=quote.listed_median if (quote := quotes.get(event.pk)) else None,
+            price=quote.listed_price if quote else None,
             price_change=quote.change if quote else None,
             forecasters=quote.forecasters if quote else 0 if event.is_counted else None,
             my_forecast=own[event.pk].probabilities.tolist() if event.pk in own else None,
@@ -141,11 +138,6 @@ class RepeatSent(Input):
     title: str = ""
     """`{date}` in it stands for the day of each copy's close."""
     publish: bool = True
-
-
-def in_utc(moment: datetime) -> datetime:
-    check_year(moment, "closes_at")
-    return moment.astimezone(UTC)
 
 
 def named_events(tournament: Tournament, names: Sequence[int | str]) -> list[Event]:

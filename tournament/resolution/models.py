@@ -18,11 +18,6 @@ class CloseSummary(models.Model):
     forecasters = IntsField()
     forecasts = models.PositiveIntegerField()
     """How many there were, revisions included."""
-    history_times = IntsField()
-    history = IntsField()
-    """The crowd's forecast at each of those times."""
-    spread = IntsField()
-    """A histogram of the forecasts."""
 
 
 class Settlements(models.QuerySet["Settlement"]):

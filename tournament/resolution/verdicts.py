@@ -8,7 +8,6 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from forecasting.receipts import records
 from tournament.events.batches import batches
 from tournament.events.edits import about
 from tournament.events.models import Event, Events
@@ -93,7 +92,7 @@ def annul_moot_events(among: Events) -> None:
     """Closes and annuls those whose condition failed while they were taking forecasts."""
     for event in among.unsettled().with_failed_condition().filter(tournament__copy_of=""):
         if event.status is Status.OPEN:
-            close_now(event, records.REASONS["condition"])
+            close_now(event, "", code="condition")
         await_count(event.tournament, [event])
         if event.is_counted:
             with writing(event.tournament, event) as ledger:

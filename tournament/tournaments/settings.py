@@ -74,10 +74,6 @@ def change_settings(
         apply_profile(ledger, after)
 
 
-def change_tournament(tournament: Tournament, profile: Profile, terms: Terms) -> None:
-    change_settings(tournament, vars(profile) | {"terms": terms})
-
-
 def _set_terms(ledger: Ledger, terms: Terms) -> None:
     tournament = ledger.tournament
     if tournament.is_over or (tournament.starts_at and tournament.starts_at <= ledger.at):

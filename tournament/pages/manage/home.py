@@ -13,6 +13,7 @@ from tournament.events.models import Event
 from tournament.events.status import Status, has_status
 from tournament.operating.heartbeat import has_heartbeat
 from tournament.pages.access import Visit, organiser_page, page_of, signed_in
+from tournament.series.seasons import has_next_season
 from tournament.tournaments import deleting
 from tournament.tournaments.models import Tournament
 
@@ -41,6 +42,7 @@ def home(visit: Visit) -> HttpResponse:
         questions=questions.select_related("event__tournament").order_by("pk")[:_SHOWN],
         has_heartbeat=has_heartbeat(),
         overdue=overdue_draws().filter(tournament=tournament).count(),
+        has_next_season=has_next_season(tournament),
         may_delete=not deleting.has_others_forecasts(tournament, signed_in(visit.request)),
         **_silence(tournament, events.open(), counts["open"]),
     )

@@ -1,0 +1,75 @@
+from datetime import UTC, datetime
+
+from forecasting.questions import Date
+from tests.tournament.events.steps import OpenForm, send
+from tests.tournament.season import CHOICE
+from tournament.events.models import Event
+
+
+def repeat(expect=None, **body):
+    return send("post", "events/1/repeat/", {"every": "week"} | body, expect)
+
+
+def original(closes_at, **fields):
+    send("post", "events/", {"title": "Shipped?", "closes_at": closes_at} | fields)
+
+
+def test_a_duplicate_has_the_text_and_the_type_but_not_the_fixed_group(season):
+    season.event(CHOICE, criteria="The gauge.", group="g", tags=["x"])
+    copy = send("post", "events/1/duplicate/", {"closes_at": "2027-06-01T00:00:00Z"})
+    assert copy["question"]["options"] == ["a", "b", "c"]
+    assert [copy[it] for it in ("criteria", "tags", "group")] == ["The gauge.", ["x"], ""]
+
+
+def test_the_duplicate_page_starts_from_the_original(season):
+    season.event(CHOICE, criteria="The gauge.")
+    OpenForm("/t/cup/e/1/duplicate/").send(title="And tomorrow?", draft="")
+    copy = Event.objects.get(number=2)
+    assert (copy.question, copy.criteria, copy.status) == (CHOICE, "The gauge.", "draft")
+
+
+def test_weekly_copies_keep_their_local_hour_across_summer_time(season):
+    original("2027-03-19T17:00:00+01:00")
+    copies = repeat(until="2027-04-02", zone="Europe/Paris")
+    assert [(it["title"], it["closes_at"]) for it in copies] == [
+        ("Shipped? (26 Mar 2027)", "2027-03-26T16:00:00Z"),
+        ("Shipped? (2 Apr 2027)", "2027-04-02T15:00:00Z"),
+    ]
+    season.verify()
+
+
+def test_the_last_day_of_a_month_stays_the_last(season):
+    original("2027-01-31T09:00:00Z", opens_at="2027-01-30T12:00:00Z")
+    copies = repeat(every="month", until="2027-04-30")
+    assert [it["closes_at"][5:10] for it in copies] == ["02-28", "03-31", "04-30"]
+
+
+def test_the_range_of_a_date_event_moves_with_it(season):
+    season.event(Date("2027-02-01", "2027-03-01"))
+    assert repeat(until="2027-01-11")[0]["question"]["low"] == "2027-02-08"
+
+
+def test_repeating_again_adds_only_later_copies(season):
+    season.event()
+    counts = [len(repeat(until=f"2027-01-{day}")) for day in (18, 18, 25)]
+    assert counts == [2, 0, 1]
+
+
+def test_copies_that_would_have_closed_are_skipped(season):
+    season.event()
+    season.wait(days=15)
+    OpenForm("/t/cup/e/1/repeat/").send(until="2027-01-31")
+    assert Event.objects.get(number=2).closes_at.date() == datetime(2027, 1, 25, tzinfo=UTC).date()
+
+
+def test_a_repeat_that_makes_nothing_or_too_much_is_refused(season):
+    season.event()
+    assert "No copy would close" in repeat(400, until="2027-01-05")
+    assert "1 to 1,000 events" in repeat(400, until="9999-12-31")
+    assert "not a time zone" in repeat(400, until="2027-02-01", zone="../Mars")
+
+
+def test_an_event_repeats_at_one_pace(season):
+    season.event()
+    repeat(until="2027-01-11")
+    assert "already repeats every week" in repeat(400, every="month", until="2027-06-01")

@@ -1,0 +1,1 @@
+"""Tournaments that follow one another, as the seasons of a series."""

@@ -1,0 +1,67 @@
+"""The next season: a programme with no end pays at the end of each."""
+
+import re
+from dataclasses import replace
+
+from django.db.models import QuerySet
+
+from forecasting.errors import InvalidInput
+from tournament.entries.seasons import carry_people
+from tournament.events.repeating import carry_repetitions
+from tournament.experts.models import Expert, Viewer
+from tournament.ledger.writing import writing
+from tournament.texts import check_text
+from tournament.tournaments.founding import create_tournament
+from tournament.tournaments.models import Series, Tournament
+from tournament.tournaments.settings import profile_of
+from tournament.visibility import listed_tournaments
+
+
+def seasons_of(viewer: Viewer, tournament: Tournament) -> QuerySet[Tournament]:
+    """Oldest first. The address of one unlisted season does not give away another's."""
+    known = listed_tournaments(viewer) | Tournament.objects.filter(pk=tournament.pk)
+    same = {"series": tournament.series_id} if tournament.series_id else {"pk": tournament.pk}
+    return known.filter(**same).order_by("pk")
+
+
+def has_next_season(tournament: Tournament) -> bool:
+    later = Tournament.objects.filter(series=tournament.series_id or 0, pk__gt=tournament.pk)
+    return later.exists()
+
+
+def next_title(title: str) -> str:
+    """
+    >>> [next_title(it) for it in ("Cup 2027", "Cup 2027 Q4", "Cup", "Cup, season 2")]
+    ['Cup 2028', 'Cup 2028 Q1', 'Cup, season 2', 'Cup, season 3']
+    """
+    is_last_quarter = "Q4" in title
+    numbered = (
+        r"(?<=\bQ)[1-3]\b" if re.search(r"\bQ[1-3]\b", title) else r"\b20\d\d\b|(?<=eason )\d+"
+    )
+    following = re.sub(numbered, lambda found: str(int(found[0]) + 1), title)
+    following = following.replace("Q4", "Q1") if is_last_quarter else following
+    return following if following != title else f"{title[:190]}, season 2"
+
+
+def start_next_season(
+    previous: Tournament, founder: Expert, *, slug: str, title: str, series_title: str = ""
+) -> Tournament:
+    """It has the same settings, terms and people, and the repeating events as drafts.
+
+    An alias names one tournament, so those stay behind.
+    """
+    check_text(series_title, "series_title", 200)
+    with writing(previous, after_final=True, action=f"Started the next season, {slug}"):
+        if has_next_season(previous):
+            raise InvalidInput("This tournament already has a next season.")
+        if previous.series is None:
+            previous.series = Series.objects.create(title=series_title or previous.title)
+        elif series_title:
+            Series.objects.filter(pk=previous.series.pk).update(title=series_title)
+        profile = replace(profile_of(previous), title=title, aliases=())
+        season = create_tournament(founder, slug, profile, previous.terms)
+        with writing(season) as ledger:
+            season.series_id = previous.series.pk
+            carry_people(ledger, previous)
+            carry_repetitions(ledger, previous)
+    return season
