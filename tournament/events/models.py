@@ -177,6 +177,12 @@ class Event(models.Model):
         self.condition_outcome = condition.outcome if condition else ""
 
     @property
+    def deciding_title(self) -> str:
+        """Of the event that its condition names."""
+        deciding = self.tournament.events.filter(number=self.condition_event or 0)
+        return deciding.values_list("title", flat=True).first() or ""
+
+    @property
     def is_fixed(self) -> bool:
         return self.is_fixed_at(timezone.now())
 
