@@ -6,6 +6,8 @@ option, a decimal number or an ISO date.
 
 from typing import TypeAlias
 
+from msgspec.structs import replace
+
 from forecasting.errors import InvalidInput
 from forecasting.questions.choices import Binary, MultipleChoice
 from forecasting.questions.ranges import (
@@ -40,6 +42,7 @@ KINDS: dict[str, type[Question]] = {
     "binary": Binary,
     "multiple_choice": MultipleChoice,
     "numeric": Numeric,
+    "discrete": Discrete,
     "date": Date,
 }
 
@@ -70,8 +73,8 @@ def question_of(
 
 def on_grid(question: Question) -> Question:
     """The question as version 1 scored it: a number or a date, at 201 points."""
-    return question
+    return replace(question, grid=True) if isinstance(question, Numeric | Date) else question
 
 
 def off_grid(question: Question) -> Question:
-    return question
+    return replace(question, grid=False) if isinstance(question, Numeric | Date) else question

@@ -218,7 +218,7 @@ class _Range(BaseQuestion, frozen=True):
 
 class _Continuum(_Range, frozen=True):
     log: bool = False
-    grid: ClassVar[bool] = True
+    grid: bool = False
 
     @property
     def is_on_grid(self) -> bool:
