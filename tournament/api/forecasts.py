@@ -16,9 +16,17 @@ from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
 from tournament.events.models import read_question
 from tournament.forecasts.submitting import Offer, Sitting
+from tournament.forecasts.sql import fetch_rows, partial_row
+from tournament.tournaments.models import Tournament
 from tournament.operating.arrivals import arrival_of
 from tournament.operating.rates import heavy
 from tournament.visibility import visible_forecasts
+
+_ENTRY = """
+    SELECT entry.id, tournament.id, terms_json, copy_of FROM entries_entry entry
+    JOIN tournaments_tournament tournament ON tournament.id = tournament_id
+    WHERE expert_id = %s AND slug = %s
+"""
 
 
 class ForecastSent(Input):
@@ -121,10 +129,11 @@ class Forecasts(Endpoint):
         return Saved(len(sent), sitting.at)
 
     def _entry(self) -> Entry:
-        entries = Entry.objects.select_related("tournament").only(
-            "expert", "tournament__terms_json", "tournament__copy_of"
-        )
-        for entry in entries.filter(expert=self.caller, tournament__slug=self.kwargs["slug"]):
+        for pk, tournament_id, terms, copy_of in fetch_rows(_ENTRY, [self.caller.pk, self.kwargs["slug"]]):
+            entry = partial_row(Entry, {"id": pk, "expert_id": self.caller.pk, "tournament_id": tournament_id})
+            entry.tournament = partial_row(
+                Tournament, {"id": tournament_id, "terms_json": terms, "copy_of": copy_of}
+            )
             return entry
         raise NotAllowed(f"Join {self.tournament.slug} before you forecast.")
 

@@ -4,7 +4,6 @@ from typing import Self
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
-from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.experts.models import Expert
 
@@ -32,10 +31,6 @@ class Comments(models.QuerySet["Comment"]):
     def public(self) -> Self:
         """For whoever may see the event."""
         return self.filter(IS_PUBLIC)
-
-    def rationales_of(self, entry: Entry, event_ids: Iterable[int]) -> dict[int, str]:
-        own = self.filter(author=entry.expert_id, is_rationale=True, event__in=list(event_ids))
-        return dict(own.values_list("event", "text"))
 
     def pinned(self) -> Self:
         return self.filter(kind=Kind.CLARIFICATION, is_hidden=False).order_by("written_at", "pk")

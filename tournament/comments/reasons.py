@@ -6,7 +6,9 @@ from django.db import connection
 
 from forecasting.errors import InvalidInput
 from tournament.comments.models import Comment, Kind
+from tournament.entries.models import Entry
 from tournament.forecasts.offers import Offer
+from tournament.forecasts.sql import fetch_rows, placeholders
 from tournament.forecasts.submitting import Sitting
 from tournament.texts import check_text
 
@@ -18,6 +20,15 @@ _UPSERT = """
     ON CONFLICT (event_id, author_id) WHERE is_rationale
     DO UPDATE SET text = excluded.text, written_at = excluded.written_at
 """
+
+
+def saved_reasons(entry: Entry, event_ids: Sequence[int]) -> dict[int, str]:
+    """By the event's id."""
+    query = f"""
+        SELECT event_id, text FROM comments_comment
+        WHERE is_rationale AND author_id = %s AND event_id IN ({placeholders(event_ids)})
+    """
+    return dict(fetch_rows(query, [entry.expert_id, *event_ids])) if event_ids else {}
 
 
 def save_with_reasons(

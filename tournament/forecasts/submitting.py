@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from functools import lru_cache
+from typing import Any
 
 from django.db import connection, transaction
 from django.utils import timezone
@@ -16,10 +18,14 @@ from tournament.events.status import Status
 from tournament.forecasts.models import Forecast
 from tournament.forecasts.offers import Offer as Offer
 from tournament.forecasts.offers import check_offers
+from tournament.forecasts.sql import fetch_rows, partial_row, placeholders
 from tournament.storage import insert_rows
 from tournament.tournaments.models import Tournament
 
 COLUMNS = ("event_id", "entry_id", "at", "values", "typed")
+_EVENT_COLUMNS = (
+    "id number question_json is_published is_counted opens_at closes_at resolution asked_id".split()
+)
 _SECOND = 10**6
 
 
@@ -62,7 +68,11 @@ class Sitting:
         arrived: datetime | None,
     ) -> None:
         self.tournament, self.entry = tournament, entry
-        self.events = _held_events(tournament, entry, numbers)
+        self.events: dict[int, Event] = {}
+        self._last_times: dict[int, int | None] = {}
+        for last, *columns in _hold_events(entry, numbers):
+            event = _event_of(*columns)
+            self.events[event.number], self._last_times[event.number] = event, last
         self._now = timezone.now()
         self.at = arrived or self._now
         self.refusals: dict[int, TruecastError] = {}
@@ -93,13 +103,13 @@ class Sitting:
                 self.refusals[offer.event] = result
             else:
                 event = self.events[offer.event]
-                time = _time_after(event.last_forecast_at or at, at, now)  # type: ignore[attr-defined]
+                time = _time_after(self._last_times[offer.event] or at, at, now)
                 rows.append((event.pk, self.entry.pk, time, pack(result.values), result.typed))
         insert_rows(Forecast, COLUMNS, rows)
 
     def has_forecast(self, number: int) -> bool:
         """Whether the expert had one before this save."""
-        return self.events[number].last_forecast_at is not None  # type: ignore[attr-defined]
+        return self._last_times[number] is not None
 
     def raise_refusals(self) -> None:
         if self.refusals:
@@ -115,20 +125,20 @@ def _time_after(last: int, arrived: int, now: int) -> int:
     return arrived if was_overtaken else max(arrived, last)
 
 
-def _held_events(
-    tournament: Tournament, entry: Entry, numbers: Collection[int]
-) -> dict[int, Event]:
-    """By number. Written by hand, because the ORM takes a fifth of a forecast's time over it."""
+def _hold_events(entry: Entry, numbers: Collection[int]) -> list[Any]:
     # Saves share this lock. A count or an edit waits for it, and shuts them out.
     lock = "FOR SHARE OF event" if connection.features.has_select_for_update else ""
     query = f"""
-        SELECT id, number, question_json, is_published, is_counted, opens_at, closes_at,
-            resolution, asked_id,
-            (SELECT MAX(at) FROM forecasts_forecast WHERE entry_id = %s AND event_id = event.id)
-                AS last_forecast_at
+        SELECT (SELECT MAX(at) FROM forecasts_forecast WHERE entry_id = %s AND event_id = event.id),
+            {", ".join(_EVENT_COLUMNS)}
         FROM events_event event
-        WHERE tournament_id = %s AND is_published AND number IN (NULL{", %s" * len(numbers)})
+        WHERE tournament_id = %s AND is_published AND number IN ({placeholders(numbers)})
         ORDER BY id {lock}
     """
-    events = Event.objects.raw(query, [entry.pk, tournament.pk, *numbers])
-    return {event.number: event for event in events}
+    return fetch_rows(query, [entry.pk, entry.tournament_id, *numbers])
+
+
+@lru_cache(1024)
+def _event_of(*columns: Any) -> Event:
+    """Everyone saves the same events, and making fifty of them costs as much as the insert."""
+    return partial_row(Event, dict(zip(_EVENT_COLUMNS, columns, strict=True)))

@@ -15,18 +15,17 @@ from forecasting.curves import LEVELS, SPAN
 from forecasting.files.numbers import as_typed
 from forecasting.questions import Binary, Continuous, Date, Discrete, MultipleChoice, Question
 from forecasting.units import CERTAIN
-from tournament.comments.models import Comment
 from tournament.events.models import Event
-from tournament.forecasts.models import Forecast
 from tournament.forecasts.offers import percentage
+from tournament.forecasts.reading import Saved
 from tournament.pages.forecast_text import headline, range_words
 from tournament.pages.forecasts.blanks import WithBlanks, blank
 from tournament.pages.forecasts.forms import Typed, fingerprint, joined
+from tournament.pages.forecasts.offered import SHOWN_CRITERIA
 from tournament.pages.forecasts.stakes import Stake, outcomes_of
 from tournament.pages.formatting import gain
 from tournament.prices.quotes import Quote
 
-SHOWN_CRITERIA = 4000
 _FOLDED_CRITERIA = 600
 _QUANTILE_LABELS = ("Very low", "Low", "Best guess", "High", "Very high")
 _DATE_LABELS = ("Very early", "Early", "Best guess", "Late", "Very late")
@@ -38,7 +37,7 @@ def labels_of(question: Question) -> tuple[str, ...]:
     return question.options if isinstance(question, MultipleChoice) else ("Chance of yes",)
 
 
-def in_fields(question: Question, forecast: Forecast) -> list[str]:
+def in_fields(question: Question, forecast: Saved) -> list[str]:
     """A saved forecast as its fields show it."""
     typed = forecast.typed.split("|") if forecast.typed else None
     if not isinstance(question, Continuous):
@@ -123,17 +122,14 @@ def _closing(closes_at: datetime, zone: object, minutes_left: float) -> str:
 @dataclass
 class Card:
     event: Event
-    forecast: Forecast | None
+    forecast: Saved | None
     reason: str
-    clarifications: Sequence[Comment]
+    clarifications: str
+    """As HTML."""
     quote: Quote | None
     stake: Stake | None
     typed: Typed | None
     """What was typed and not saved."""
-
-    @cached_property
-    def saved_values(self) -> list[str]:
-        return in_fields(self.event.question, self.forecast) if self.forecast else []
 
     def html(
         self, tournament_url: str, now: datetime, zone: object, preview: str | None = None
@@ -156,14 +152,13 @@ class Card:
             html["closing"] = _closing(event.closes_at, zone, minutes_left)
             if self.quote:
                 html["price"] = escape(f"Price: {headline(self.quote.price, event)}")
-            if self.clarifications:
-                context = {"clarifications": self.clarifications}
-                html["clarifications"] = render_to_string("comments/clarifications.html", context)
+            html["clarifications"] = self.clarifications
         return mark_safe(_blank_card(face).filled(html))
 
     def _own(self) -> dict[str, str]:
         typed, forecast = self.typed or Typed(), self.forecast
-        values = self.saved_values if typed.values is None else typed.values
+        saved = in_fields(self.event.question, forecast) if forecast else []
+        values = saved if typed.values is None else typed.values
         reason = self.reason if typed.reason is None else typed.reason
         state, words = ("saved", "Saved") if forecast else ("unanswered", "No forecast yet")
         html = {f"value{place}": escape(value) for place, value in enumerate(values)}
@@ -177,7 +172,7 @@ class Card:
         return html | {
             "state": state,
             "state_words": words,
-            "was": escape(joined(self.saved_values)),
+            "was": escape(joined(saved)),
             "reason_was": fingerprint(self.reason),
         }
 

@@ -18,11 +18,11 @@ from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files.numbers import probability_number, typed_numbers
 from forecasting.questions import Continuous, Date, Question
-from tournament.comments.models import Comment
-from tournament.comments.reasons import save_with_reasons
+from tournament.comments.reasons import save_with_reasons, saved_reasons
 from tournament.entries.models import Entry
 from tournament.forecasts.models import Forecast
 from tournament.forecasts.offers import Checked, Offer, check_offers
+from tournament.forecasts.reading import has_saved_since
 from tournament.forecasts.submitting import Sitting
 from tournament.pages.forecast_text import stated
 
@@ -96,21 +96,19 @@ class Saving:
     """By event number: what has been saved since the page was loaded, newest first."""
 
     def save(self, arrived: datetime) -> None:
-        if self.seen is not None:
+        if self.seen is not None and has_saved_since(self.entry, self.seen):
             later = self.entry.forecasts.filter(pk__gt=self.seen).newest_first()
             for forecast in later[: limits.FORECASTS_PER_REQUEST].prefetch_related("event"):
                 self.later.setdefault(forecast.event.number, []).append(forecast)
         with transaction.atomic():
             sitting = Sitting(self.entry.tournament, self.entry, self.changes, arrived)
-            offers, reasons, saved_reasons = [], {}, self._saved_reasons(sitting)
+            offers, reasons, stored = [], {}, self._saved_reasons(sitting)
             for number, typed in self.changes.items():
                 if number in sitting.refusals:
                     continue
                 try:
                     if typed.reason is not None:
-                        _check_reason(
-                            typed, saved_reasons.get(number, ""), sitting.has_forecast(number)
-                        )
+                        _check_reason(typed, stored.get(number, ""), sitting.has_forecast(number))
                         reasons[number] = typed.reason
                     if typed.values is not None:
                         question = sitting.events[number].question
@@ -129,7 +127,7 @@ class Saving:
             for number, event in sitting.events.items()
             if self.changes[number].reason is not None
         }
-        found = Comment.objects.rationales_of(self.entry, numbers) if numbers else {}
+        found = saved_reasons(self.entry, list(numbers))
         return {numbers[event]: text for event, text in found.items()}
 
     def _is_repeat(self, question: Question, offer: Offer) -> bool:

@@ -9,6 +9,7 @@ from tournament.pages.access import Visit
 from tournament.pages.forecasts.card_form import form_context
 from tournament.pages.forecasts.drafts import take_draft
 from tournament.pages.forecasts.everyone import Everyone
+from tournament.pages.forecasts.offered import Offered
 from tournament.prices.bankrolls import gains_on
 
 _OWN_HISTORY = 20
@@ -21,7 +22,9 @@ def event_context(visit: Visit, event: Event) -> dict[str, Any]:
         context["own"] = _own(entry, event)
         if event.status is Status.OPEN:
             draft = take_draft(visit.request, visit.tournament.slug, event.number)
-            context["forecast_form"] = form_context(visit, entry, [event], draft, is_alone=True)
+            context["forecast_form"] = form_context(
+                visit, entry, Offered.of(visit.tournament, [event]), draft, is_alone=True
+            )
     if event.is_counted:
         everyone = Everyone(visit, event)
         context |= {"everyone": everyone, "rows": everyone.rows(everyone.numbers[:_FIRST_ROWS])}

@@ -7,10 +7,19 @@ from forecasting.curves import SPAN
 from forecasting.questions import Continuous
 from forecasting.units import CERTAIN, Ints
 from tournament.events.models import Event
-from tournament.forecasts.models import Forecast
-from tournament.pages.charts import Chart, Series, even_axis, percent_axis
+from tournament.forecasts.reading import Saved
+from tournament.pages.charts import Axis, Chart, Series, percent_axis
 from tournament.pages.forecast_text import outcome_words, value_words
 from tournament.pages.forecasts.stakes import Stake
+
+
+def _ticks(question: Continuous, row: Ints, start: int, end: int) -> list[int]:
+    """At the forecast's own values, but for a best guess that would run into another."""
+    low, median, high = question.quantiles(row[None], (0.05, 0.5, 0.95))[0].clip(start, end).tolist()
+    room = (end - start) // 3
+    if high - low < room:
+        return [median]
+    return [low, median, high] if low + room < median < high - room else [low, high]
 
 
 def _chart(event: Event, question: Continuous, row: Ints) -> Chart:
@@ -28,10 +37,11 @@ def _chart(event: Event, question: Continuous, row: Ints) -> Chart:
     return Chart(
         "Your forecast",
         "The chance that the outcome is at most each value. It is steepest where you expect it.",
-        even_axis(
+        Axis(
             event.unit or question.label,
             start,
             end,
+            _ticks(question, row, start, end),
             lambda position: value_words(question.value_at(position / SPAN), question),
         ),
         percent_axis("Chance"),
@@ -39,7 +49,7 @@ def _chart(event: Event, question: Continuous, row: Ints) -> Chart:
     )
 
 
-def preview_of(event: Event, forecast: Forecast | None, stake: Stake | None) -> str:
+def preview_of(event: Event, forecast: Saved | None, stake: Stake | None) -> str:
     question = event.question
     if forecast is None or not isinstance(question, Continuous):
         return ""

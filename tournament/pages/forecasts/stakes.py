@@ -3,15 +3,13 @@
 The others' forecasts are sealed, so it supposes that they all equal the price, or even odds.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from forecasting.questions import Binary, MultipleChoice, Question
 from forecasting.units import CERTAIN, WORST
-from tournament.events.models import Event
-from tournament.prices.quotes import Quote
+from tournament.pages.forecasts.offered import Offered
 from tournament.tournaments.models import Tournament
 
 
@@ -48,17 +46,13 @@ def outcomes_of(question: Binary | MultipleChoice) -> tuple[str, ...]:
     return question.options if isinstance(question, MultipleChoice) else ("yes", "no")
 
 
-def stakes_on(
-    tournament: Tournament, bankroll: float, events: Sequence[Event], quotes: dict[int, Quote]
-) -> dict[int, Stake]:
+def stakes_on(tournament: Tournament, bankroll: float | None, offered: Offered) -> dict[int, Stake]:
     """By event id. The members of a group share one stake."""
-    members: Counter[str] = Counter()
-    if groups := {event.group for event in events} - {""}:
-        grouped = tournament.events.published().filter(group__in=groups)
-        members.update(grouped.values_list("group", flat=True))
+    if bankroll is None:
+        return {}
     points = bankroll * tournament.terms.market.stake / CERTAIN
-    prices = {pk: tuple(quote.price.tolist()) for pk, quote in quotes.items()}
+    prices = {pk: tuple(quote.price.tolist()) for pk, quote in offered.quotes.items()}
     return {
-        event.pk: Stake(points / (members[event.group] or 1), prices.get(event.pk))
-        for event in events
+        event.pk: Stake(points / offered.group_sizes.get(event.group, 1), prices.get(event.pk))
+        for event in offered.events
     }

@@ -11,22 +11,20 @@ from django.views.decorators.http import require_POST
 from forecasting.errors import InvalidInput
 from forecasting.questions import Continuous
 from tournament.entries.models import Entry
-from tournament.forecasts.models import Forecast
 from tournament.forecasts.offers import check_offers
+from tournament.forecasts.reading import Saved
 from tournament.operating.arrivals import arrival_of
 from tournament.pages.access import Visit, page_of, tournament_page
 from tournament.pages.forecasts import drafts
-from tournament.pages.forecasts.card_form import for_cards, form_context
+from tournament.pages.forecasts.card_form import form_context
 from tournament.pages.forecasts.cards import in_fields, note_on
 from tournament.pages.forecasts.everyone import Everyone
 from tournament.pages.forecasts.forms import Saving, Typed, changes_in, offer_of, values_typed
+from tournament.pages.forecasts.offered import Offered, for_cards, open_page
 from tournament.pages.forecasts.preview import preview_of
 from tournament.pages.forecasts.stakes import stakes_on
 from tournament.prices.bankrolls import bankroll_of
-from tournament.prices.quotes import quotes_of
 from tournament.site.repeats import repeatable
-
-EVENTS_PER_PAGE = 200
 
 
 @repeatable
@@ -64,25 +62,22 @@ def _page(
     only: int | None = None,
 ) -> HttpResponse:
     """What was not saved comes first, even if its event has closed."""
-    published = visit.tournament.events.published()
-    asked = published.open().asking(entry)
-    page = page_of(
-        visit.request, for_cards(asked.filter(number=only) if only else asked), EVENTS_PER_PAGE
-    )
-    events = [event for event in page if event.number not in unsaved]
+    tournament = visit.tournament
+    page, offered = open_page(entry, visit.request.GET.get("page"))
     if unsaved:
-        events[:0] = for_cards(published.filter(number__in=unsaved))
-    context = form_context(visit, entry, events, unsaved)
+        first = for_cards(tournament.events.published().filter(number__in=unsaved))
+        rest = [] if only else [event for event in page if event.number not in unsaved]
+        offered = Offered.of(tournament, [*first, *rest])
+    form = form_context(visit, entry, offered, unsaved)
     if unsaved or page.has_other_pages():
-        context["answered"] = (
-            entry.forecasts.filter(event__in=asked).values("event").distinct().count()
-        )
+        answered = entry.forecasts.filter(event__in=tournament.events.open())
+        form["answered"] = answered.values("event").distinct().count()
     response = visit.render(
         "forecasts/page.html",
         status,
-        forecast_form=context,
-        page=page,
-        open_events=asked.count() if only else page.paginator.count,
+        forecast_form=form,
+        page=None if only else page,
+        open_events=page.paginator.count,
         unsaved=len(unsaved),
     )
     # Back must load the page afresh, or it would show an old forecast as saved.
@@ -108,10 +103,9 @@ def curve(visit: Visit, number: int) -> HttpResponse:
     [checked] = check_offers([(question, offer)])
     if isinstance(checked, InvalidInput):
         return JsonResponse({"note": f"{checked} {note}".strip()})
-    stake = None
-    if visit.entry and (bankroll := bankroll_of(tournament, visit.entry.number)) is not None:
-        stake = stakes_on(tournament, bankroll, [event], quotes_of(tournament, [event]))[event.pk]
-    typed = Forecast(values=checked.values, typed=checked.typed)
+    bankroll = bankroll_of(tournament, visit.entry.number) if visit.entry else None
+    stake = stakes_on(tournament, bankroll, Offered.of(tournament, [event])).get(event.pk)
+    typed = Saved(0, *checked)
     return JsonResponse(
         {
             "note": note,

@@ -1,0 +1,72 @@
+"""What the Forecast page shows alike to every expert."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+from django.core.paginator import Page, Paginator
+from django.db.models.functions import Left
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from tournament.comments.models import Comment
+from tournament.entries.models import Entry
+from tournament.events.models import Event, Events
+from tournament.prices.quotes import Quote, quotes_of
+from tournament.tournaments.models import Tournament
+
+EVENTS_PER_PAGE = 200
+SHOWN_CRITERIA = 4000
+
+
+def for_cards(events: Events) -> Events:
+    """Loads no more than a card shows."""
+    shown = "tournament", "number", "title", "unit", "question_json", "group", "closes_at"
+    return (
+        events.only(*shown, "is_counted", "known_at", "crowd", "forecaster_count")
+        .annotate(criteria_start=Left("criteria", SHOWN_CRITERIA + 1))
+        .order_by("closes_at", "number")
+    )
+
+
+@dataclass(frozen=True)
+class Offered:
+    events: list[Event]
+    quotes: dict[int, Quote]
+    group_sizes: Counter[str]
+    clarifications: dict[int, str]
+    """As HTML, by the event's id."""
+
+    @classmethod
+    def of(cls, tournament: Tournament, events: list[Event]) -> Self:
+        sizes: Counter[str] = Counter()
+        if groups := {event.group for event in events} - {""}:
+            grouped = tournament.events.published().filter(group__in=groups)
+            sizes.update(grouped.values_list("group", flat=True))
+        quotes = quotes_of(tournament, events) if tournament.terms.live_market else {}
+        clarifications = {
+            pk: render_to_string("comments/clarifications.html", {"clarifications": pinned})
+            for pk, pinned in Comment.objects.pinned_to(events).items()
+        }
+        return cls(events, quotes, sizes, clarifications)
+
+
+def open_page(entry: Entry, number: str | None) -> "tuple[Page[Event], Offered]":
+    """A page of the events that ask the entry. Readers within the same second share it."""
+    tournament = entry.tournament
+    asked = entry if tournament.terms.asks_one_expert else None
+    return _open_page(
+        tournament, asked, number, (tournament.edition, int(timezone.now().timestamp()))
+    )
+
+
+@lru_cache(4)
+def _open_page(
+    tournament: Tournament, asked: Entry | None, number: str | None, key: object
+) -> "tuple[Page[Event], Offered]":
+    events = tournament.events.open()
+    page = Paginator(
+        for_cards(events.asking(asked) if asked else events), EVENTS_PER_PAGE
+    ).get_page(number)
+    return page, Offered.of(tournament, list(page))
