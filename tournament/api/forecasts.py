@@ -15,11 +15,11 @@ from tournament.api.endpoint import FORECAST, Endpoint, Input, Number, Page, Pag
 from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
 from tournament.events.models import read_question
-from tournament.forecasts.submitting import Offer, Sitting
 from tournament.forecasts.sql import fetch_rows, partial_row
-from tournament.tournaments.models import Tournament
+from tournament.forecasts.submitting import Offer, Sitting
 from tournament.operating.arrivals import arrival_of
 from tournament.operating.rates import heavy
+from tournament.tournaments.models import Tournament
 from tournament.visibility import visible_forecasts
 
 _ENTRY = """
@@ -129,8 +129,12 @@ class Forecasts(Endpoint):
         return Saved(len(sent), sitting.at)
 
     def _entry(self) -> Entry:
-        for pk, tournament_id, terms, copy_of in fetch_rows(_ENTRY, [self.caller.pk, self.kwargs["slug"]]):
-            entry = partial_row(Entry, {"id": pk, "expert_id": self.caller.pk, "tournament_id": tournament_id})
+        for pk, tournament_id, terms, copy_of in fetch_rows(
+            _ENTRY, [self.caller.pk, self.kwargs["slug"]]
+        ):
+            entry = partial_row(
+                Entry, {"id": pk, "expert_id": self.caller.pk, "tournament_id": tournament_id}
+            )
             entry.tournament = partial_row(
                 Tournament, {"id": tournament_id, "terms_json": terms, "copy_of": copy_of}
             )

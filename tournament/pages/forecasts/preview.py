@@ -15,7 +15,9 @@ from tournament.pages.forecasts.stakes import Stake
 
 def _ticks(question: Continuous, row: Ints, start: int, end: int) -> list[int]:
     """At the forecast's own values, but for a best guess that would run into another."""
-    low, median, high = question.quantiles(row[None], (0.05, 0.5, 0.95))[0].clip(start, end).tolist()
+    low, median, high = (
+        question.quantiles(row[None], (0.05, 0.5, 0.95))[0].clip(start, end).tolist()
+    )
     room = (end - start) // 3
     if high - low < room:
         return [median]
