@@ -11,7 +11,8 @@ import pytest
 QUESTIONS = [
     {"type": "binary"},
     {"type": "multiple_choice", "options": ["Red", "Blue"]},
-    {"type": "numeric", "low": "1", "high": "100", "log": True},
+    {"type": "numeric", "low": "0", "high": "100", "log": True},
+    {"type": "discrete", "low": "0", "high": "12"},
     {"type": "date", "low": "2030-01-01", "high": "2031-01-01"},
 ]
 
@@ -43,15 +44,13 @@ def test_a_metaculus_bot_runs_unchanged(cup):
         timeout=200,
     )
     assert done.returncode == 0, done.stderr
-    kinds = ["BinaryQuestion", "MultipleChoiceQuestion", "NumericQuestion", "DateQuestion"]
-    assert json.loads(done.stdout.splitlines()[-1])["runs"] == [
-        dict.fromkeys(kinds, False),
-        dict.fromkeys(kinds, True),
-    ]
-    assert (
-        cup.api("bot", "GET", "tournaments/cup/events/4/comments/")["results"][0]["text"]
-        == "My reasons."
-    )
+    kinds = [f"{it}Question" for it in ("Binary", "MultipleChoice", "Numeric", "Discrete", "Date")]
+    assert json.loads(done.stdout.splitlines()[-1]) == {
+        "runs": [dict.fromkeys(kinds, False), dict.fromkeys(kinds, True)],
+        "answered": 5,
+    }
+    [comment] = cup.api("bot", "GET", "tournaments/cup/events/4/comments/")["results"]
+    assert (comment["text"], comment["kind"]) == ("My reasons.", "private")
 
 
 def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(cup):

@@ -28,14 +28,20 @@ def upgraded(season, question_json, typed="", **fields):
 
 def test_a_closed_event_stays_on_the_grid_that_scored_it(season):
     forecast = upgraded(season, NUMBER, is_counted=True, outcome="1_0")
-    assert (forecast.event.question, forecast.event.outcome) == (on_grid(Numeric("0", "2000")), "10")
+    assert (forecast.event.question, forecast.event.outcome) == (
+        on_grid(Numeric("0", "2000")),
+        "10",
+    )
     assert forecast.values.tolist() == LINE.tolist()
 
 
 def test_an_open_events_forecast_becomes_the_curve_that_was_typed(season):
     forecast = upgraded(season, NUMBER, "1|2|3|4|1e1")
     assert forecast.typed == "1|2|3|4|10"
-    assert forecast.values.tolist() == Numeric("0", "2000").from_quantiles(["1", "2", "3", "4", "10"]).tolist()
+    assert (
+        forecast.values.tolist()
+        == Numeric("0", "2000").from_quantiles(["1", "2", "3", "4", "10"]).tolist()
+    )
 
 
 def test_an_open_events_201_points_become_a_curve_through_them(season):
