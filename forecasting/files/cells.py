@@ -12,7 +12,7 @@ from forecasting.errors import InvalidInput
 from forecasting.files import roles
 from forecasting.files.events import EventNames, FileEvent, RangeValues
 from forecasting.files.people import Person
-from forecasting.files.reading import Answer, InDoubt
+from forecasting.files.reading import Answer, InDoubt, words
 from forecasting.files.table import Codes, Column, Table, groups
 from forecasting.files.text import fold
 from forecasting.questions import Binary
@@ -130,7 +130,7 @@ def with_fact(
     if fact is None:
         return event
     if getattr(event, role) not in (None, fact):
-        raise InDoubt(f"Elsewhere, {roles.words(role)} of “{event.key}” is different.", way_out)
+        raise InDoubt(f"Elsewhere, {words(role)} of “{event.key}” is different.", way_out)
     facts: dict[str, Any] = {role: fact}
     return replace(event, **facts)
 

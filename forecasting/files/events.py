@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-import msgspec
-
 from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
+from forecasting.files.lists import parts_of
 from forecasting.files.numbers import is_blank, number_reader
 from forecasting.files.table import Column, Kind, Sample, Table
 from forecasting.files.text import fold, header_key
@@ -146,26 +145,6 @@ class RangeValues:
         return question.outcome(text)
 
 
-def joined(parts: Sequence[str]) -> str:
-    """Options or tags in one cell: between bars or, where that would not read back, as JSON.
-
-    >>> joined(["Red", "Blue"]), joined(["Red|away", "Blue"])
-    ('Red|Blue', '["Red|away","Blue"]')
-    """
-    text = "|".join(parts)
-    return text if _parts(text) == tuple(parts) else msgspec.json.encode(parts).decode()
-
-
-def _parts(text: str) -> tuple[str, ...]:
-    if is_blank(text):
-        return ()
-    with contextlib.suppress(msgspec.DecodeError):
-        return msgspec.json.decode(text, type=tuple[str, ...])
-    # Version 1 exported "Red | away|Blue": beside a tight bar, a spaced one is part of an option.
-    tight = re.split(r"(?<! )\||\|(?! )", text)
-    return tuple(part.strip() for part in (tight if len(tight) > 1 else text.split("|")))
-
-
 class _EventReader:
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -190,14 +169,14 @@ class _EventReader:
     def _kind(self, index: int) -> str:
         kind = re.sub("[ -]", "_", fold(self.cell["type"](index)))
         if is_blank(kind):
-            return "multiple_choice" if _parts(self.cell["options"](index)) else "binary"
+            return "multiple_choice" if parts_of(self.cell["options"](index)) else "binary"
         return _KIND_SPELLINGS.get(kind, kind)
 
     def _says_yes(self, role: str, index: int) -> bool:
         return not is_blank(text := self.cell[role](index)) and truth(text)
 
     def _question(self, index: int) -> Question:
-        kind, options = self.kinds[index], _parts(self.cell["options"](index))
+        kind, options = self.kinds[index], parts_of(self.cell["options"](index))
         if kind == "multiple_choice" and len(options) == 1:
             raise InvalidInput("Join the options with a bar, as in Red|Blue.", "options")
         if kind not in _RANGES:
@@ -235,7 +214,7 @@ class _EventReader:
             description=text("description"),
             criteria=text("criteria"),
             unit=text("unit"),
-            tags=_parts(text("tags")),
+            tags=parts_of(text("tags")),
         )
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
+from forecasting.files.items import Items as Items
 from forecasting.files.layout import Layout
 from forecasting.files.numbers import is_blank, number_reader
 from forecasting.files.people import EXPERT_HEADERS, people_of_rows
@@ -35,13 +36,6 @@ _LABELS = Kind(
     },
     lambda sample: "label" in _LABELS.roles_in(sample[0]),
 )
-
-
-@dataclass(frozen=True)
-class Items:
-    names: list[str]
-    feature_names: list[str]
-    features: Floats
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A file's probabilities: which cells hold one, and whether 1 is 1% or 100%."""
+"""A file's probabilities: which cells hold one, and whether 1 is 1% or 100%. Which?"""
 
 import re
 from collections.abc import Iterator
@@ -132,7 +132,9 @@ class Probabilities:
             seen = "only 0 and 1 without a % sign"
         else:
             return
-        self._table.problems.ask(f"It has {seen}, so 1 could mean 1% or 100%.", _PERCENT, _FRACTION)
+        self._table.problems.ask(
+            f"It has {seen}, so 1 could mean 1% or 100%. Which?", _PERCENT, _FRACTION
+        )
 
     def of(self, picked: Picked) -> tuple[Picked, Floats]:
         """The cells that hold a probability, and those from 0 to 1."""

@@ -14,7 +14,39 @@ SHAPES = {
     "row-per-expert": "a row for each expert",
     "row-per-event": "a row for each event",
 }
+_WORDS = {
+    "expert": "the expert",
+    "entry": "the expert's number",
+    "email": "the email address",
+    "name": "the name",
+    "field": "a field of the entrant",
+    "event": "the event",
+    "title": "the title",
+    "option": "the option",
+    "probability": "the probability",
+    "forecast": "forecasts",
+    "quantile": "the level of the quantile",
+    "value": "the value of the quantile",
+    "output_type": "the type of the row",
+    "cdf": "the cumulative distribution",
+    "curve": "the exact curve",
+    "submitted_at": "the time of the forecast",
+    "opens_at": "the opening",
+    "closes_at": "the close",
+    "scheduled_close": "the close first planned",
+    "due_at": "the due date",
+    "known_at": "when the outcome was known",
+    "range_min": "the start of the range",
+    "range_max": "the end of the range",
+    "log_scale": "whether the scale is logarithmic",
+    "grid": "whether it is scored on 201 points",
+}
 _OF_EACH_FILE = ("column", "ignore", "row", "sheet", "encoding")
+
+
+def words(role: str) -> str:
+    """What a column with this role holds."""
+    return _WORDS.get(role, f"the {role}")
 
 
 class Answer(msgspec.Struct, frozen=True):

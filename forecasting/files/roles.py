@@ -8,47 +8,16 @@ import numpy as np
 
 from forecasting.errors import InvalidInput
 from forecasting.files.layout import IGNORE, row_spans
-from forecasting.files.reading import Answer, answer
+from forecasting.files.reading import Answer, answer, words
 from forecasting.files.table import Column, Table, groups, letter
 from forecasting.files.text import fold, header_key, listed, rows_named
 from forecasting.files.times import is_time
 
-WORDS = {
-    "expert": "the expert",
-    "entry": "the expert's number",
-    "email": "the email address",
-    "name": "the name",
-    "field": "a field of the entrant",
-    "event": "the event",
-    "title": "the title",
-    "option": "the option",
-    "probability": "the probability",
-    "forecast": "forecasts",
-    "quantile": "the level of the quantile",
-    "value": "the value of the quantile",
-    "output_type": "the type of the row",
-    "cdf": "the cumulative distribution",
-    "curve": "the exact curve",
-    "submitted_at": "the time of the forecast",
-    "opens_at": "the opening",
-    "closes_at": "the close",
-    "scheduled_close": "the close first planned",
-    "due_at": "the due date",
-    "known_at": "when the outcome was known",
-    "range_min": "the start of the range",
-    "range_max": "the end of the range",
-    "log_scale": "whether the scale is logarithmic",
-    "grid": "whether it is scored on 201 points",
-}
 SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean", "median", "crowd"}
 _SEVERAL = ("event", "submitted_at", "name", "field", "forecast", "feature", IGNORE)
 _NAMING = ("expert", "entry", "event", "item", "email")
 _NEVER_SCORED = ("title", "name", "description", "criteria", "tags", "unit", "reason", "status")
 _ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|FORMULA!)")
-
-
-def words(role: str) -> str:
-    return WORDS.get(role, f"the {role}")
 
 
 def it_is(column: Column, role: str) -> Answer:

@@ -16,7 +16,7 @@ from forecasting.files.events import (
     FileEvent,
 )
 from forecasting.files.people import EMAIL_HEADERS, EXPERT_HEADERS, Person, people_of_rows
-from forecasting.files.reading import SHAPES, answer
+from forecasting.files.reading import SHAPES, answer, words
 from forecasting.files.table import Column, Kind, Sample, Table, groups
 from forecasting.files.text import fold, listed, quoted
 from forecasting.units import Bools
@@ -66,7 +66,7 @@ def read_cells(table: Table, events: list[FileEvent] | None) -> Cells:
     table.reading.roles = list(possible)
     for column in table.columns:
         if column.role not in ("", "ignore", *possible):
-            what = roles.words(column.role)
+            what = words(column.role)
             cause = f"With {SHAPES[shape]}, {column} cannot hold {what}."
             table.problems.ask(cause, roles.leave_out(column))
     table.problems.raise_any()
@@ -93,7 +93,7 @@ def _shape_of(table: Table, names: EventNames) -> str:
         return "long" if has("event") else "row-per-expert"
     if has("event") or any(name in names for name in table.columns[0].values):
         return "row-per-event"
-    answers = (answer(f"It has {words}", "layout", shape) for shape, words in SHAPES.items())
+    answers = (answer(f"It has {rows}", "layout", shape) for shape, rows in SHAPES.items())
     table.problems.ask("Its headers do not say what a row is.", *answers)
     raise table.problems.refusal()
 
@@ -159,7 +159,7 @@ def _question_the_rest(table: Table, names: Column, events: list[FileEvent]) -> 
             )
             could_be = ["option"] * is_option + ["outcome"] * (is_of_event and lacks_outcomes)
             if could_be:
-                why = f"looks like {' or '.join(map(roles.words, could_be))}"
+                why = f"looks like {' or '.join(map(words, could_be))}"
                 roles.ask_about(table, column, why, could_be)
         elif (
             is_of_event

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from forecasting.files.events import joined
+from forecasting.files.lists import joined
 from forecasting.files.text import fold
 from forecasting.questions import Continuous, Discrete, MultipleChoice, Question
 from forecasting.scoring import widened

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from typing import IO
 
 from forecasting.curves import LEVELS
-from forecasting.files.contest import read_own_forecasts
-from forecasting.files.events import FileEvent
 from forecasting.files.layout import Layout
 from forecasting.files.numbers import Scale
 from forecasting.files.reading import BadFile
@@ -21,6 +19,10 @@ _LATEST_EVENTS = 5_000
 
 def offers_in(entry: Entry, name: str, file: IO[bytes], scale: Scale = "auto") -> list[Offer]:
     """Closed events are known too, so that a late row is refused as late."""
+    # The readers stay out of a web process until someone uploads.
+    from forecasting.files.contest import read_own_forecasts
+    from forecasting.files.events import FileEvent
+
     published = entry.tournament.events.published().order_by("-closes_at")[:_LATEST_EVENTS]
     events = [
         FileEvent(0, str(number), title, read_question(question), alias=key)

@@ -1,9 +1,8 @@
 """What an import would store, for the organiser to check first."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, time, timedelta
 
-import msgspec
 import numpy as np
 from django.db import transaction
 from django.utils import timezone
@@ -11,7 +10,6 @@ from django.utils import timezone
 from forecasting.files.contest import Contest
 from forecasting.files.events import ANNULLED
 from forecasting.files.people import Person
-from forecasting.files.reading import Reading
 from forecasting.files.text import counted
 from forecasting.files.times import zone_named
 from forecasting.questions import Continuous, MultipleChoice, Question
@@ -24,25 +22,9 @@ from tournament.resolution.rulings import Verdict
 from tournament.tournaments.models import Tournament
 from tournament.transfer.contests import entrant
 from tournament.transfer.planning import Arrival, dated, plan_import
+from tournament.transfer.reports import Listing, Report
 
 _LEADERS = 10
-
-
-class Listing(msgspec.Struct):
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-
-
-class Report(msgspec.Struct, kw_only=True):
-    summary: str = ""
-    problems: list[str] = []
-    readings: list[Reading] = []
-    listings: list[Listing] = []
-
-    @property
-    def has_doubts(self) -> bool:
-        return any(reading.doubts for reading in self.readings)
 
 
 def _listing(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Listing:
@@ -53,8 +35,13 @@ def _listing(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -
 
 
 def _time(moment: datetime | None, zone: str) -> str:
-    local = moment and moment.astimezone(zone_named(zone))
-    return f"{local.day} {local:%b %Y, %H:%M %Z}" if local else ""
+    if moment is None:
+        return ""
+    local = moment.astimezone(zone_named(zone))
+    if local.time() == time():
+        day = local.date() - timedelta(days=1)
+        return f"End of {day.day} {day:%b %Y}, {local:%Z}"
+    return f"{local.day} {local:%b %Y, %H:%M %Z}"
 
 
 def _people(tournament: Tournament, people: Sequence[Person]) -> tuple[list[str], list[list[str]]]:

@@ -2,7 +2,7 @@ from django.utils import timezone
 
 from tournament.celery import IMPORTS_QUEUE, app, sweep
 from tournament.leases import leased, take_lease
-from tournament.transfer import imports, staging
+from tournament.transfer import imports, staging, steps
 from tournament.transfer.models import Import
 
 _AT_ONCE = 2
@@ -28,7 +28,7 @@ def advance_import(job_id: int, attempts: int = 0) -> None:
     if job.filter(attempts=attempts).update(attempts=attempts + 1):
         with leased(job.filter(attempts=attempts + 1)) as progress:
             for found in job:
-                imports.advance(found, progress)
+                steps.advance(found, progress)
 
 
 @sweep(60, IMPORTS_QUEUE)

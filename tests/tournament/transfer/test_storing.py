@@ -10,7 +10,7 @@ from tournament.entries.admission import join
 from tournament.forecasts.models import Forecast
 from tournament.ledger.models import LedgerRecord
 from tournament.tournaments.models import Tournament
-from tournament.transfer import contests, imports, staging
+from tournament.transfer import contests, imports, staging, steps
 from tournament.transfer.contests import import_contest
 from tournament.transfer.models import Import
 from tournament.transfer.tasks import advance_import
@@ -57,7 +57,7 @@ def test_no_transaction_is_open_between_its_steps(season):
 
 def test_nothing_shows_and_no_sweep_acts_until_all_is_stored(season):
     def look(*_):
-        work("closes", "draws")
+        work()
         assert not season.tournament.events.exists()
         assert not LedgerRecord.objects.filter(kind="announce").exists()
         assert "staged" not in browser_of("organiser").get("/").content.decode()
@@ -110,7 +110,7 @@ def test_what_a_killed_process_left_is_deleted_later(season, monkeypatch):
 
 def test_a_job_whose_process_dies_twice_fails_visibly(season, monkeypatch):
     review = Review(season, file=EVENTS, forecasts=SHEET)
-    monkeypatch.setattr(imports, "read_contest", die)
+    monkeypatch.setattr(steps, "read_contest", die)
     for _ in range(2):
         with pytest.raises(Killed):
             work("imports")
@@ -128,7 +128,7 @@ def test_a_message_that_comes_twice_runs_once(season):
 def test_a_job_that_was_taken_over_stores_nothing(season):
     Review(season, file=EVENTS, forecasts=SHEET).text()
     imports.confirm(Import.objects.get())
-    imports.advance(Import.objects.get(), lambda *_: Import.objects.update(attempts=2))
+    steps.advance(Import.objects.get(), lambda *_: Import.objects.update(attempts=2))
     assert not season.tournament.events.exists()
 
 

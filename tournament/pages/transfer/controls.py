@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from forecasting.errors import InvalidInput
 from forecasting.files.layout import IGNORE, Layout, RowRole, row_numbers, row_spans
-from forecasting.files.reading import SHAPES, ColumnUse, Reading
-from forecasting.files.roles import words
+from forecasting.files.reading import SHAPES, ColumnUse, Reading, words
 from tournament.pages.forms import Form, ZonedForm
 from tournament.pages.transfer.forms import SCALES, ZONE_HELP
 from tournament.transfer import imports
@@ -105,7 +104,7 @@ class FileControls(Form):
         layout = self._layout
         shapes = [*_OPEN, *((shape, text.capitalize()) for shape, text in SHAPES.items())]
         yield "shape", _choice("The file has", shapes, self.reading.shape or layout.shape)
-        scales = [*SCALES, ("each", "On each expert's own scale")]
+        scales = [*SCALES, ("each", "By expert")]
         yield "scale", _choice("Probabilities run", scales, layout.scale)
         hint = "Such as -0.01. Separate several with semicolons."
         yield "blanks", _text("Values that mean “no forecast”", "; ".join(layout.blanks), hint)

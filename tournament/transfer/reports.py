@@ -1,0 +1,22 @@
+"""What the preview of an import shows."""
+
+import msgspec
+
+from forecasting.files.reading import Reading
+
+
+class Listing(msgspec.Struct):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+class Report(msgspec.Struct, kw_only=True):
+    summary: str = ""
+    problems: list[str] = []
+    readings: list[Reading] = []
+    listings: list[Listing] = []
+
+    @property
+    def has_doubts(self) -> bool:
+        return any(reading.doubts for reading in self.readings)

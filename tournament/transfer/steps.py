@@ -1,0 +1,105 @@
+"""An import's two slow steps, both run by a task: reading it for a preview, and storing it."""
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from msgspec.structs import replace
+
+from forecasting.batches import Progress
+from forecasting.errors import TruecastError
+from forecasting.files.contest import Contest, read_contest
+from forecasting.files.reading import BadFile, Reading
+from forecasting.files.roster import read_roster
+from forecasting.files.rows import Upload
+from tournament.entries.admission import invite
+from tournament.transfer import previews
+from tournament.transfer.contests import import_contest
+from tournament.transfer.imports import Kind, State, delete_pieces, layouts_of, move_on, report_of
+from tournament.transfer.models import Import, Slot
+from tournament.transfer.outcomes import import_outcomes, read_outcomes
+from tournament.transfer.reports import Report
+
+
+class _Superseded(Exception):
+    """Another process has taken the job over, or it was given up."""
+
+
+def advance(job: Import, progress: Progress) -> None:
+    this_attempt = Import.objects.filter(pk=job.pk, state=job.state, attempts=job.attempts)
+    step = _Step(job, this_attempt, progress)
+    try:
+        if job.state == State.READING:
+            report = replace(step.preview(), readings=step.readings)
+            move_on(this_attempt, State.PREVIEW, report=msgspec.to_builtins(report))
+        else:
+            step.store()
+            delete_pieces(job.pieces.all())
+    except _Superseded:
+        return
+    except TruecastError as error:
+        refusal = error if isinstance(error, BadFile) else BadFile([str(error)])
+        report = Report(problems=refusal.problems, readings=refusal.readings or step.readings)
+        move_on(this_attempt, State.FAILED, report=msgspec.to_builtins(report))
+
+
+class _Step:
+    def __init__(self, job: Import, this_attempt: QuerySet[Import], renew_lease: Progress) -> None:
+        self.job, self.this_attempt, self.renew_lease = job, this_attempt, renew_lease
+        self.tournament, self.layouts = job.tournament, layouts_of(job)
+        self.readings: list[Reading] = []
+
+    def _upload(self, slot: Slot) -> Upload:
+        pieces = self.job.pieces.filter(slot=slot).order_by("pk").values_list("data", flat=True)
+        return Upload(getattr(self.job, f"{slot}_name"), b"".join(pieces.iterator(1)))
+
+    def _contest(self) -> Contest:
+        contest = read_contest(
+            self._upload(Slot.MAIN) if self.job.main_name else None,
+            self._upload(Slot.FORECASTS) if self.job.forecasts_name else None,
+            self.layouts[Slot.FORECASTS],
+            self.layouts[Slot.MAIN],
+            self.renew_lease,
+        )
+        self.readings = contest.readings
+        return contest
+
+    def preview(self) -> Report:
+        layout = self.layouts[Slot.MAIN]
+        if self.job.kind == Kind.ROSTER:
+            people, self.readings = read_roster(self._upload(Slot.MAIN), layout)
+            return previews.preview_roster(self.tournament, people)
+        if self.job.kind == Kind.OUTCOMES:
+            verdicts, self.readings = read_outcomes(
+                self.tournament, self._upload(Slot.MAIN), layout
+            )
+            return previews.preview_outcomes(verdicts, layout.zone)
+        return previews.preview_contest(self.tournament, self._contest(), layout.zone)
+
+    def store(self) -> None:
+        tournament, layout = self.tournament, self.layouts[Slot.MAIN]
+        if self.job.kind == Kind.ROSTER:
+            people, self.readings = read_roster(self._upload(Slot.MAIN), layout)
+            fields = {person.address: person.fields for person in people}
+            with transaction.atomic():
+                invite(tournament, list(fields), fields)
+                self._mark_done()
+        elif self.job.kind == Kind.OUTCOMES:
+            verdicts, self.readings = read_outcomes(tournament, self._upload(Slot.MAIN), layout)
+            import_outcomes(tournament, verdicts, self._progress, self._mark_done)
+        else:
+            contest = self._contest()
+            import_contest(
+                tournament, contest, progress=self._progress, with_last_step=self._mark_done
+            )
+
+    def _progress(self, done: int, total: int) -> None:
+        self.renew_lease(done, total)
+        if (percent := 100 * done // total) >= self.job.percent_done + 5:
+            self.job.percent_done = percent
+            self.this_attempt.update(percent_done=percent)
+
+    def _mark_done(self) -> None:
+        """In the transaction that stores it, so that a second worker stores nothing."""
+        report = Report(summary=report_of(self.job).summary)
+        if not move_on(self.this_attempt, State.DONE, report=msgspec.to_builtins(report)):
+            raise _Superseded
