@@ -7,10 +7,11 @@ from django.db.models import Q, QuerySet
 from forecasting.errors import NotAllowed
 from tournament.comments.models import IS_FOR_ORGANISERS, IS_PUBLIC, Comment
 from tournament.entries.models import Entry
-from tournament.events.models import Event, Events
+from tournament.events.models import Event, Events, Suggestion
 from tournament.experts.models import Expert, Viewer
 from tournament.forecasts.models import Forecast, Forecasts
 from tournament.panels.models import Member, Panel
+from tournament.standings.leaderboard import leaderboard_of
 from tournament.tournaments.models import Tournament
 
 
@@ -19,6 +20,23 @@ def visible_comments(viewer: Viewer, event: Event) -> QuerySet[Comment]:
     if isinstance(viewer, Expert):
         seen |= Q(author=viewer)
     return event.comments.filter(seen).select_related("author").order_by("written_at", "pk")
+
+
+def visible_suggestions(viewer: Expert, tournament: Tournament) -> QuerySet[Suggestion]:
+    suggestions = tournament.suggestions.all()
+    return suggestions if tournament.is_organised_by(viewer) else suggestions.filter(author=viewer)
+
+
+def shown_entries(viewer: Viewer, tournament: Tournament) -> set[int] | None:
+    """Whose names may stand beside a forecast, a loss or a rank. None for everyone's."""
+    if tournament.shown_places is None:
+        return None
+    entry, is_organiser = part_in(viewer, tournament)
+    if is_organiser:
+        return None
+    board = leaderboard_of(tournament)
+    top = {row.entry for row in board.rows(board.order()[: tournament.shown_places]) if row.rank}
+    return top | {entry.number} if entry else top
 
 
 def visible_panels(viewer: Viewer) -> QuerySet[Panel]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
-from forecasting.files.labels import Items
+from forecasting.files.items import Items
 from forecasting.regression.methods import Method
 from tests.tournament.every_url import URLS
 from tests.tournament.season import Api, account, browser_of, client_of, text_of, work

@@ -5,7 +5,7 @@ from datetime import timedelta
 import numpy as np
 from django.utils import timezone
 
-from forecasting.files.labels import Items
+from forecasting.files.items import Items
 from forecasting.questions import Numeric
 from forecasting.regression.methods import Method
 from tests.tournament.season import Season, account, work

@@ -8,7 +8,7 @@ from django.urls import path
 from msgspec import UNSET, UnsetType
 
 from forecasting.errors import InvalidInput
-from forecasting.files.labels import Items
+from forecasting.files.items import Items
 from forecasting.regression.methods import Loss, Method, MethodName, Model
 from tournament import visibility
 from tournament.api.endpoint import (

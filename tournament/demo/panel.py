@@ -5,7 +5,7 @@ from datetime import timedelta
 import numpy as np
 from django.utils import timezone
 
-from forecasting.files.labels import Items
+from forecasting.files.items import Items
 from forecasting.regression.methods import Method
 from tournament.experts.models import Expert
 from tournament.panels import labelling, planning

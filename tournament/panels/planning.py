@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed, NotOpen
-from forecasting.files.labels import Items
+from forecasting.files.items import Items
 from forecasting.regression.fitting import check_numbers, check_panel_size
 from forecasting.regression.methods import INTERCEPT, METHODS, Method, Model, coefficient_names
 from tournament.activity.log import log_action

@@ -11,6 +11,7 @@ from tournament.pages.access import Visit, tournament_page
 from tournament.pages.comments import parts as comments
 from tournament.pages.events.share_card import summary_of
 from tournament.pages.forecasts import parts as forecasts
+from tournament.pages.manage.conditionals import sides_of
 from tournament.pages.prices.charts import closing_charts
 from tournament.pages.prices.panel import price_panel
 from tournament.prices.quotes import Quote
@@ -28,6 +29,7 @@ def show(visit: Visit, number: int) -> HttpResponse:
         event=event,
         panel=panel,
         share_line=summary_of(event, panel.quote),
+        sides=sides_of(visit, event),
         trail=_trail(event),
         **own,
         **comments.event_context(visit, event),

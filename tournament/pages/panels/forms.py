@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from forecasting.files.labels import Items, read_items
+from forecasting.files.items import Items
 from forecasting.files.numbers import typed_numbers
 from forecasting.files.rows import Upload
 from forecasting.regression.methods import Method, Model
@@ -58,6 +58,8 @@ class ItemsForm(Form):
         self.fields["table"].help_text = f"A header such as “{header}”, then a row for each item."
 
     def items(self) -> Items:
+        from forecasting.files.labels import read_items  # the readers are slow to load
+
         typed = Upload("The table", self.cleaned_data["table"].encode())
         return read_items(upload_of(self.cleaned_data["file"]) or typed)
 
