@@ -6,12 +6,9 @@ import numpy as np
 
 from forecasting.curves import PERCENTILES, SPAN
 from forecasting.questions import Continuous, MultipleChoice, Question
-from forecasting.scoring import Submissions
 from forecasting.units import CERTAIN, Floats, Ints
 
 SPREAD_BINS = 10
-_TRUST_PER_LOSS = 0.5
-_HISTORY_POINTS = 60
 
 
 def middle_curve(question: Continuous, forecasts: Ints, middle: Callable[[Ints], Floats]) -> Ints:
@@ -55,22 +52,3 @@ def median_forecast(question: Question, forecasts: Ints) -> Floats:
     if not median.any():
         median = forecasts.mean(axis=0)
     return median / median.sum()
-
-
-def weighted_forecast(forecasts: Ints, past_losses: Floats) -> Floats:
-    """The mean forecast, with each expert weighted by exp(-past total loss / 2)."""
-    weights = np.exp(-_TRUST_PER_LOSS * (past_losses - past_losses.min()))
-    mean: Floats = np.average(forecasts, axis=0, weights=weights) / CERTAIN
-    return mean
-
-
-def crowd_history(question: Question, submissions: Submissions) -> tuple[Ints, Floats]:
-    """Up to 60 times, spread over the submissions, and the median of those standing at each."""
-    times = np.unique(submissions.times)
-    picks = np.linspace(0, len(times) - 1, min(len(times), _HISTORY_POINTS))
-    times = times[picks.round().astype(np.int64)]
-    medians = [
-        median_forecast(question, submissions.where(submissions.times <= time).latest().values)
-        for time in times
-    ]
-    return times, np.array(medians).reshape(len(times), question.width)

@@ -7,15 +7,37 @@ from django.urls import path
 from forecasting import limits
 from forecasting.units import amount_of
 from tournament.api.endpoint import Endpoint, Page, Paging, Words, operation
+from tournament.entries.models import Entry
 from tournament.lab.comparisons import Compared, comparisons_of
-from tournament.standings.leaderboard import Standing, current_estimates, leaderboard_of
+from tournament.operating.rates import heavy
+from tournament.standings.choosing import chosen_board, span_of
+from tournament.standings.leaderboard import Leaderboard, Sort, Span, Standing, leaderboard_of
+from tournament.standings.models import current_estimates
 from tournament.standings.regret import Regret
-from tournament.standings.track_record import track_record_of
+from tournament.standings.teams import Team, seen_field, teams_of
+from tournament.standings.track_record import require_shown, track_record_of
+from tournament.visibility import shown_entries
 
 
-class BoardFilter(Paging):
+class TeamFilter(Paging):
+    tag: Words = ""
+    since: Words = ""
+    """Only events that closed from this date or time on. A date is a whole day in UTC."""
+    until: Words = ""
+    field: Words = ""
+    """The label of an entrant field. Only organisers may name a private one."""
+
+    @property
+    def span(self) -> Span:
+        return span_of(self.tag, self.since, self.until)
+
+
+class BoardFilter(TeamFilter):
     limit: Annotated[int, msgspec.Meta(ge=1, le=limits.EXPERTS)] = 100
     search: Words = ""
+    value: Words = ""
+    """Only entries with this value of `field`."""
+    sort: Sort = "rank"
 
 
 class RegretShown(msgspec.Struct):
@@ -30,6 +52,8 @@ class TrackRecordShown(msgspec.Struct):
     standing: Standing
     losses: dict[int, float]
     """By event number."""
+    gains: dict[int, float]
+    """The points that each event won or cost, in the order that the market took them."""
     calibration: list[tuple[float, float, int]]
     """The mean probability given, the share that happened, and the count."""
     ranks: list[tuple[int, int]]
@@ -37,46 +61,72 @@ class TrackRecordShown(msgspec.Struct):
     earnings: Decimal
 
 
-class Standings(Endpoint):
+class StandingsEndpoint(Endpoint):
+    @property
+    def shown(self) -> set[int] | None:
+        return shown_entries(self.request.user, self.tournament)
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.tournament.is_organised_by(self.request.user)
+
+
+class Standings(StandingsEndpoint):
     @operation()
     def get(self, query: BoardFilter) -> Page[Standing]:
-        """The leaderboard. Odds are null while they are being worked out afresh."""
-        board = leaderboard_of(self.tournament)
-        order = board.order(query.search)
+        """The leaderboard. Odds are null while they are being worked out, and after the end."""
+        is_whole = not (any(query.span) or query.field or query.value)
+        board = leaderboard_of(self.tournament) if is_whole else self._part(query)
+        order = board.order(query.search, query.sort, self.shown)
         return Page(len(order), board.rows(order[query.window]))
 
+    @heavy
+    def _part(self, query: BoardFilter) -> Leaderboard:
+        return chosen_board(
+            self.tournament, query.span, query.field, query.value, by_organiser=self.is_organiser
+        )
 
-class RegretFigures(Endpoint):
+
+class Teams(StandingsEndpoint):
+    @operation()
+    @heavy
+    def get(self, query: TeamFilter) -> Page[Team]:
+        """The leaderboard of an entrant field's values, by default the first public field's."""
+        field = seen_field(self.tournament, query.field, by_organiser=self.is_organiser)
+        board = leaderboard_of(self.tournament).over(query.span)
+        teams = teams_of(board, field, hides_rows=self.shown is not None)
+        return Page(len(teams), teams[query.window])
+
+
+class RegretFigures(StandingsEndpoint):
     @operation()
     def get(self) -> RegretShown:
-        estimates = current_estimates(
-            self.tournament, "regret", "edge", "losses_hash", "tournament"
-        )
-        return (
-            RegretShown(True, estimates.edge, estimates.regret, comparisons_of(estimates))
-            if estimates
-            else RegretShown(False, None, None, [])
-        )
+        fields = "regret", "edge", "losses_hash", "tournament"
+        if (estimates := current_estimates(self.tournament, *fields)) is None:
+            return RegretShown(False, None, None, [])
+        regret, shown = estimates.regret, self.shown
+        if regret and shown is not None and regret["best_entry"] not in shown:
+            regret["best_entry"] = None
+        return RegretShown(True, estimates.edge, regret, comparisons_of(estimates))
 
 
-class OneEntry(Endpoint):
+class OneEntry(StandingsEndpoint):
     @operation()
     def get(self) -> TrackRecordShown:
         """An expert's record, from closed events only."""
-        entry = self.tournament.entries.get(
-            number=self.kwargs["number"], number__lte=self.tournament.entry_count
-        )
-        record, [standing] = (
-            track_record_of(entry),
-            leaderboard_of(self.tournament).rows([entry.number]),
-        )
+        number = self.kwargs["number"]
+        require_shown(number, self.shown)
+        if (standing := leaderboard_of(self.tournament).row(number)) is None:
+            raise Entry.DoesNotExist
+        it = track_record_of(self.tournament.entries.get(number=number))
         return TrackRecordShown(
-            standing, record.losses, record.calibration, record.ranks, amount_of(record.earnings)
+            standing, it.losses, it.gains, it.calibration, it.ranks, amount_of(it.earnings)
         )
 
 
 tournament_routes = [
     path("leaderboard/", Standings.as_view()),
+    path("leaderboard/teams/", Teams.as_view()),
     path("entries/<int:number>/", OneEntry.as_view()),
     path("regret/", RegretFigures.as_view()),
 ]

@@ -44,6 +44,14 @@ def by_entry(points: Floats, pool: Ints, entries: int) -> Floats:
     return spread_out
 
 
+def lottery_members(history: History) -> dict[int, list[int]]:
+    """The numbers of each lottery's events, by its name, which is the first of them."""
+    groups = defaultdict(list)
+    for number, event in sorted(history.events.items()):
+        groups[event.group or number].append(number)
+    return {numbers[0]: numbers for numbers in groups.values()}
+
+
 def work_out_market(tournament: Tournament, history: History) -> MarketState:
     """Among those who can still win: until the end, that is everyone who is not excluded."""
     entries, stake = tournament.entry_count, tournament.terms.market.stake
@@ -53,11 +61,7 @@ def work_out_market(tournament: Tournament, history: History) -> MarketState:
     pool = eligibility_of(tournament).pool if tournament.finalised_at else history.eligible(NEVER)
     if tournament.is_bandit or not pool.size:
         return state
-    groups = defaultdict(list)
-    for number, event in sorted(history.events.items()):
-        groups[event.group or number].append(number)
-    members = {numbers[0]: numbers for numbers in groups.values()}
-
+    members = lottery_members(history)
     versions = history.lotteries.counting_at(NEVER, due_only=False).tolist()
     state.checkpoint_every = max(1, ceil(len(versions) / _CHECKPOINTS))
     bankrolls = Bankrolls(len(pool), stake)
@@ -77,8 +81,9 @@ def work_out_market(tournament: Tournament, history: History) -> MarketState:
         uninformed.append(row[0])
     state.points = by_entry(bankrolls.points, pool, entries)
     state.points[0] = points_over_time(np.array(uninformed), bankrolls.mean_losses, stake)[-1]
-    events, lotteries, state.stakes, state.mean_losses = np.reshape(settled, (-1, 4)).T
-    state.events, state.lotteries = events.astype(np.int64), lotteries.astype(np.int64)
+    columns = np.array(settled, dtype=np.float64).reshape(-1, 4).T
+    state.events, state.lotteries = columns[:2].astype(np.int64)
+    state.stakes, state.mean_losses = columns[2:]
     state.checkpoints = np.ravel(checkpoints)
     return state
 

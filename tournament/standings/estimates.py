@@ -1,61 +1,100 @@
-"""Working out a tournament's odds, rank ranges and regret."""
+"""Working out a tournament's odds, likely ranks and regret."""
+
+from dataclasses import asdict
 
 import numpy as np
 
-from forecasting.batches import Progress, affordable, no_progress
-from forecasting.odds import estimate_odds
+from forecasting.batches import Progress, no_progress
+from forecasting.history import History
+from forecasting.lotteries import NEVER
+from forecasting.odds import rule_odds
 from forecasting.randomness import Simulation
 from forecasting.receipts.canonical import sha256
 from forecasting.rules import make_rule
 from forecasting.standings import rank_history, rank_ranges
-from forecasting.units import microseconds
-from tournament.draws.history import load_history
+from forecasting.units import Ints, microseconds
+from tournament.draws.history import load_history, setup_of
 from tournament.ledger.writing import writing
-from tournament.standings.leaderboard import current_estimates
-from tournament.standings.models import Estimates
+from tournament.prices.refreshing import refresh_market
+from tournament.standings.leaderboard import exact_figures
+from tournament.standings.lies import measure_lies
+from tournament.standings.models import Estimates, current_estimates
 from tournament.standings.regret import add_missing_odds, comparable_losses, regret_of
 from tournament.tournaments.models import Tournament
 
-_ODDS_BUDGET = 40_000_000
+Figures = dict[str, object]
 
 
 def refresh_estimates(tournament: Tournament, progress: Progress = no_progress) -> None:
     tournament.refresh_from_db()
-    version = {"results_version": tournament.results_version, "entry_count": tournament.entry_count}
-    history = load_history(tournament)
-    source = Simulation(tournament.results_version)
+    version = tournament.results_version
+    history, source = load_history(tournament), Simulation(version)
+    refresh_market(tournament, history, progress)
 
-    inputs, losses = history.draw_held_now(microseconds(tournament.ledger_at) + 1)
-    rule = make_rule(inputs.rule, **inputs.parameters)
-    repeats = affordable(_ODDS_BUDGET, sum(losses.shape), 500, 40_000)
-    odds = estimate_odds(rule.play, losses, source, repeats, progress)
-    chances, errors = np.zeros((2, tournament.entry_count + 1))
-    chances[inputs.pool], errors[inputs.pool] = odds.chances, odds.errors
-
-    numbers, losses = history.event_losses()
-    ranges = ranks = np.empty(0, dtype=np.int64)
+    figures: Figures = {"results_version": version, "entry_count": tournament.entry_count}
+    figures |= _odds(tournament, history, source, progress)
+    figures |= exact_figures(tournament)
     if not tournament.terms.asks_one_expert:
         add_missing_odds(tournament, history, progress)
-        if losses[:, 1:].size:
-            no_entry = ((1, 0), (0, 0))
-            ranges = np.pad(rank_ranges(losses[:, 1:], source.generator), no_entry)
-            ranks = np.pad(rank_history(losses[:, 1:]), no_entry)
+    numbers, losses = history.event_losses()
+    figures |= _ranks(tournament, history, losses, source)
     compared = comparable_losses(tournament, history, losses)
-    figures: dict[str, object] = {
-        "chances": chances,
-        "errors": errors,
-        "edge": None if tournament.is_bandit else odds.edge,
-        "rank_ranges": ranges,
-        "rank_history": ranks,
-        "scored_events": len(numbers),
-        "losses_hash": "" if compared is None else sha256(compared.tobytes()),
-    }
+    figures["losses_hash"] = "" if compared is None else sha256(compared.tobytes())
     if current_estimates(tournament) is None:  # otherwise someone has only joined
         figures["regret"] = regret_of(tournament, history, numbers, losses)
+    del losses, compared
+    figures |= _lies(tournament, history, progress)
     with writing(tournament, after_final=True):
         # A slow worker must not put old figures over newer ones.
-        newer = Estimates.objects.filter(
-            tournament=tournament, results_version__gt=version["results_version"]
-        )
-        if not newer.exists():
-            Estimates.objects.update_or_create(tournament=tournament, defaults=version | figures)
+        if not Estimates.objects.filter(
+            tournament=tournament, results_version__gt=version
+        ).exists():
+            Estimates.objects.update_or_create(tournament=tournament, defaults=figures)
+
+
+def _odds(
+    tournament: Tournament, history: History, source: Simulation, progress: Progress
+) -> Figures:
+    """Of first place in the final, or of a round where only rounds pay; and a round's edge."""
+    terms = tournament.terms
+    inputs, losses = history.draw_held_now(microseconds(tournament.ledger_at) + 1)
+    rule, pool = make_rule(inputs.rule, **inputs.parameters), inputs.pool
+    odds = rule_odds(rule, losses, source, progress=progress)
+    edge = None if terms.is_bandit else odds.edge
+    if tournament.finalised_at:
+        pool = []
+    elif terms.prizes or not terms.round_fee:
+        final = setup_of(history, tournament, None)
+        if (final.rule, final.inputs.pool) != (rule, pool):
+            pool, losses = final.inputs.pool, np.asarray(final.losses)
+            odds = rule_odds(final.rule, losses, source, progress=progress)
+    chances, errors = np.zeros((2, tournament.entry_count + 1 if pool else 0))
+    if pool:
+        chances[pool], errors[pool] = odds.chances, odds.errors
+    return {"chances": chances, "errors": errors, "edge": edge}
+
+
+def _ranks(tournament: Tournament, history: History, losses: Ints, source: Simulation) -> Figures:
+    """Among the entries that hold a rank. The others get 0."""
+    holders = history.eligible(NEVER)
+    figures: Figures = {"rank_ranges": (), "rank_history": (), "scored_events": len(losses)}
+    if losses.size and holders.size and not tournament.terms.asks_one_expert:
+        held = losses.take(holders, axis=1)
+        found = {
+            "rank_ranges": rank_ranges(held, source.generator),
+            "rank_history": rank_history(held),
+        }
+        for name, ranks in found.items():
+            figures[name] = by_entry = np.zeros((losses.shape[1], ranks.shape[1]), dtype=np.int64)
+            by_entry[holders] = ranks
+    return figures
+
+
+def _lies(tournament: Tournament, history: History, progress: Progress) -> Figures:
+    """Once: nothing that they depend on changes after the end."""
+    terms = tournament.terms
+    is_due = tournament.finalised_at and terms.final_is_market and terms.prize_kind != "no-draw"
+    if not is_due or Estimates.objects.filter(tournament=tournament, lies__isnull=False).exists():
+        return {}
+    lies = measure_lies(tournament, history, progress)
+    return {"lies": asdict(lies) if lies else {}}

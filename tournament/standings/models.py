@@ -1,12 +1,14 @@
+import numpy as np
 from django.db import models
 
+from forecasting.units import Floats
 from tournament.arrays import FloatsField, IntsField
 from tournament.leases import Leased
 from tournament.tournaments.models import Tournament
 
 
 class Estimates(Leased):
-    """The figures that need a simulation. No request waits for them."""
+    """The figures that need a simulation, or every loss. No request waits for them."""
 
     tournament = models.OneToOneField(Tournament, models.CASCADE, related_name="estimates")
     results_version = models.IntegerField(default=-1)
@@ -15,9 +17,29 @@ class Estimates(Leased):
     errors = FloatsField()
     rank_ranges = IntsField()
     rank_history = IntsField()
-    """These four are by entry number."""
+    answered_loss = FloatsField()
+    crowd_score = FloatsField()
+    coverage = FloatsField()
+    paid_today = FloatsField()
+    """All these are by entry number."""
     edge = models.FloatField(null=True)
     scored_events = models.PositiveIntegerField(default=0)
     regret = models.JSONField(null=True)
+    lies = models.JSONField(null=True)
+    """None until the end, and empty if there was nothing to measure."""
     losses_hash = models.CharField(max_length=64, blank=True)
     """Changes only when a comparison of the rules would."""
+
+    @property
+    def likely_ranks(self) -> Floats:
+        """The best ranks and the worst. NaN for an entry that has none."""
+        ends: Floats = np.where(self.rank_ranges, self.rank_ranges, np.nan).reshape(-1, 2).T
+        return ends
+
+
+def current_estimates(tournament: Tournament, *fields: str) -> Estimates | None:
+    """None while they are being worked out afresh: stale odds are never shown."""
+    estimates = Estimates.objects.filter(
+        tournament=tournament, results_version=tournament.results_version
+    )
+    return estimates.only("entry_count", *fields).first()

@@ -1,10 +1,15 @@
 """Who is owed what. Truecast records it, and moves no money."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Sum
 
 from forecasting.receipts.records import FINAL
+from tournament.draws.models import Draw
+from tournament.draws.prizes import prizes_of
+from tournament.entries.models import Entry
+from tournament.standings.models import Estimates
 from tournament.tournaments.models import Tournament
 
 
@@ -15,6 +20,7 @@ class Payout:
     entry: int
     name: str
     place: int | None
+    """In the final draw's ranking."""
     fees: int
     prize: int
 
@@ -27,7 +33,7 @@ class Payout:
 class Payouts:
     lines: list[Payout]
     purse: int
-    is_final: bool
+    final: Draw | None
 
     @property
     def fees(self) -> int:
@@ -44,20 +50,50 @@ class Payouts:
     @property
     def not_awarded(self) -> int:
         """What is left when there are fewer eligible entries than prizes."""
-        return self.purse - self.prizes if self.is_final else 0
+        return self.purse - self.prizes if self.final else 0
+
+    def lines_of(self, shown: set[int] | None) -> list[Payout]:
+        return [line for line in self.lines if shown is None or line.entry in shown]
+
+
+def _final_of(tournament: Tournament) -> Draw | None:
+    return (
+        tournament.draws.public().filter(number=FINAL).first() if tournament.finalised_at else None
+    )
 
 
 def payouts_of(tournament: Tournament) -> Payouts:
-    draws = tournament.draws.public()
-    fees = dict(draws.filter(fee__gt=0).values_list("selected__number").annotate(Sum("fee")))
-    final = draws.filter(number=FINAL).first()
-    ranking, awards = (final.outcome.ranking, final.outcome.awards) if final else ([], [])
-    places = {entry: place for place, entry in enumerate(ranking, 1)}
-    prizes = {entry: award for entry, award in zip(ranking, awards, strict=False) if award}
+    paying = tournament.draws.public().filter(fee__gt=0)
+    fees = dict(paying.values_list("selected__number").annotate(Sum("fee")))
+    final = _final_of(tournament)
+    places = {
+        entry: place for place, entry in enumerate(final.ranking.tolist() if final else [], 1)
+    }
+    prizes = prizes_of(final) if final else {}
     names = dict(tournament.entries.values_list("number", "name")) if fees or prizes else {}
     lines = [
         Payout(entry, names[entry], places.get(entry), fees.get(entry, 0), prizes.get(entry, 0))
         for entry in fees.keys() | prizes.keys()
     ]
     lines.sort(key=lambda line: (-line.total, line.place or 0, line.entry))
-    return Payouts(lines, sum(tournament.terms.prizes), final is not None)
+    return Payouts(lines, sum(tournament.terms.prizes), final)
+
+
+def earnings_of(entry: Entry) -> int:
+    """In hundredths."""
+    selected = entry.tournament.draws.public().filter(selected=entry)
+    fees: int = selected.aggregate(fees=Sum("fee"))["fees"] or 0
+    final = _final_of(entry.tournament)
+    return fees + (prizes_of(final).get(entry.number, 0) if final else 0)
+
+
+def addresses_of(tournament: Tournament) -> dict[int, str]:
+    """By entry number, for organisers only. An imported entry has the one that its file gave."""
+    rows = tournament.entries.values_list("number", "expert__email", "claim_address")
+    return {number: own or imported for number, own, imported in rows if own or imported}
+
+
+def lies_of(tournament: Tournament) -> dict[str, Any]:
+    """The fields of `Lies`. Empty unless the market decided the final, and a task has measured."""
+    estimates = Estimates.objects.filter(tournament=tournament)
+    return estimates.values_list("lies", flat=True).first() or {}

@@ -1,7 +1,7 @@
 """The figures of the regret dashboard."""
 
 from itertools import count
-from typing import TypedDict
+from typing import TypedDict, cast
 
 import numpy as np
 
@@ -10,12 +10,12 @@ from forecasting.history import History
 from forecasting.odds import estimate_odds
 from forecasting.randomness import Simulation
 from forecasting.regret import best_totals, estimate_bandit_regret
-from forecasting.rules import make_rule
 from forecasting.standings import checkpoints
 from forecasting.units import WORST, Floats, Ints, microseconds
-from tournament.draws.history import inputs_of
+from tournament.draws.history import setup_of
 from tournament.draws.models import Draw
 from tournament.events.batches import batches
+from tournament.prices.quotes import price_losses
 from tournament.storage import save_fields
 from tournament.tournaments.models import Tournament
 
@@ -26,7 +26,7 @@ _CHART_POINTS = 120
 class Regret(TypedDict):
     rounds: list[int]
     curves: dict[str, list[float]]
-    """`realised`, `expected` and `raffle`; or, for an estimate, `estimate`, `low` and `high`."""
+    """`realised`, `expected`, `raffle` and `price`; or an `estimate`, its `low` and its `high`."""
     is_estimate: bool
     expected_error: float | None
     best_entry: int | None
@@ -42,10 +42,10 @@ def add_missing_odds(tournament: Tournament, history: History, progress: Progres
         draws = list(Draw.objects.filter(pk__in=batch).select_related("event__summary"))
         for draw in draws:
             progress(next(done), len(ids))
-            inputs, losses = inputs_of(history, tournament, draw.event)
-            rule = make_rule(inputs.rule, **inputs.parameters)
-            repeats = _repeats(len(history.events), draw)
-            draw.odds = estimate_odds(rule.play, losses, Simulation(draw.pk), repeats).chances
+            setup = setup_of(history, tournament, draw.event, draw.version)
+            # A rule reads only a few cells of the view, so no draw's losses are copied.
+            losses, repeats = cast(Ints, setup.losses), _repeats(len(history.events), draw)
+            draw.odds = estimate_odds(setup.rule.play, losses, Simulation(draw.pk), repeats).chances
         save_fields(draws, "odds")
 
 
@@ -63,7 +63,7 @@ def regret_of(
     drawn = (
         tournament.draws.public()
         .filter(event__isnull=False, pool_size__gt=0)
-        .defer("highlights", "tally", "weighted_crowd")
+        .defer("highlights", "tally")
     )
     if not tournament.terms.asks_one_expert:
         drawn = drawn.filter(odds__isnull=False)
@@ -97,6 +97,9 @@ def regret_of(
     ).T
     best_so_far = best_totals(matrix)
     incurred_by = {"realised": incurred, "expected": expected, "raffle": raffle}
+    of_prices = {} if tournament.is_bandit else price_losses(tournament)
+    if all(draw.number in of_prices for draw, _ in rounds):
+        incurred_by["price"] = np.array([of_prices[draw.number] for draw, _ in rounds])
     totals = matrix.sum(axis=0)
     regret = _regret(
         {name: each.cumsum() - best_so_far for name, each in incurred_by.items()},

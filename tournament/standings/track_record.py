@@ -1,35 +1,47 @@
 """One expert's record in a tournament, from closed events only."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Sum
 
+from forecasting.errors import NotAllowed
 from forecasting.questions import Binary, MultipleChoice
-from forecasting.receipts.records import FINAL
 from forecasting.standings import calibration, checkpoints
-from forecasting.units import CERTAIN, WORST
+from forecasting.units import CERTAIN, WORST, microseconds
 from tournament.arrays import ints_slice
 from tournament.entries.models import Entry
 from tournament.events.models import read_question
 from tournament.forecasts.models import Forecast
+from tournament.prices.bankrolls import gains_from
 from tournament.resolution.models import Settlement
-from tournament.standings.leaderboard import current_estimates
-from tournament.standings.models import Estimates
+from tournament.standings.models import Estimates, current_estimates
+from tournament.standings.payouts import earnings_of
+
+Calibration = list[tuple[float, float, int]]
 
 
 @dataclass(frozen=True)
 class TrackRecord:
     losses: dict[int, float]
     """By event number, in order of the close."""
-    calibration: list[tuple[float, float, int]]
+    gains: dict[int, float]
+    """Points won or lost, by event number, in the order that the market took them."""
+    calibration: Calibration
     ranks: list[tuple[int, int]]
     """After how many events, and the rank then."""
     earnings: int
 
 
+def require_shown(entry_number: int, shown: set[int] | None) -> None:
+    if shown is not None and entry_number not in shown:
+        raise NotAllowed("This tournament shows each expert only their own record and the top few.")
+
+
 def track_record_of(entry: Entry) -> TrackRecord:
-    return TrackRecord(losses_of(entry), _calibration(entry), _ranks(entry), _earnings(entry))
+    losses = losses_of(entry)
+    gains = gains_from(entry.tournament, entry.number, losses)
+    return TrackRecord(losses, gains, calibration_of([entry]), _ranks(entry), earnings_of(entry))
 
 
 def losses_of(entry: Entry) -> dict[int, float]:
@@ -42,19 +54,30 @@ def losses_of(entry: Entry) -> dict[int, float]:
     }
 
 
-def _calibration(entry: Entry) -> list[tuple[float, float, int]]:
-    """Each option of a multiple-choice event counts as a forecast of its own."""
-    forecasts = Forecast.objects.revealed().filter(entry=entry, event__resolution="resolved")
-    rows = forecasts.order_by("at", "pk").values_list(
-        "event", "event__question_json", "event__outcome", "values"
+def gains_of(entry: Entry) -> dict[int, float]:
+    return gains_from(entry.tournament, entry.number, losses_of(entry))
+
+
+def calibration_of(entries: Iterable[Entry]) -> Calibration:
+    """Of one expert's last forecasts that came in time. Each option counts as one of its own."""
+    forecasts = Forecast.objects.revealed().filter(
+        entry__in=list(entries),
+        event__resolution="resolved",
+        event__kind__in=["binary", "multiple_choice"],
     )
+    rows = forecasts.order_by("at", "pk").values_list(
+        "event", "at", "event__known_at", "event__question_json", "event__outcome", "values"
+    )
+    latest = {
+        event: rest for event, at, known, *rest in rows if not known or at < microseconds(known)
+    }
     stated: list[int] = []
     happened: list[bool] = []
-    for _, question_json, outcome, values in {row[0]: row for row in rows}.values():
+    for question_json, outcome, values in latest.values():
         question = read_question(question_json)
-        if isinstance(question, Binary | MultipleChoice):
-            stated += values.tolist()
-            happened += [option == outcome for option in getattr(question, "options", ["yes"])]
+        assert isinstance(question, Binary | MultipleChoice)
+        stated += values.tolist()
+        happened += [option == outcome for option in getattr(question, "options", ["yes"])]
     return calibration(np.array(stated) / CERTAIN, np.array(happened, dtype=float))
 
 
@@ -65,14 +88,6 @@ def _ranks(entry: Entry) -> list[tuple[int, int]]:
     after = (checkpoints(estimates.scored_events) + 1).tolist()
     own = ints_slice("rank_history", entry.number * len(after), len(after))
     ranks = Estimates.objects.values_list(own, flat=True).get(pk=estimates.pk)
-    return list(zip(after, [] if ranks is None else ranks.tolist(), strict=False))
-
-
-def _earnings(entry: Entry) -> int:
-    draws = entry.tournament.draws.public()
-    earned: int = draws.filter(selected=entry).aggregate(fees=Sum("fee"))["fees"] or 0
-    if final := draws.filter(number=FINAL).first():
-        earned += dict(zip(final.outcome.ranking, final.outcome.awards, strict=False)).get(
-            entry.number, 0
-        )
-    return earned
+    return (
+        list(zip(after, ranks.tolist(), strict=False)) if ranks is not None and ranks.all() else []
+    )

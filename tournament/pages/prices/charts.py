@@ -15,7 +15,7 @@ from tournament.pages.charts import Axis, Chart, Series, axis_over, even_axis, p
 from tournament.pages.forecast_text import value_words
 from tournament.pages.formatting import local_time
 from tournament.prices.models import Price
-from tournament.prices.quotes import Quote, quotes_of
+from tournament.prices.quotes import Quote
 
 _SHOWN_OPTIONS = 4
 _DAY = 86_400 * 10**6
@@ -135,14 +135,3 @@ def distributions(event: Event, question: Continuous, cdfs: dict[str, Floats]) -
             for tone, (label, cdf) in enumerate(cdfs.items())
         ],
     )
-
-
-def crowd_over_time(event: Event) -> Chart | None:
-    quote = quotes_of(event.tournament, [event]).get(event.pk)
-    price = Price.objects.filter(event=event).first()
-    return price_over_time(quote, price, timezone.now()) if quote and price else None
-
-
-def spread_of_forecasts(event: Event) -> Chart | None:
-    quote = quotes_of(event.tournament, [event]).get(event.pk)
-    return next(iter(closing_charts(event, quote, None)), None)

@@ -60,7 +60,7 @@ class Panel:
         html = caches["pages"].get_or_set(
             zoned, lambda: str(price_over_time(quote, price, until) or ""), 60
         )
-        return mark_safe(html)
+        return mark_safe(str(html))
 
 
 def price_panel(tournament: Tournament, event: Event) -> Panel:

@@ -1,11 +1,14 @@
 """Template filters for prices and standings."""
 
+from decimal import Decimal
+
 from django import template
 
 from forecasting.curves import SPAN
 from forecasting.questions import Continuous, Date
+from forecasting.units import hundredths
 from tournament.pages.charts import sparkline
-from tournament.pages.formatting import figure
+from tournament.pages.formatting import figure, money
 from tournament.prices.quotes import Quote
 
 register = template.Library()
@@ -24,3 +27,8 @@ def change_words(quote: Quote) -> str:
     moved = float(f"{float(abs(end - start)):.3g}")
     unit = f"day{'s' * (moved != 1)}" if isinstance(question, Date) else quote.event.unit
     return f"{figure(moved)} {unit}".strip()
+
+
+@register.filter
+def amount(decimal: Decimal, unit: str) -> str:
+    return money(hundredths(decimal), unit)

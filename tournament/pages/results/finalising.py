@@ -1,16 +1,46 @@
+"""Ending a tournament, after a look at what that will do."""
+
+from django import forms
 from django.http import HttpResponse
 
+from forecasting.errors import InvalidInput
 from tournament.draws import finalising
-from tournament.pages.access import Visit, organiser_page
+from tournament.pages.access import Visit, organiser_page, page_of
 from tournament.pages.forms import Form
+from tournament.standings.leaderboard import leaderboard_of
+from tournament.standings.payouts import payouts_of
+from tournament.standings.prospects import Preview
+
+_SHOWN_EVENTS = 20
+
+
+class FinaliseForm(Form):
+    seen = forms.CharField(required=False)
+    """The preview that was on the page."""
 
 
 @organiser_page
 def finalise(visit: Visit) -> HttpResponse:
-    form = Form(visit.posted)
+    tournament, form = visit.tournament, FinaliseForm(visit.posted)
+    if tournament.is_over:
+        return visit.redirect("results")
+    preview = Preview(tournament)
     if form.is_valid():
         with form.showing_refusals():
-            finalising.finalise(visit.tournament)
+            if form.cleaned_data["seen"] not in ("", preview.digest):
+                raise InvalidInput(
+                    "Who would be paid has changed since you looked. Check it again."
+                )
+            finalising.finalise(tournament)
             return visit.redirect("results")
-    unsettled = visit.tournament.events.unsettled().count()
-    return visit.render("results/finalise.html", form=form, unsettled=unsettled)
+    return visit.render(
+        "results/finalise.html",
+        form=form,
+        preview=preview,
+        blocking=preview.blocking[:_SHOWN_EVENTS],
+        blocking_count=preview.blocking.count(),
+        has_events=tournament.events.published().exists(),
+        page=page_of(visit.request, [*preview.not_eligible, *preview.eligible], 100),
+        namesakes=leaderboard_of(tournament).namesakes,
+        payouts=payouts_of(tournament),
+    )

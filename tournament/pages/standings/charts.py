@@ -1,82 +1,121 @@
 """Charts of regret, and of one expert."""
 
-from tournament.pages.charts import Axis, Chart, Series, axis_over, percent_axis
-from tournament.standings.regret import Regret
-from tournament.standings.track_record import TrackRecord
+from dataclasses import replace
+from itertools import accumulate
 
-_SHOWN_LOSSES = 300
+from forecasting.bankrolls import START_POINTS
+from forecasting.standings import checkpoints
+from tournament.pages.charts import Axis, Chart, Series, axis_over, percent_axis
+from tournament.pages.formatting import gain, points
+from tournament.standings.regret import Regret
+from tournament.standings.track_record import Calibration, TrackRecord
+
+_SHOWN_EVENTS = 200
+_CURVES = {
+    "realised": "Selected experts",
+    "expected": "Selected, on average",
+    "raffle": "A raffle",
+    "price": "The price",
+}
 
 
 def regret_over_time(regret: Regret, name: str) -> Chart:
     rounds = [0, *regret["rounds"]]
     curves = {key: [0, *values] for key, values in regret["curves"].items()}
     if regret["is_estimate"]:
+        reading = "Lower is better. The band shows how little can be known from one expert a round."
         series = [
             Series("95% interval", rounds, curves["low"], "band", highs=curves["high"]),
             Series("Estimate", rounds, curves["estimate"]),
         ]
     else:
+        reading = (
+            "Lower is better, and 0 is the best expert. The draws have learned something only "
+            "where their lines fall below the raffle's."
+        )
         series = [
             Series(label, rounds, curves[key], tone=tone)
-            for tone, (key, label) in enumerate(
-                (("realised", "Realised"), ("expected", "Expected"), ("raffle", "A raffle"))
-            )
+            for tone, (key, label) in enumerate(_CURVES.items())
+            if key in curves
         ]
     return Chart(
         f"{name} over time",
-        "Lower is better, and a curve that flattens means that the draws have found the best "
-        "expert.",
+        reading,
         axis_over("Resolved events", rounds, whole=True, snug=True),
-        axis_over(name, (value for curve in curves.values() for value in curve)),
+        axis_over(
+            "Loss beyond the best expert's", (it for curve in curves.values() for it in curve)
+        ),
         series,
     )
 
 
-def expert_charts(record: TrackRecord) -> list[Chart]:
-    charts = []
-    if record.calibration:
-        stated, happened, _ = zip(*record.calibration, strict=True)
-        charts.append(
-            Chart(
-                "Calibration",
-                "Dots on the diagonal mean that things happen as often as this expert says "
-                "they will.",
-                percent_axis("Probability given"),
-                percent_axis("Share that happened"),
-                [
-                    Series("Perfect", [0, 1], [0, 1], "guide", 2),
-                    Series("This expert", stated, happened, "dots"),
-                ],
-            )
-        )
-    if record.losses:
-        losses = list(record.losses.values())[-_SHOWN_LOSSES:]
-        places = range(len(record.losses) - len(losses) + 1, len(record.losses) + 1)
-        x = axis_over("Resolved events, in order", places, whole=True, snug=True)
-        x = Axis(
-            x.label,
-            places[0] - 0.5,
-            places[-1] + 0.5,
-            [tick for tick in x.ticks if tick <= places[-1]],
-        )
-        reading = "Shorter is better; saying 50% on a yes-or-no event costs 0.25."
-        charts.append(
-            Chart(
-                "Loss per event",
-                reading,
-                x,
-                axis_over("Loss", [0, *losses]),
-                [Series("Loss", places, losses, "bars")],
-            )
-        )
-    if len(record.ranks) > 1:
-        after, ranks = zip(*record.ranks, strict=True)
-        y = axis_over("Rank", [1, *ranks], whole=True, snug=True)
-        y = Axis(y.label, y.end, y.start, [1, *(tick for tick in y.ticks if y.position(tick) > 10)])
-        x = axis_over("Resolved events", after, whole=True, snug=True)
-        charts.append(
-            Chart(
-                "Rank over time", "First place is at the top.", x, y, [Series("Rank", after, ranks)]
-            )
-        )
-    return charts
+def bankroll_chart(gains: dict[int, float], titles: dict[int, str]) -> Chart | None:
+    if not gains:
+        return None
+    path = list(accumulate(gains.values(), initial=START_POINTS))
+    names = ["The start", *(f"{titles[number]} ({gain(won)})" for number, won in gains.items())]
+    kept = sorted({0, *checkpoints(len(path), _SHOWN_EVENTS).tolist()})
+    shown = [max(0, path[at]) for at in kept]
+    return Chart(
+        "Bankroll over time",
+        "Everyone starts with 1,000 points, and wins by forecasting better than the market.",
+        axis_over("Resolved events, by due date", kept, whole=True, snug=True),
+        replace(axis_over("Points", shown), exact_text=points),
+        [Series("Bankroll", kept, shown, names=[names[at] for at in kept])],
+    )
+
+
+def calibration_chart(calibration: Calibration) -> Chart | None:
+    if not calibration:
+        return None
+    stated, happened, counts = zip(*calibration, strict=True)
+    names = [f"{count:,} forecast{'s' * (count != 1)}" for count in counts]
+    return Chart(
+        "Calibration",
+        "Dots on the diagonal mean that things happen as often as this expert says they will.",
+        percent_axis("Probability given"),
+        percent_axis("Share that happened"),
+        [
+            Series("Perfect", [0, 1], [0, 1], "guide", 2),
+            Series("This expert", stated, happened, "dots", names=names),
+        ],
+    )
+
+
+def _loss_chart(losses: dict[int, float], titles: dict[int, str]) -> Chart | None:
+    if not losses:
+        return None
+    numbers, shown = zip(*list(losses.items())[-_SHOWN_EVENTS:], strict=True)
+    places = range(len(losses) - len(shown) + 1, len(losses) + 1)
+    x = axis_over("Resolved events, in order", places, whole=True, snug=True)
+    ticks = [tick for tick in x.ticks if tick <= places[-1]]
+    return Chart(
+        "Loss per event",
+        "Shorter is better; saying 50% on a yes-or-no event costs 0.25.",
+        Axis(x.label, places[0] - 0.5, places[-1] + 0.5, ticks),
+        axis_over("Loss", [0, *shown]),
+        [Series("Loss", places, shown, "bars", names=[titles[number] for number in numbers])],
+    )
+
+
+def _rank_chart(history: list[tuple[int, int]]) -> Chart | None:
+    if len(history) < 2:
+        return None
+    after, ranks = zip(*history, strict=True)
+    y = axis_over("Rank", [1, *ranks], whole=True, snug=True)
+    y = Axis(y.label, y.end, y.start, [1, *(tick for tick in y.ticks if y.position(tick) > 10)])
+    x = axis_over("Resolved events", after, whole=True, snug=True)
+    return Chart(
+        "Rank over time", "First place is at the top.", x, y, [Series("Rank", after, ranks)]
+    )
+
+
+def expert_charts(record: TrackRecord, titles: dict[int, str]) -> list[Chart]:
+    """`titles` are the events', by number."""
+    charts = (
+        bankroll_chart(record.gains, titles),
+        _rank_chart(record.ranks),
+        _loss_chart(record.losses, titles),
+        calibration_chart(record.calibration),
+    )
+    return [chart for chart in charts if chart]

@@ -1,10 +1,11 @@
 from django.urls import path
 
-from tournament.pages.standings import views
+from tournament.pages.standings import expert, leaderboard, regret
 
 tournament_routes = [
-    path("leaderboard/", views.leaderboard, name="leaderboard"),
-    path("leaderboard/embed/", views.embedded, name="embed"),
-    path("regret/", views.regret, name="regret"),
-    path("experts/<n:number>/", views.expert, name="expert"),
+    path("leaderboard/", leaderboard.show, name="leaderboard"),
+    path("leaderboard/teams/", leaderboard.teams, name="teams"),
+    path("leaderboard/embed/", leaderboard.embedded, name="embed"),
+    path("regret/", regret.show, name="regret"),
+    path("experts/<n:number>/", expert.show, name="expert"),
 ]

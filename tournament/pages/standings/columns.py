@@ -1,0 +1,98 @@
+"""The leaderboard's columns: which a tournament has, and the text of each cell."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from forecasting.odds import percent as odds_text
+from forecasting.terms import Terms
+from forecasting.units import Ints, hundredths
+from tournament.pages.formatting import loss, money, percent, points
+from tournament.standings.leaderboard import Leaderboard, Standing
+from tournament.standings.prospects import follows_from_losses
+
+ON_ANSWERED = ("answered_loss", "crowd_score", "coverage")
+_BADGES = {"excluded": "cannot win", "too_few": "too few answers"}
+
+
+class Column(NamedTuple):
+    key: str
+    title: str
+    text: Callable[[Standing], str]
+    sorts: bool = False
+    is_wide: bool = False
+    """Left out on a phone."""
+
+
+class Row(NamedTuple):
+    entry: int
+    rank: str
+    name: str
+    notes: list[str]
+    is_namesake: bool
+    cells: list[tuple[str, str]]
+    """Each one's CSS classes and text."""
+
+
+def shows_odds(terms: Terms) -> bool:
+    """Only where a draw decides who is paid, and no surer figure can be given."""
+    return terms.has_prizes and not follows_from_losses(terms)
+
+
+def odds_words(row: Standing) -> str:
+    return "–" if row.odds is None else odds_text(row.odds, row.odds_error or 0)
+
+
+def likely_rank(row: Standing) -> str:
+    return "–".join(f"{end:,}" for end in sorted(set(row.rank_range or ()))) or "–"
+
+
+def _against_the_crowd(row: Standing) -> str:
+    score = row.crowd_score
+    return "–" if score is None else f"{score:+z.4f}".replace("-", "−")
+
+
+_MEAN_LOSS = Column("mean_loss", "Mean loss", lambda row: loss(row.mean_loss), sorts=True)
+_ANSWERED = Column("answered", "Answered", lambda row: f"{row.answered:,}", True, True)
+
+
+def columns_of(board: Leaderboard, sort: str = "") -> list[Column]:
+    if sort in ON_ANSWERED:
+        return [
+            Column(
+                "answered_loss", "Loss when answered", lambda row: loss(row.answered_loss), True
+            ),
+            Column("crowd_score", "Against the crowd", _against_the_crowd, True),
+            Column("coverage", "Coverage", lambda row: percent(row.coverage, 0), True),
+            _MEAN_LOSS._replace(sorts=False, is_wide=True),
+        ]
+    terms = board.tournament.terms
+
+    def paid(row: Standing) -> str:
+        return "–" if row.paid_today is None else money(hundredths(row.paid_today), terms.unit)
+
+    has_payment = board.has("paid_today") or (shows_odds(terms) and board.has("odds"))
+    optional = [
+        Column("best", "Likely rank", likely_rank, is_wide=True),
+        Column("bankroll", "Bankroll", lambda row: points(row.bankroll), True),
+        Column("paid_today", "Paid today", paid),
+        *[Column("odds", "Odds", odds_words)] * shows_odds(terms),
+    ]
+    counts = [_ANSWERED._replace(is_wide=board.has("bankroll") or has_payment)]
+    if board.has("selected", above=0):
+        counts.append(Column("selected", "Selected", lambda row: f"{row.selected:,}", is_wide=True))
+    return [_MEAN_LOSS, *(column for column in optional if board.has(column.key)), *counts]
+
+
+def rows_of(board: Leaderboard, numbers: Sequence[int] | Ints, columns: list[Column]) -> list[Row]:
+    styles = ["n" + " wide" * it.is_wide + f" {it.key}" for it in columns]
+    return [
+        Row(
+            row.entry,
+            f"{row.rank:,}" if row.rank else "–",
+            row.name,
+            [note for note in ("bot" * row.is_bot, _BADGES.get(row.why_not or "")) if note],
+            row.entry in board.namesakes,
+            [(style, column.text(row)) for style, column in zip(styles, columns, strict=True)],
+        )
+        for row in board.rows(numbers)
+    ]

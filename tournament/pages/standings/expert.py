@@ -1,0 +1,46 @@
+"""One expert's record in a tournament."""
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from tournament.forecasts.models import Forecast
+from tournament.pages.access import Visit, page_of, tournament_page
+from tournament.pages.standings.charts import expert_charts
+from tournament.pages.standings.columns import likely_rank, odds_words, shows_odds
+from tournament.pages.standings.leaderboard import shown_to
+from tournament.standings.leaderboard import leaderboard_of
+from tournament.standings.track_record import require_shown, track_record_of
+
+
+@tournament_page
+def show(visit: Visit, number: int) -> HttpResponse:
+    tournament, board = visit.tournament, leaderboard_of(visit.tournament)
+    require_shown(number, shown_to(visit))
+    entry, standing = get_object_or_404(tournament.entries, number=number), board.row(number)
+    if standing is None:
+        raise Http404
+    record = track_record_of(entry)
+    closed = tournament.events.asking(entry).filter(is_counted=True)
+    listed = closed.defer("description", "criteria", "search_text").order_by(
+        "-closes_at", "-number"
+    )
+    page = page_of(visit.request, listed, 25)
+    latest = Forecast.objects.revealed().filter(entry=entry).latest_of(page)
+    return visit.render(
+        "standings/expert.html",
+        entry=entry,
+        board=board,
+        standing=standing,
+        likely_rank=likely_rank(standing),
+        why_not=board.why_not(number),
+        odds=odds_words(standing)
+        if shows_odds(tournament.terms) and standing.odds is not None
+        else "",
+        record=record,
+        charts=expert_charts(record, dict(closed.values_list("number", "title"))),
+        page=page,
+        rows=[
+            (it, latest.get(it.pk), record.losses.get(it.number), record.gains.get(it.number))
+            for it in page
+        ],
+    )

@@ -1,0 +1,39 @@
+"""The regret dashboard."""
+
+from typing import Any
+
+from django.http import HttpResponse
+
+from forecasting.selection import Truthfulness
+from tournament.lab.comparisons import comparisons_of
+from tournament.pages.access import Visit, tournament_page
+from tournament.pages.standings.charts import regret_over_time
+from tournament.pages.standings.leaderboard import shown_to
+from tournament.standings.models import current_estimates
+
+_NEARLY_A_RAFFLE = 0.2
+
+
+@tournament_page
+def show(visit: Visit) -> HttpResponse:
+    tournament = visit.tournament
+    estimates = current_estimates(tournament, "regret", "edge", "losses_hash", "tournament")
+    is_exact = tournament.terms.rule_class.truthfulness is Truthfulness.EXACT
+    name = "Belief regret" if is_exact else "Regret"
+    context: dict[str, Any] = {}
+    if estimates and (figures := estimates.regret):
+        now = {curve: values[-1] for curve, values in figures["curves"].items()}
+        best, shown = figures["best_entry"] or 0, shown_to(visit)
+        if now.get("raffle", 0) > 0:
+            closed = 1 - now["expected"] / now["raffle"]
+            context = {"gap_closed": closed, "is_a_raffle": closed < _NEARLY_A_RAFFLE}
+        context |= {
+            "chart": regret_over_time(figures, name),
+            "now": now,
+            "rounds": figures["rounds"][-1],
+            "best": tournament.entries.filter(
+                number=best if shown is None or best in shown else 0
+            ).first(),
+            "other_rules": comparisons_of(estimates),
+        }
+    return visit.render("standings/regret.html", name=name, estimates=estimates, **context)

@@ -1,0 +1,45 @@
+"""Which leaderboard a reader asked for, by the parameters that the page and the API share."""
+
+from datetime import date, datetime, time, timedelta
+
+from django.utils import timezone
+from django.utils.dateparse import parse_date, parse_datetime
+
+from forecasting.errors import InvalidInput
+from tournament.standings.leaderboard import Leaderboard, Span, leaderboard_of
+from tournament.standings.teams import members_of, seen_field
+from tournament.tournaments.models import Tournament
+
+_TICK = timedelta(microseconds=1)
+
+
+def span_of(tag: str, since: str, until: str) -> Span:
+    """Both ends count. A date is a whole day, in the current time zone."""
+    start, end = _moment(since, "since", time.min), _moment(until, "until", time.max)
+    if start and end and end < start:
+        raise InvalidInput("The last day comes before the first.", "until")
+    return Span(tag, start, end and end + _TICK)
+
+
+def _moment(text: str, name: str, clock: time) -> datetime | None:
+    if not text:
+        return None
+    try:
+        day = parse_date(text)
+        moment = datetime.combine(day, clock) if day else parse_datetime(text)
+    except ValueError:
+        moment = None
+    if moment is None or not date.min.year < moment.year < date.max.year:
+        raise InvalidInput(f"“{text}” is not a date such as 2027-03-14.", name)
+    return moment if timezone.is_aware(moment) else timezone.make_aware(moment)
+
+
+def chosen_board(
+    tournament: Tournament, span: Span, field: str, value: str, *, by_organiser: bool
+) -> Leaderboard:
+    board = leaderboard_of(tournament).over(span)
+    if not (field or value):
+        return board
+    if not value:
+        raise InvalidInput(f"Say which value of “{field}” the entries should have.", "value")
+    return board.among(members_of(seen_field(tournament, field, by_organiser=by_organiser), value))

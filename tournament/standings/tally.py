@@ -1,0 +1,61 @@
+"""Each entry's losses on some of the events, and on just those that it answered."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from forecasting.scoring import widened
+from forecasting.units import WORST, Floats, Ints
+from tournament.arrays import as_bytes, unpack
+from tournament.events.batches import batches
+from tournament.events.models import Events
+from tournament.resolution.models import Settlement
+from tournament.storage import fetch_blobs
+from tournament.tournaments.models import Tournament
+
+
+class Tally(NamedTuple):
+    """Arrays by entry number, of resolved events. A mean of nothing is NaN."""
+
+    losses: Ints
+    scored: Ints
+    answered: Ints
+    answered_loss: Floats
+    crowd_score: Floats
+    """The mean of the other forecasters' loss less one's own. Higher is better."""
+    coverage: Floats
+
+
+def tally_of(tournament: Tournament, events: Events) -> Tally:
+    entries = tournament.entry_count
+    losses, scored, answered, own_losses, compared = np.zeros((5, entries + 1), dtype=np.int64)
+    ahead = np.zeros(entries + 1)
+    for row, forecasters, asked in _results(tournament, events):
+        counts_for = slice(asked, asked + 1) if tournament.terms.asks_one_expert else slice(None)
+        losses[counts_for] += widened(row[: entries + 1], entries)[counts_for]
+        scored[counts_for] += 1
+        own = row[forecasters]
+        answered[forecasters] += 1
+        own_losses[forecasters] += own
+        if len(own) > 1:
+            ahead[forecasters] += (own.sum() - own) / (len(own) - 1) - own
+            compared[forecasters] += 1
+    means = _mean(own_losses / WORST, answered), _mean(ahead / WORST, compared)
+    return Tally(losses, scored, answered, *means, _mean(answered / 1, scored))
+
+
+def _mean(totals: Floats, counts: Ints) -> Floats:
+    return np.where(counts > 0, totals / counts.clip(1), np.nan)
+
+
+def _results(tournament: Tournament, events: Events) -> Iterator[tuple[Ints, Ints, int]]:
+    """Each event's losses, its forecasters, and who was asked. A few are read at a time."""
+    scoring = Settlement.objects.scoring().filter(event__in=events)
+    columns = as_bytes("losses"), as_bytes("event__summary__forecasters"), "event__asked__number"
+    for ids in batches(tournament, list(scoring.values_list("pk", flat=True))):
+        rows = Settlement.objects.filter(pk__in=ids).values_list(*columns)
+        for losses, forecasters, asked in fetch_blobs(rows):
+            numbers = unpack(forecasters)
+            # Someone may have joined and forecast since the tournament was loaded.
+            yield unpack(losses), numbers[numbers <= tournament.entry_count], asked or 0
