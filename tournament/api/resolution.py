@@ -7,7 +7,7 @@ from tournament.api.events import EventsEndpoint, EventShown, named_events
 from tournament.api.people import Reason
 from tournament.events.plans import Time
 from tournament.resolution import verdicts
-from tournament.resolution.closing import close_now
+from tournament.resolution.closing import close_events, close_now
 from tournament.resolution.rulings import Action, Verdict
 
 
@@ -33,6 +33,12 @@ class NamedVerdict(_Verdict, kw_only=True):
     """Its number, or its key."""
 
 
+class CloseSent(Input):
+    events: list[Number | Words]
+    """By number or by key."""
+    reason: str
+
+
 class RulingShown(msgspec.Struct, kw_only=True):
     status: str
     outcome: str | None
@@ -47,6 +53,15 @@ class Closing(EventsEndpoint):
         """Close the event now. This cannot be undone."""
         close_now(self.organised_event, body.reason)
         return self.show([self.organised_event])[0]
+
+
+class Closings(EventsEndpoint):
+    @operation(FULL)
+    def post(self, body: CloseSent) -> list[EventShown]:
+        """Close many events now. This cannot be undone."""
+        events = named_events(self.organised, body.events)
+        close_events(self.tournament, events, body.reason)
+        return self.show(events)
 
 
 class Resolution(Endpoint):
@@ -78,5 +93,6 @@ class Resolutions(EventsEndpoint):
 tournament_routes = [
     path("events/<int:number>/close/", Closing.as_view()),
     path("events/<int:number>/resolution/", Resolution.as_view()),
+    path("events/close/", Closings.as_view()),
     path("events/resolutions/", Resolutions.as_view()),
 ]

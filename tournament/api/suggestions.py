@@ -8,6 +8,7 @@ from tournament.api.endpoint import FORECAST, FULL, Endpoint, Input, Page, Pagin
 from tournament.api.events import DatedEvent, EventsEndpoint, EventShown
 from tournament.events import suggestions
 from tournament.events.models import Suggestion
+from tournament.visibility import visible_suggestions
 
 
 class SuggestionShown(msgspec.Struct):
@@ -48,7 +49,7 @@ class Suggestions(Endpoint):
     @operation(FORECAST)
     def get(self, query: Paging) -> Page[SuggestionShown]:
         """The caller's own. An organiser gets all, with those that wait first."""
-        found = suggestions.visible_suggestions(self.caller, self.tournament)
+        found = visible_suggestions(self.caller, self.tournament).waiting_first()
         return query.page(found, SuggestionShown.of)
 
     @operation(FULL, 201)

@@ -252,6 +252,10 @@ class Suggestions(models.QuerySet["Suggestion"]):
     def waiting(self) -> Self:
         return self.filter(state=Suggestion.State.WAITING)
 
+    def waiting_first(self) -> Self:
+        listed = self.select_related("author", "event__tournament")
+        return listed.alias(waits=Q(state=Suggestion.State.WAITING)).order_by("-waits", "-pk")
+
 
 class Suggestion(models.Model):
     """An expert's idea for an event."""

@@ -1,10 +1,8 @@
 """Experts suggest events, and organisers accept or decline them."""
 
-from django.db.models import Q
-
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
-from tournament.events.models import Event, Suggestion, Suggestions
+from tournament.events.models import Event, Suggestion
 from tournament.events.planning import NewEvent, add_new_events
 from tournament.experts.models import Expert
 from tournament.ledger.writing import writing
@@ -14,13 +12,6 @@ from tournament.tournaments.models import Tournament
 State = Suggestion.State
 CRITERIA_CHARACTERS = 5_000
 MOST_WAITING = 20
-
-
-def visible_suggestions(viewer: Expert, tournament: Tournament) -> Suggestions:
-    """Those that wait come first."""
-    found = tournament.suggestions.select_related("author", "event__tournament")
-    found = found if tournament.is_organised_by(viewer) else found.filter(author=viewer)
-    return found.alias(waits=Q(state=State.WAITING)).order_by("-waits", "-pk")
 
 
 def may_suggest(tournament: Tournament, expert: Expert) -> bool:

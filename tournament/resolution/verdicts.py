@@ -5,6 +5,7 @@ Forecasts are awaited and read before the lock is taken, and a large batch takes
 
 from collections.abc import Mapping
 from datetime import datetime
+from itertools import groupby
 
 from django.utils import timezone
 
@@ -15,7 +16,7 @@ from tournament.events.planning import check_batch, listed
 from tournament.events.status import Status
 from tournament.forecasts.reading import submissions_of
 from tournament.ledger.writing import writing
-from tournament.resolution.closing import await_count, close_now, count_events
+from tournament.resolution.closing import await_count, close_events, close_now, count_events
 from tournament.resolution.rulings import (
     Ruling,
     Verdict,
@@ -71,9 +72,9 @@ def _settle(tournament: Tournament, verdicts: Mapping[Event, Verdict]) -> list[R
         with about(event, among=len(verdicts)):
             if check_verdict(event, verdict, now):
                 events.append(event)
-    for event in events:
-        if event.status_at(now) is Status.OPEN:
-            close_now(event, verdicts[event].reason)
+    still_open = [event for event in events if event.status_at(now) is Status.OPEN]
+    for reason, alike in groupby(still_open, lambda event: verdicts[event].reason):
+        close_events(tournament, list(alike), reason)
     await_count(tournament, events)
     rulings = []
     for batch in batches(tournament, events):

@@ -41,6 +41,8 @@ CALLS = [
     *on_many("group", "draft", group="Weather"),
     *on_many("move-close", "open", days=1, zone="UTC", reason="More time."),
     *on_many("move", "open"),
+    *on_many("close", "open", reason="Early."),
+    Call(f"POST {EVENTS}close/", ORGANISERS, {"events": [3], "reason": "Early."}),
     *on_many("annul", "closed", reason="Unclear."),
     *on_many("delete", "draft"),
     *on_many("resolve", "closed", **{"2-outcome": "yes"}),

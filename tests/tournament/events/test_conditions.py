@@ -3,7 +3,7 @@ import pytest
 from forecasting.questions import Numeric
 from forecasting.receipts.records import Condition
 from tests.tournament.events.steps import OpenForm, change, fresh, later, refused, send
-from tests.tournament.season import CHOICE, text_of, work
+from tests.tournament.season import CHOICE, browser_of, text_of, work
 from tournament.draws.finalising import finalise
 from tournament.events.planning import delete_drafts
 from tournament.ledger.writing import writing
@@ -171,3 +171,10 @@ def test_the_preview_says_what_the_outcome_annuls(season):
     closed_pair(season)
     page = OpenForm("/t/cup/e/1/resolve/").send(outcome="no")
     assert "“Will it sell?” is <strong>annulled" in text_of(page)
+
+
+def test_the_pair_is_shown_side_by_side(season):
+    pair(season)
+    for number in (1, 2):
+        page = text_of(browser_of().get(f"/t/cup/e/{number}/"))
+        assert all(it in page for it in ("Will it launch?", "If “Yes”, then", "Will it sell?"))

@@ -22,6 +22,7 @@ from tournament.pages.forms import Form, ReasonForm, ZonedForm, time_field
 from tournament.pages.manage.event_form import plan_field
 from tournament.pages.manage.verdict_form import OutcomeForm
 from tournament.resolution import verdicts
+from tournament.resolution.closing import close_events
 from tournament.resolution.rulings import Verdict
 from tournament.tournaments.models import Tournament
 
@@ -114,6 +115,14 @@ class Moving(ManyForm):
         ordering.move_events(tournament, events, after)
 
 
+class Closing(ManyForm, ReasonForm):
+    verb = "Close"
+    explanation = "They close now, and their forecasts are unsealed. This cannot be undone."
+
+    def act(self, tournament: Tournament, events: list[Event]) -> None:
+        close_events(tournament, events, self.cleaned_data["reason"])
+
+
 class Annulling(ManyForm, ReasonForm):
     verb = "Annul"
     explanation = "They will count for nobody. Those that are open close now, for good."
@@ -137,6 +146,7 @@ FORMS: dict[str, type[ManyForm]] = {
     "group": Grouping,
     "move-close": Postponing,
     "move": Moving,
+    "close": Closing,
     "annul": Annulling,
     "delete": Deleting,
 }

@@ -11,6 +11,7 @@ from tournament.pages.access import Visit, organiser_page, page_of, signed_in, t
 from tournament.pages.forms import Form, text_area
 from tournament.pages.manage.event_form import plan_field
 from tournament.pages.manage.events import new_event_page
+from tournament.visibility import visible_suggestions
 
 
 class SuggestionForm(Form):
@@ -42,7 +43,7 @@ def listing(visit: Visit) -> HttpResponse:
     return visit.render(
         "suggestions/list.html",
         form=form if suggestions.may_suggest(tournament, expert) else None,
-        page=page_of(visit.request, suggestions.visible_suggestions(expert, tournament)),
+        page=page_of(visit.request, visible_suggestions(expert, tournament).waiting_first()),
     )
 
 
