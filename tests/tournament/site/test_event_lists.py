@@ -1,7 +1,6 @@
 import pytest
 
 from tests.tournament.season import browser_of, text_of, work
-from tournament.tournaments.models import Tournament
 
 FIVE = ["ann", "bo", "cy", "di", "ed"]
 
@@ -56,6 +55,7 @@ def test_the_price_that_has_moved_most_can_come_first(start):
             market.forecast(event, **dict.fromkeys(FIVE, chance))
         market.wait(minutes=1), work("prices")
     assert numbers(market, sort="moved") == [2, 1]
+    assert [row.event.number for row in browser_of().get("/").context["moving"]] == [2, 1]
 
 
 def test_the_front_page_says_the_prize_the_end_and_how_to_join(start):
@@ -66,7 +66,6 @@ def test_the_front_page_says_the_prize_the_end_and_how_to_join(start):
 
 
 def test_the_front_page_names_no_more_leaders_than_the_organiser_shows(start):
-    quiet = start("class")
-    Tournament.objects.filter(slug="class").update(shown_places=1)
+    quiet = start("class", profile={"shown_places": 1})
     quiet.play()
     assert [row.name for row in browser_of().get(quiet.url).context["leaders"]] == ["Ann"]
