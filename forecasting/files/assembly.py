@@ -30,11 +30,11 @@ def assemble(cells: Cells, progress: Progress) -> tuple[list[Person], PackedSubm
     for place, event in enumerate(cells.events):
         progress(place, len(cells.events))
         picked, values = reader.forecasts(event, cells.of(place))
-        order = np.lexsort((times[picked.index], picked.expert))
-        given = Submissions(picked.expert[order] + 1, times[picked.index[order]], values[order])
-        updates.observe(given, picked.index[order])
+        order = np.lexsort((times[picked.indexes], picked.expert))
+        given = Submissions(picked.expert[order] + 1, times[picked.indexes[order]], values[order])
+        updates.observe(given, picked.indexes[order])
         is_present[picked.expert] = True
-        limits.check_size(np.count_nonzero(is_present), len(cells.events))
+        limits.check_size(int(np.count_nonzero(is_present)), len(cells.events))
         if unproven:
             here = set(picked.expert.tolist())
             unproven = [indexes for indexes in unproven if not here.issuperset(indexes)]

@@ -24,14 +24,14 @@ NO_TIME = -(2**60)
 class Picked(NamedTuple):
     """One event's cells, in the file's order."""
 
-    index: Ints
+    indexes: Ints
     """Of each cell's row in the table."""
     place: Ints
     code: Codes
     expert: Ints
 
     def where(self, keep: Bools | Ints) -> "Picked":
-        return Picked(self.index[keep], self.place[keep], self.code[keep], self.expert[keep])
+        return Picked(self.indexes[keep], self.place[keep], self.code[keep], self.expert[keep])
 
 
 @dataclass

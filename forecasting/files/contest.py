@@ -65,7 +65,7 @@ class Contest:
         totals = np.zeros(len(self.experts) + 1, dtype=np.int64)
         for result in map(self._result, range(1, len(self.events) + 1)):
             if result and result.row is not None:
-                totals += widened(result.row, len(self.experts))
+                totals += widened(np.asarray(result.row), len(self.experts))
         return totals[1:]
 
     def counting(self) -> list[int]:
@@ -116,10 +116,10 @@ def read_contest(
     """
     layout = layout or Layout()
     with Tables(progress) as tables:
-        listing = events_file and tables.open(
-            events_file, EVENTS, events_layout or layout.for_events()
-        )
-        events = read_events(listing) if listing is not None else None
+        listing = events = None
+        if events_file:
+            listing = tables.open(events_file, EVENTS, events_layout or layout.for_events())
+            events = read_events(listing)
         if forecasts_file is None:
             if not (events_file and events):
                 raise InvalidInput("Give a file of events, of forecasts, or both.")

@@ -296,8 +296,8 @@ class EventNames:
         self._places |= {fold(each.alias): place for place, each in enumerate(events) if each.alias}
         self._places |= {fold(event.key): place for place, event in enumerate(events)}
 
-    def __contains__(self, name: str) -> bool:
-        return self._places.get(fold(name), -1) >= 0
+    def __contains__(self, name: object) -> bool:
+        return self._places.get(fold(str(name)), -1) >= 0
 
     def place(self, name: str) -> int:
         if name not in self:

@@ -33,7 +33,7 @@ class ForecastReader:
         if not isinstance(question, Binary) and self.table.reading.shape != "long":
             if filled := [
                 index
-                for index, code in zip(picked.index, picked.code, strict=True)
+                for index, code in zip(picked.indexes, picked.code, strict=True)
                 if not is_blank(self.table.texts[code])
             ]:
                 cause = (
@@ -54,21 +54,21 @@ class ForecastReader:
         try:
             return question.forecasts(rows)
         except InvalidInput:
-            for index, forecast in zip(picked.index, rows, strict=True):
+            for index, forecast in zip(picked.indexes, rows, strict=True):
                 with self.table.problems.at(self._row(index)):
                     question.forecasts(forecast[None])
             return np.zeros(rows.shape, dtype=np.int64)
 
     def _option_texts(self, picked: Picked) -> list[str]:
         if self.options is None:
-            return [""] * len(picked.index)
-        return [self.options.texts[code] for code in self.options.cells[picked.index].tolist()]
+            return [""] * len(picked.indexes)
+        return [self.options.texts[code] for code in self.options.cells[picked.indexes].tolist()]
 
     def _gathered(self, picked: Picked, parts: Sequence[Hashable]) -> Iterator[list[int]]:
         """Rows by one expert at one time are one forecast, until a part comes round again."""
         forecasts: list[dict[Hashable, int]] = []
         growing: dict[tuple[int, int], dict[Hashable, int]] = {}
-        authors = zip(picked.expert.tolist(), self.times[picked.index].tolist(), strict=True)
+        authors = zip(picked.expert.tolist(), self.times[picked.indexes].tolist(), strict=True)
         for cell, (author, part) in enumerate(zip(authors, parts, strict=True)):
             if part is None:
                 continue
@@ -87,7 +87,7 @@ class ForecastReader:
                 parts[text] = read(text)
             except InvalidInput as error:
                 parts[text] = None
-                rows = self.table.rows[picked.index[np.array(texts, dtype=object) == text]]
+                rows = self.table.rows[picked.indexes[np.array(texts, dtype=object) == text]]
                 self.table.problems.add(rows.tolist(), role, error)
         return [parts[text] for text in texts]
 
@@ -102,7 +102,7 @@ class ForecastReader:
             firsts.append(min(found, key=lambda cell: not sides[cell]))
             if abs(chances[found[0]] - chances[found[-1]]) > 0.0100001:
                 cause = "The chances of yes and of no do not add up to 100%."
-                self.table.problems.add(self._row(picked.index[found[0]]), None, cause)
+                self.table.problems.add(self._row(picked.indexes[found[0]]), None, cause)
         kept = np.array(firsts, dtype=np.int64)
         return picked.where(kept), chances[kept, None]
 
@@ -117,10 +117,10 @@ class ForecastReader:
 
         places = self._parts(picked, self._option_texts(picked), "option", read)
         forecasts = list(self._gathered(picked, places))
-        found = [cell for cells in forecasts for cell in cells]
         rows = np.zeros((len(forecasts), question.width))
-        owners = np.repeat(np.arange(len(forecasts)), [*map(len, forecasts)]) if found else []
-        rows[owners, [places[cell] for cell in found]] = probabilities[found]
+        for row, cells in zip(rows, forecasts, strict=True):
+            for cell in cells:
+                row[places[cell]] = probabilities[cell]
         return picked.where(np.array([cells[0] for cells in forecasts], dtype=np.int64)), rows
 
     @cached_property
@@ -142,7 +142,7 @@ class ForecastReader:
         """Each is a whole distribution in one cell, or a few rows of quantiles."""
         curve, cdf, level = map(self.table.cell, ("curve", "cdf", "quantile"))
         text_of, values = self._quantile_values
-        indexes = picked.index.tolist()
+        indexes = picked.indexes.tolist()
         whole = [
             next((text for text in (curve(index), cdf(index)) if not is_blank(text)), "")
             for index in indexes

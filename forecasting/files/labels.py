@@ -22,12 +22,12 @@ from forecasting.regression.fitting import check_numbers
 from forecasting.regression.methods import INTERCEPT
 from forecasting.units import Floats
 
-_ITEMS = Kind(
+_ITEMS: Kind = Kind(
     "items",
     {"item": ("item_id", "item_name", "name", "id")},
     lambda sample: bool(_ITEMS.roles_in(sample[0])),
 )
-_LABELS = Kind(
+_LABELS: Kind = Kind(
     "labels",
     {
         "expert": (*EXPERT_HEADERS, "email", "email_address"),

@@ -66,7 +66,7 @@ def people_of_rows(table: Table) -> tuple[list[Person], Ints]:
             key = (address, "" if address and email and email.is_chosen else fold(name))
         if len(name) > limits.NAME_CHARACTERS:
             cause = f"An expert's name has at most {limits.NAME_CHARACTERS} characters."
-            table.problems.add(int(table.rows[index]), expert and expert.name, cause)
+            table.problems.add(int(table.rows[index]), expert.name if expert else None, cause)
         if name:
             people.setdefault(key, (len(people), Person(name, address, fields)))
         numbers.append(people[key][0] if name else -1)

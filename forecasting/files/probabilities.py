@@ -144,7 +144,7 @@ class Probabilities:
         if len(above := np.flatnonzero(values > 1)):
             text = self._table.texts[picked.code[above[0]]]
             cause = InDoubt(f"{text} is above 1, among probabilities from 0 to 1.", _PERCENT)
-            self._table.problems.add(self._rows(picked.index[above[:1]]), None, cause)
+            self._table.problems.add(self._rows(picked.indexes[above[:1]]), None, cause)
         return picked, values.clip(max=1)
 
     def _rows(self, indexes: Ints) -> list[int]:

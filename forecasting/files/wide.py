@@ -176,6 +176,7 @@ def row_per_event(table: Table, listed_events: list[FileEvent] | None) -> Cells:
         table.columns[0].role = "event"
     names = roles.need(table, "event")
     columns = _take_forecasts(table, False)
+    places = np.array([column.place for column in columns])
     _ask_for_headers(table, columns)
     roles.ask_about_totals(table, names, EventNames(listed_events or ()))
     roles.refuse_errors(table)
@@ -185,14 +186,12 @@ def row_per_event(table: Table, listed_events: list[FileEvent] | None) -> Cells:
         event_of_row = in_order(table, len(table), listed_events)
         events = with_facts_of_rows(table, listed_events, event_of_row)
     else:
-        holds_any = np.array([not is_blank(text) for text in table.texts])[
-            table.cells[:, [column.place for column in columns]]
-        ].any(axis=1)
+        is_filled = np.array([not is_blank(text) for text in table.texts])
+        holds_any = np.count_nonzero(is_filled[table.cells[:, places]], axis=1) > 0
         events, event_of_row = events_of_rows(table, names, listed_events, holds_any)
     table.problems.raise_any()
     oddities.ask_about_expert_columns(table, events, event_of_row)
     table.problems.raise_any()
-    places = np.array([column.place for column in columns])
     by_place = zeros_by_place(table)
     by_place[places] = np.arange(len(places))
     people = [Person(column.header) for column in columns]

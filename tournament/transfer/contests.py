@@ -112,9 +112,9 @@ class _Import:
                 add_entries(ledger, self.entries[start : start + _ENTRIES_AT_ONCE])
             self.progress(0, len(arrivals))
         events = [each.event() for each in arrivals]
-        for some in _with_groups_whole(events):
+        for together in _with_groups_whole(events):
             with writing(tournament) as ledger:
-                add_events(ledger, some, publish=True)
+                add_events(ledger, together, publish=True)
             self.progress(0, len(arrivals))
 
         entries = [*self.accounts, *self.entries]

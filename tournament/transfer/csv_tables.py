@@ -4,7 +4,7 @@ Each query fetches a bounded page and ends before a row is yielded, so a slow do
 neither memory nor a cursor.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from django.db.models import QuerySet
@@ -170,7 +170,7 @@ def loss_rows(tournament: Tournament) -> Rows:
         for row, forecasters in results.values_list("losses", "event__summary__forecasters"):
             losses = (widened(row, max(len(row) - 1, *entrants, 0)) / WORST).tolist()
             answered = set(forecasters.tolist())
-            asked = entrants.keys()
+            asked: Iterable[int] = entrants
             if tournament.terms.asks_one_expert:
                 asked = event.asked_entries().values_list("number", flat=True)
             for number in filter(entrants.__contains__, asked):
@@ -211,3 +211,4 @@ TABLES: dict[str, Callable[[Tournament], Rows]] = {
     "reasons": reason_rows,
     "prices": price_rows,
 }
+NAMING_NOBODY = ("events", "prices")

@@ -46,7 +46,7 @@ _ROLES = {
     "known_at": (),
     "reason": (),
 }
-OUTCOMES = Kind("outcomes", _ROLES, lambda sample: "outcome" in OUTCOMES.roles_in(sample[0]))
+OUTCOMES: Kind = Kind("outcomes", _ROLES, lambda sample: "outcome" in OUTCOMES.roles_in(sample[0]))
 
 
 def read_outcomes(
@@ -147,9 +147,10 @@ def import_outcomes(
     verdicts = sorted(verdicts, key=lambda pair: not pair[0].condition)
     await_count(tournament, [event for event, _ in verdicts])
     counted, forecasts = [event for event, _ in verdicts if event.is_counted], PackedSubmissions()
-    for some in batches(tournament, counted):
-        for given in map(submissions_of(some).__getitem__, (event.pk for event in some)):
-            forecasts.append(given)
+    for events in batches(tournament, counted):
+        found = submissions_of(events)
+        for event in events:
+            forecasts.append(found[event.pk])
         progress(len(forecasts), len(verdicts))
     places = {event.pk: place for place, event in enumerate(counted)}
     with writing(tournament) as ledger:

@@ -2,6 +2,7 @@ import csv
 import io
 from datetime import timedelta
 
+import pytest
 from django.db import transaction
 from django.test import Client
 from hypothesis import Phase, given, settings
@@ -17,6 +18,7 @@ from tournament.experts.tokens import issue_token
 from tournament.forecasts.offers import Offer
 from tournament.forecasts.submitting import submit
 from tournament.resolution.closing import close_now
+from tournament.tournaments.models import Tournament
 from tournament.transfer import csv_tables
 from tournament.transfer.contests import import_contest
 
@@ -92,6 +94,13 @@ def test_a_token_opens_a_private_tournament_s_tables(start):
     )
     assert Client().get("/t/cup/events.csv").status_code == 404
     assert len(rows_of("events", client=with_token)) == 1
+
+
+@pytest.mark.parametrize("name", ["leaderboard", "payouts", "forecasts", "losses", "reasons"])
+def test_a_class_that_shows_only_its_top_keeps_its_tables_for_organisers(season, name):
+    Tournament.objects.update(shown_places=1)
+    clients = browser_of("ann"), Api("organiser", "forecast").client, Api("organiser").client
+    assert [each.get(f"/t/cup/{name}.csv").status_code for each in clients] == [403, 403, 200]
 
 
 def test_an_unknown_token_is_refused_and_not_taken_for_a_visitor(season):

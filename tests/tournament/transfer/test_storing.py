@@ -57,7 +57,7 @@ def test_no_transaction_is_open_between_its_steps(season):
 
 def test_nothing_shows_and_no_sweep_acts_until_all_is_stored(season):
     def look(*_):
-        work()
+        work("closes", "draws")
         assert not season.tournament.events.exists()
         assert not LedgerRecord.objects.filter(kind="announce").exists()
         assert "staged" not in browser_of("organiser").get("/").content.decode()

@@ -7,12 +7,13 @@ from typing import Any
 from django.http import Http404, HttpRequest, JsonResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
+from forecasting.errors import NotAllowed
 from tournament.experts.models import Token
 from tournament.experts.tokens import find_token
 from tournament.operating.rates import heavy
 from tournament.pages.access import Visit, tournament_page
 from tournament.pages.attachments import streamed_attachment
-from tournament.transfer.csv_tables import TABLES
+from tournament.transfer.csv_tables import NAMING_NOBODY, TABLES
 from tournament.transfer.csv_writing import Rows, as_csv
 
 View = Callable[..., HttpResponseBase]
@@ -44,6 +45,11 @@ def has_limited_token(request: HttpRequest) -> bool:
     return request.META.get("TOKEN_SCOPE", Token.Scope.FULL) != Token.Scope.FULL
 
 
+def _require_organiser(visit: Visit) -> None:
+    if not visit.is_organiser or has_limited_token(visit.request):
+        raise NotAllowed("Only this tournament's organisers can download this table.")
+
+
 def csv_download(visit: Visit, name: str, rows: Rows) -> StreamingHttpResponse:
     file_name = f"{visit.tournament.slug}-{name}.csv"
     return streamed_attachment(file_name, "text/csv; charset=utf-8", as_csv(rows))
@@ -55,4 +61,6 @@ def csv_download(visit: Visit, name: str, rows: Rows) -> StreamingHttpResponse:
 def table(visit: Visit, name: str) -> StreamingHttpResponse:
     if name not in TABLES:
         raise Http404
+    if name not in NAMING_NOBODY and visit.tournament.shown_places is not None:
+        _require_organiser(visit)
     return csv_download(visit, name, TABLES[name](visit.tournament))

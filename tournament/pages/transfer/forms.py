@@ -42,4 +42,6 @@ class UploadForm(ZonedForm):
 
 class OwnFileForm(Form):
     file = forms.FileField(label="Your file", help_text="CSV, TSV or XLSX, up to 1 MB.")
-    scale = forms.ChoiceField(label="Its probabilities run", choices=SCALES, required=False)
+    scale = forms.TypedChoiceField(
+        label="Its probabilities run", choices=SCALES, required=False, empty_value="auto"
+    )

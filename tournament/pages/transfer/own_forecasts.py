@@ -36,8 +36,8 @@ def upload(visit: Visit) -> HttpResponse:
 
 def _save(visit: Visit, entry: Entry, form: OwnFileForm) -> None:
     """As on the Forecast page, an event that has closed does not hold the others back."""
-    file, scale = form.cleaned_data["file"], form.cleaned_data["scale"] or "auto"
-    offers = own_forecasts.offers_in(entry, file.name, file, scale)
+    file = form.cleaned_data["file"]
+    offers = own_forecasts.offers_in(entry, file.name, file, form.cleaned_data["scale"])
     arrived = arrival_of(visit.request)
     _, refusals = submit(visit.tournament, entry, offers, arrived=arrived, all_or_nothing=False)
     numbers = sorted(refusals)

@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def move_files_to_pieces(apps, schema_editor):
+def move_files_to_pieces(apps: Any, schema_editor: Any) -> None:
     """An import that was under way gets a new preview, with the new reader's questions."""
     Import, Piece = (apps.get_model("transfer", name) for name in ("Import", "Piece"))
     for job in Import.objects.exclude(state="done").iterator(1):
