@@ -31,6 +31,13 @@ def _resolution(event: Event) -> str | None:
     return _midnight(event.outcome).isoformat() if is_day else event.outcome
 
 
+def _criteria(event: Event) -> str:
+    if event.condition is None:
+        return event.criteria
+    unless = f"“{event.deciding_title}” resolves as “{event.condition_outcome}”"
+    return f"{event.criteria}\n\nThis question is annulled unless {unless}.".strip()
+
+
 def _scale(question: Continuous) -> dict[str, Any]:
     def number(text: str) -> float:
         return _midnight(text).timestamp() if isinstance(question, Date) else float(text)
@@ -78,7 +85,7 @@ def _post(event: Event, own: Forecast | None, clarifications: Sequence[str]) -> 
     details: dict[str, Any] = {
         "type": question.kind,
         "description": event.description,
-        "resolution_criteria": event.criteria,
+        "resolution_criteria": _criteria(event),
         "fine_print": "\n\n".join(clarifications),
         "unit": event.unit,
         "resolution": _resolution(event),

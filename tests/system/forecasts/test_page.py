@@ -79,7 +79,7 @@ def test_a_finger_moves_a_slider_only_by_dragging_it_sideways(page):
 def test_typing_shows_the_stake_the_curve_and_a_value_outside_the_range(page):
     chance(page).fill("80")
     expect(page.locator("#e1 [data-gain]")).to_have_text(["+105", "−195"])
-    for place, value in enumerate(["900", "1000", "1100", "1200", "6000000"]):
+    for place, value in enumerate(["900", "1000", "1100", "1200", "60000"]):
         page.locator(f"[name=e2-{place}]").fill(value)
     expect(page.locator("#e2 .chart")).to_be_visible()
     expect(page.locator("#e2")).to_contain_text("outside the range")

@@ -3,6 +3,7 @@
 import pytest
 
 from forecasting.questions import Discrete, Numeric
+from tests.tournament.events.test_conditions import pair
 from tests.tournament.season import CUP, Api, account
 from tournament.comments.models import Comment, Kind
 from tournament.comments.posting import comment
@@ -144,3 +145,9 @@ def test_a_second_comment_adds_to_the_first_and_a_retry_does_not(season, bot):
     for text in ("One.", "Two.", "Two."):
         bot("post", "comments/create/", {"on_post": event.pk, "text": text, "is_private": False})
     assert [it.text for it in Comment.objects.order_by("pk")] == ["One.", "Two."]
+
+
+def test_a_conditional_events_criteria_name_its_condition(season, bot):
+    _, conditional = pair(season)
+    criteria = bot("get", f"posts/{conditional.pk}/")["question"]["resolution_criteria"]
+    assert criteria == "This question is annulled unless “Will it launch?” resolves as “yes”."

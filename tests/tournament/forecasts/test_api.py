@@ -4,8 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from forecasting.questions import MultipleChoice
+from forecasting.questions import MultipleChoice, Numeric
 from tests.tournament.season import CHOICE, CUP, Api
+from tournament.comments.models import Comment
 from tournament.forecasts.models import Forecast
 
 
@@ -40,7 +41,7 @@ def test_forecasts_take_a_fixed_number_of_queries(season, count):
     assert len(queries) <= 6
 
 
-def test_deadline(season):
+def test_a_forecast_after_the_close_is_a_409(season):
     season.clock.move_to(season.event().closes_at + timedelta(seconds=1))
     refusal = Api("ann")(
         "post", "tournaments/cup/forecasts/", {"event": 1, "probability": 0.5}, 409
@@ -52,7 +53,7 @@ def test_deadline(season):
 @pytest.mark.parametrize(
     ("values", "status"), [("NaN,0,0", 400), ("0.5,0.3,0.1", 400), ("0.3333,0.3333,0.3333", 201)]
 )
-def test_bad_numbers(season, values, status):
+def test_options_must_be_numbers_that_make_about_1(season, values, status):
     season.event(CHOICE)
     Api("ann")(
         "post", "tournaments/cup/forecasts/", f'{{"event": 1, "probabilities": [{values}]}}', status
@@ -66,3 +67,34 @@ def test_the_count_of_forecasts_is_that_of_the_list(season):
     for name, count in ((None, 3), ("ann", 4)):
         listed = Api(name)("get", "tournaments/cup/forecasts/")
         assert listed["count"] == len(listed["results"]) == count
+
+
+def test_quantiles_by_level_are_scored_as_the_curve_through_them(season):
+    event = season.event(Numeric("0", "2000"))
+    for name, values in (("ann", [1, 3, 5]), ("bo", [5, 7, 9])):
+        quantiles = dict(zip(["0.025", "0.5", "0.975"], values, strict=True))
+        Api(name)("post", CUP + "forecasts/", {"event": 1, "quantiles": quantiles})
+    Api("cy")("post", CUP + "forecasts/", {"event": 1, "cdf": [1] * 201})
+    season.close(event)
+    season.resolve(event, "3")
+    losses = season.losses()
+    assert losses["Ann"] < losses["Cy"] == 3 / 2000 < losses["Bo"]
+    assert [len(it["probabilities"]) for it in Api()("get", CUP + "forecasts/")["results"]] == [
+        201
+    ] * 3
+    season.verify()
+
+
+@pytest.mark.parametrize(
+    "given", [{}, {"probability": 0.5, "cdf": [0.5]}, {"quantiles": {"half": 1}}, {"quantiles": {}}]
+)
+def test_a_forecast_must_be_given_in_exactly_one_way(season, given):
+    season.event(Numeric("0", "9"))
+    Api("ann")("post", CUP + "forecasts/", {"event": 1} | given, 400)
+
+
+def test_a_refused_batch_stores_no_rationale(season):
+    season.event(), season.event()
+    batch = [{"event": 1, "probability": 0.5, "rationale": "Hm."}, {"event": 2, "probability": 2}]
+    Api("ann")("post", CUP + "forecasts/", batch, 400)
+    assert not Comment.objects.exists()

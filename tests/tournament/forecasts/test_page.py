@@ -6,8 +6,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from forecasting.questions import Date, Numeric
+from tests.tournament.events.test_conditions import pair
 from tests.tournament.forecasts.forms import ForecastForm
-from tests.tournament.season import CHOICE, PASSWORD, account, browser_of, text_of
+from tests.tournament.season import CHOICE, CUP, PASSWORD, Api, account, browser_of, text_of
 from tournament.comments.models import Comment, Kind
 from tournament.comments.posting import comment, write_rationale
 from tournament.forecasts.models import Forecast
@@ -143,7 +144,7 @@ def test_a_reason_is_replaced_and_an_empty_one_removed(season, ann):
     [
         (CHOICE, ["33", "33", "33"], "a 33%, b 33%, c 33%"),
         (CHOICE, ["70", "20", "11"], "a 70%, b 20%, c 11%"),
-        (WIDE, ["900", "1,000", "1,100", "1,200", "6,000"], "1,100 (half the chance from 1,000 to 1,200)"),
+        (WIDE, ["900", "1,000", "1,100", "1,200", "60,000"], "1,100 (half the chance from 1,000 to 1,200)"),
         (Date("2027-01-01", "2031-01-01"), [f"2027-05-0{day}" for day in range(1, 6)], "3 May 2027 ("),
     ],
 )  # fmt: skip
@@ -166,7 +167,7 @@ def test_a_number_that_could_be_two_is_refused(season, ann):
 
 def test_a_value_outside_the_range_is_noted_before_the_rest_are_typed(season, ann):
     season.event(WIDE)
-    typed = {f"e1-{place}": value for place, value in enumerate(["", "", "60 000", "", ""])}
+    typed = {f"e1-{place}": value for place, value in enumerate(["", "", "60,000", "", ""])}
     note = ann.post("/t/cup/e/1/curve/", typed).json()["note"]
     assert "outside the range, 0 to 50,000" in note
     assert "score alike" in note
@@ -267,3 +268,15 @@ class TestAnEndedSignIn:
     def test_a_form_from_another_site_is_refused_and_leaves_no_draft(self, form, fields):
         assert form.client.post(PAGE, fields | {"e1-0": "61"}).status_code == 403
         assert (ForecastForm.at(form.client).values(1), saved()) == ([""], [])
+
+
+def test_a_conditional_events_card_names_its_condition(season, ann):
+    pair(season)
+    assert "Counts only if" in text_of(ann.get(PAGE))
+
+
+def test_an_edit_shows_on_the_page_at_once(season, ann):
+    season.event(criteria="Old words.")
+    ann.get(PAGE)
+    Api("organiser")("patch", CUP + "events/1/", {"criteria": "New words.", "reason": "Clearer."})
+    assert "New words." in text_of(ann.get(PAGE))

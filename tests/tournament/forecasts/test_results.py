@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from django.utils import timezone
 
 from forecasting.questions import Numeric
@@ -47,8 +46,7 @@ def test_the_members_of_a_group_share_one_stake(start):
 def test_a_curve_shows_what_it_wins_at_its_best_guess_and_at_the_ends(start):
     start(stake=600_000).event(Numeric("0", "100"))
     reply = browser_of("ann").post("/t/cup/e/1/curve/", {f"e1-{at}": "50" for at in range(5)})
-    shown = re.findall(r"[+−]\d+", reply.json()["html"])
-    assert [float(it.replace("−", "-")) for it in shown] == pytest.approx([-100, 50, -100], abs=3)
+    assert re.findall(r"[+−]\d+", reply.json()["html"]) == ["−100", "+50", "−100"]
 
 
 def test_a_closed_event_lists_each_forecast_with_its_reason_and_gain(start):

@@ -38,7 +38,7 @@ def form_context(
             event,
             forecasts.get(event.pk),
             reasons.get(event.pk, ""),
-            offered.clarifications.get(event.pk, ""),
+            offered.provisos.get(event.pk, ""),
             offered.quotes.get(event.pk),
             stakes.get(event.pk),
             unsaved.get(event.number),

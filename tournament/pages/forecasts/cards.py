@@ -124,7 +124,7 @@ class Card:
     event: Event
     forecast: Saved | None
     reason: str
-    clarifications: str
+    provisos: str
     """As HTML."""
     quote: Quote | None
     stake: Stake | None
@@ -152,7 +152,7 @@ class Card:
             html["closing"] = _closing(event.closes_at, zone, minutes_left)
             if self.quote:
                 html["price"] = escape(f"Price: {headline(self.quote.price, event)}")
-            html["clarifications"] = self.clarifications
+            html["provisos"] = self.provisos
         return mark_safe(_blank_card(face).filled(html))
 
     def _own(self) -> dict[str, str]:

@@ -18,15 +18,16 @@ from tournament.tournaments.models import Tournament
 
 EVENTS_PER_PAGE = 200
 SHOWN_CRITERIA = 4000
+_CONDITION = "condition_event", "condition_outcome"
 
 
 def for_cards(events: Events) -> Events:
     """Loads no more than a card shows."""
     shown = "tournament", "number", "title", "unit", "question_json", "group", "closes_at"
     return (
-        events.only(*shown, "is_counted", "known_at", "crowd", "forecaster_count")
+        events.only(*shown, *_CONDITION, "is_counted", "known_at", "crowd", "forecaster_count")
         .annotate(criteria_start=Left("criteria", SHOWN_CRITERIA + 1))
-        .order_by("closes_at", "number")
+        .order_by("closes_at", "position", "number")
     )
 
 
@@ -35,8 +36,8 @@ class Offered:
     events: list[Event]
     quotes: dict[int, Quote]
     group_sizes: Counter[str]
-    clarifications: dict[int, str]
-    """As HTML, by the event's id."""
+    provisos: dict[int, str]
+    """An event's condition and clarifications as HTML, by the event's id."""
 
     @classmethod
     def of(cls, tournament: Tournament, events: list[Event]) -> Self:
@@ -45,11 +46,15 @@ class Offered:
             grouped = tournament.events.published().filter(group__in=groups)
             sizes.update(grouped.values_list("group", flat=True))
         quotes = quotes_of(tournament, events) if tournament.terms.live_market else {}
-        clarifications = {
-            pk: render_to_string("comments/clarifications.html", {"clarifications": pinned})
-            for pk, pinned in Comment.objects.pinned_to(events).items()
+        pinned = Comment.objects.pinned_to(events)
+        provisos = {
+            event.pk: render_to_string(
+                "forecasts/provisos.html", {"event": event, "clarifications": pinned.get(event.pk)}
+            )
+            for event in events
+            if event.condition or event.pk in pinned
         }
-        return cls(events, quotes, sizes, clarifications)
+        return cls(events, quotes, sizes, provisos)
 
 
 def open_page(entry: Entry, number: str | None) -> "tuple[Page[Event], Offered]":
