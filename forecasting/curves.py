@@ -64,18 +64,18 @@ def through(positions: ArrayLike, levels: Sequence[float]) -> Ints:
     return rows.clip(-FAR, FAR).astype(np.int64)
 
 
-def _even_positions(points: int) -> Ints:
+def even_positions(points: int) -> Ints:
     return np.arange(points) * SPAN // (points - 1)
 
 
 def from_points(cdfs: Ints) -> Ints:
     """Curves through probabilities at evenly spaced positions."""
-    return _joined(_even_positions(cdfs.shape[1]), cdfs)
+    return _joined(even_positions(cdfs.shape[1]), cdfs)
 
 
 def at_points(rows: Ints, points: int) -> Ints:
     """Each curve's probabilities at evenly spaced positions."""
-    grid = _even_positions(points).astype(np.float64)
+    grid = even_positions(points).astype(np.float64)
     cdfs = np.empty((len(rows), points), dtype=np.int64)
     for cdf, row in zip(cdfs, rows, strict=True):
         cdf[:] = np.rint(np.interp(grid, row[0::2], row[1::2]))

@@ -39,8 +39,7 @@ def _number(text: str) -> Fraction | None:
         value = Decimal(text)
     except InvalidOperation:
         return None
-    # The bounds keep the exact powers in `outcome_index` small.
-    is_modest = value.is_finite() and len(text) <= 40 and abs(value.adjusted()) <= 30
+    is_modest = value.is_finite() and abs(value.adjusted()) <= 30
     return Fraction(value) if is_modest else None
 
 
@@ -59,7 +58,8 @@ class _Range(BaseQuestion, frozen=True):
             raise InvalidInput("The range must end above its start.", "high")
 
     def number(self, text: str, field: str = "outcome") -> Fraction:
-        if (value := _number(text)) is None:
+        # The bounds keep the exact powers in `outcome_index` small.
+        if len(text) > 40 or (value := _number(text)) is None:
             raise InvalidInput(f"“{text}” is not a number between 1e-30 and 1e30 in size.", field)
         return value
 
@@ -156,6 +156,18 @@ class _Range(BaseQuestion, frozen=True):
 
     def check(self, forecasts: Ints) -> None:
         curves.check(self.curves_of(forecasts))
+
+    def stated_quantiles(self, forecast: Ints) -> dict[float, str]:
+        """By level, for a curve that was made from quantiles."""
+        row = self.listed(forecast[None])[0]
+        if self.is_on_grid or row[0::2] == curves.even_positions(self.width).tolist():
+            return {}
+        corners = zip(row[0::2], row[1::2], strict=True)
+        return {p / CERTAIN: self.value_at(x / SPAN) for x, p in corners if 0 < p < CERTAIN}
+
+    def value_at(self, share: float) -> str:
+        """The value at this share of the range."""
+        raise NotImplementedError
 
     def exact(self, forecast: Ints) -> str:
         """A forecast in one cell, with nothing lost: `p|p|...`, or a curve's `x:p|x:p|...`."""

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Self
 
 import msgspec
 from django.db import transaction
@@ -8,9 +8,11 @@ from django.urls import path
 from msgspec import UNSET, UnsetType
 
 from forecasting import limits
+from forecasting.curves import LEVELS
 from forecasting.errors import InvalidInput, NotAllowed
+from forecasting.questions import Continuous
 from forecasting.questions.spelling import spelled_number
-from forecasting.units import moment_of
+from forecasting.units import Ints, moment_of
 from tournament.api.endpoint import FORECAST, Endpoint, Input, Number, Page, Paging, operation
 from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
@@ -20,7 +22,7 @@ from tournament.forecasts.submitting import Offer, Sitting
 from tournament.operating.arrivals import arrival_of
 from tournament.operating.rates import heavy
 from tournament.tournaments.models import Tournament
-from tournament.visibility import visible_forecasts
+from tournament.visibility import shown_entries, visible_forecasts
 
 _ENTRY = """
     SELECT entry.id, tournament.id, terms_json, copy_of FROM entries_entry entry
@@ -69,6 +71,23 @@ class ForecastShown(msgspec.Struct):
     entry: int
     submitted_at: datetime
     probabilities: list[float]
+    quantiles: dict[str, str] | None
+    """By level, if the forecast was given as quantiles."""
+
+    @classmethod
+    def of(
+        cls, event: int, entry: int, at: int, question_json: str, values: Ints, typed: str
+    ) -> Self:
+        question, quantiles = read_question(question_json), None
+        if isinstance(question, Continuous):
+            stated = (
+                dict(zip(LEVELS, typed.split("|"), strict=True))
+                if typed
+                else question.stated_quantiles(values)
+            )
+            quantiles = {f"{level:g}": value for level, value in stated.items()} or None
+        probabilities = question.probabilities(values[None])[0].tolist()
+        return cls(event, entry, moment_of(at), probabilities, quantiles)
 
 
 class ForecastFilter(Paging):
@@ -88,20 +107,14 @@ class Forecasts(Endpoint):
             forecasts = forecasts.filter(
                 entry__tournament=self.tournament, entry__number=query.entry
             )
+        if (shown := shown_entries(self.request.user, self.tournament)) is not None:
+            forecasts = forecasts.filter(entry__number__in=shown)
         rows = forecasts.order_by("event__number", "pk").values_list(
-            "event__number", "entry__number", "at", "event__question_json", "values"
+            "event__number", "entry__number", "at", "event__question_json", "values", "typed"
         )
-        shown = [
-            ForecastShown(
-                event,
-                entry,
-                moment_of(at),
-                read_question(question).probabilities(values[None])[0].tolist(),
-            )
-            for event, entry, at, question, values in rows[query.window]
-        ]
-        is_filtered = (query.event, query.entry) != (UNSET, UNSET)
-        return Page(rows.count() if is_filtered else self._count_all(), shown)
+        is_whole = (query.event, query.entry, shown) == (UNSET, UNSET, None)
+        count = self._count_all() if is_whole else rows.count()
+        return Page(count, [ForecastShown.of(*row) for row in rows[query.window]])
 
     def _count_all(self) -> int:
         """Each close has counted its own, so this need not read millions of rows."""

@@ -98,3 +98,17 @@ def test_a_refused_batch_stores_no_rationale(season):
     batch = [{"event": 1, "probability": 0.5, "rationale": "Hm."}, {"event": 2, "probability": 2}]
     Api("ann")("post", CUP + "forecasts/", batch, 400)
     assert not Comment.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ({"quantiles": {"0.025": 1.5, "0.975": "1e3"}}, {"0.025": "1.5", "0.975": "1000"}),
+        ({"quantiles": [1, 2, 3, 4, 5]}, {"0.05": "1", "0.25": "2", "0.5": "3", "0.75": "4", "0.95": "5"}),
+        ({"cdf": [0.5] * 201}, None),
+    ],
+)  # fmt: skip
+def test_quantiles_are_listed_as_they_were_given(season, given, shown):
+    season.event(Numeric("0", "50000"))
+    Api("ann")("post", CUP + "forecasts/", {"event": 1} | given)
+    assert Api("ann")("get", CUP + "forecasts/")["results"][0]["quantiles"] == shown

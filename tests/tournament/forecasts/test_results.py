@@ -5,7 +5,7 @@ import re
 from django.utils import timezone
 
 from forecasting.questions import Numeric
-from tests.tournament.season import browser_of, text_of, work
+from tests.tournament.season import CUP, Api, browser_of, text_of, work
 from tournament.comments.posting import write_rationale
 
 
@@ -81,3 +81,11 @@ def test_an_expert_gets_a_head_to_keep_beside_their_counted_forecast(season):
     assert re.search(
         f"90%.*Counted.*{head}", text_of(browser_of("ann").get(event.get_absolute_url()))
     )
+
+
+def test_a_class_that_shows_only_the_top_lists_only_those_forecasts_and_ones_own(start):
+    start(profile={"shown_places": 1}).play(ann=0.9, bo=0.6, cy=0.2)
+    rows = browser_of("cy").get("/t/cup/e/1/forecasts/").context["rows"]
+    listed = Api("cy")("get", CUP + "forecasts/")
+    assert [row.entry.number for row in rows] == [it["entry"] for it in listed["results"]] == [1, 3]
+    assert listed["count"] == 2

@@ -14,7 +14,7 @@ from tournament.forecasts.models import Forecast
 from tournament.pages.access import Visit
 from tournament.pages.comments.parts import shortened
 from tournament.prices.bankrolls import gains_on
-from tournament.visibility import visible_comments, visible_forecasts
+from tournament.visibility import shown_entries, visible_comments, visible_forecasts
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Everyone:
         numbers = event.summary.forecasters
         unlisted = tournament.entries.exclude(pk__in=tournament.entries.listed())
         numbers = numbers[~_among(numbers, unlisted.values_list("number", flat=True))]
+        if (shown := shown_entries(visit.viewer, tournament)) is not None:
+            numbers = numbers[_among(numbers, shown)]
         reasoning = tournament.entries.filter(expert__in=self._reasons.values("author"))
         has_reason = _among(numbers, reasoning.values_list("number", flat=True))
         self.reasons = int(has_reason.sum())

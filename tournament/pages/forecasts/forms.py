@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import count, takewhile
+from itertools import takewhile
 
 import numpy as np
 from django.db import transaction
@@ -48,7 +48,9 @@ def _tidy(text: str) -> str:
 
 
 def values_typed(posted: Mapping[str, str], number: int) -> list[str]:
-    names = takewhile(posted.__contains__, (f"e{number}-{place}" for place in count()))
+    names = takewhile(
+        posted.__contains__, (f"e{number}-{place}" for place in range(limits.OPTIONS))
+    )
     return [posted[name].strip() for name in names]
 
 

@@ -118,7 +118,7 @@ export class Card {
       const loss = chances.reduce((sum, chance, place) => sum + (chance / total - (place === outcome)) ** 2, 0) / 2;
       const gain = points * (others.split(" ")[outcome] - loss);
       figure.textContent = isValid ? gainWords(gain) : "";
-      figure.className = gain < 0 ? "down" : "up";
+      figure.className = Math.abs(gain) < 0.05 ? "" : gain < 0 ? "down" : "up";
     });
   }
 
