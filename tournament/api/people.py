@@ -1,15 +1,26 @@
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import msgspec
 from django.urls import path
 
 from forecasting import limits
-from tournament.api.endpoint import FORECAST, FULL, Endpoint, Input, Page, Paging, Words, operation
-from tournament.entries import admission, entering, organisers
-from tournament.entries.models import Entry, Invite
+from tournament.api.endpoint import (
+    FORECAST,
+    FULL,
+    Endpoint,
+    Input,
+    Number,
+    Page,
+    Paging,
+    Words,
+    operation,
+)
+from tournament.entries import admission, applicants, entering, organisers
+from tournament.entries.fields import answers_of, edit_answers
+from tournament.entries.models import Entry
+from tournament.entries.offers import offered_tournament, pending_for
 from tournament.experts.models import Expert
-from tournament.tournaments.models import Tournament
 
 
 class EntryShown(msgspec.Struct):
@@ -19,13 +30,21 @@ class EntryShown(msgspec.Struct):
     joined_at: datetime
     excluded_at: datetime | None
     exclusion_reason: str
+    fields: dict[str, str]
+    """The public entrant fields. Organisers get all of them."""
 
     @classmethod
-    def of(cls, it: Entry) -> Self:
-        return cls(it.number, it.name, it.is_bot, it.joined_at, it.excluded_at, it.exclusion_reason)
+    def of(cls, it: Entry, fields: dict[str, str]) -> Self:
+        exclusion = it.excluded_at, it.exclusion_reason
+        return cls(it.number, it.name, it.is_bot, it.joined_at, *exclusion, fields)
 
 
-class Application(Input):
+class Fields(Input):
+    fields: dict[Words, Words] = {}
+    """Entrant fields, by label."""
+
+
+class Application(Fields):
     code: Words = ""
     """The last part of an invite link, personal or shared."""
 
@@ -39,20 +58,8 @@ class Reason(Input):
     reason: str
 
 
-class Roster(Input):
-    emails: Annotated[list[str], msgspec.Meta(max_length=limits.EXPERTS)]
-
-
-class InviteShown(msgspec.Struct):
-    email: str
-    code: str
-    used_at: datetime | None
-
-
-class Invited(msgspec.Struct):
-    new: int
-    join_code: str
-    """The last part of the shared invite link."""
+class OptionalReason(Input):
+    reason: str = ""
 
 
 class Person(msgspec.Struct):
@@ -61,65 +68,99 @@ class Person(msgspec.Struct):
     email: str
 
 
+class Applicant(Person):
+    fields: dict[str, str]
+
+
 class Answer(Input):
     approve: bool
+
+
+class AnswerToMany(Answer):
+    ids: Annotated[list[Number], msgspec.Meta(max_length=limits.EXPERTS)]
+
+
+class Answered(msgspec.Struct):
+    answered: int
+    """How many were still waiting."""
 
 
 class Address(Input):
     email: Words
 
 
+class PendingShown(msgspec.Struct):
+    tournament: str
+    title: str
+    state: Literal["claimable", "invited", "waiting", "declined"]
+    code: str = ""
+    """An invite's, to join with."""
+
+
 class Entries(Endpoint):
     @operation()
     def get(self, query: Paging) -> Page[EntryShown]:
-        return query.page(self.tournament.entries.order_by("number"), EntryShown.of)
+        listed = self.tournament.entries.listed().order_by("number")
+        entries = list(listed[query.window])
+        is_organiser = self.tournament.is_organised_by(self.request.user)
+        fields = answers_of(entries, only_public=not is_organiser)
+        return Page(listed.count(), [EntryShown.of(it, fields[it.number]) for it in entries])
 
     @operation(FORECAST)
     def post(self, body: Application) -> Admitted:
-        """Join, or ask to."""
-        slug = self.kwargs["slug"]
-        if invite := Invite.objects.filter(tournament__slug=slug, code=body.code).first():
-            return Admitted(admission.accept_invite(invite, self.caller).number)
-        tournament = (
-            Tournament.objects.filter(slug=slug, join_code=body.code).first() or self.tournament
-        )
-        entry = admission.join(tournament, self.caller, body.code)
-        return Admitted(entry.number if entry else None)
+        """Join, ask to, or claim the imported entry that bears your confirmed address."""
+        offered = offered_tournament(self.caller, self.kwargs["slug"], body.code)
+        entry = admission.join(offered or self.tournament, self.caller, body.code, body.fields)
+        return Admitted(entry.number if entry and not entry.is_waiting else None)
+
+
+def _in_full(entry: Entry) -> EntryShown:
+    return EntryShown.of(entry, answers_of([entry])[entry.number])
 
 
 class Exclusion(Endpoint):
     @operation(FULL)
     def post(self, body: Reason) -> EntryShown:
         """Exclude an entry from the draws to come."""
-        return EntryShown.of(entering.exclude(self.organised, self.kwargs["number"], body.reason))
+        return _in_full(entering.exclude(self.organised, self.kwargs["number"], body.reason))
 
 
-class Invites(Endpoint):
+class Removal(Endpoint):
+    @operation(FULL, 204)
+    def post(self, body: OptionalReason) -> None:
+        """Take someone out of the tournament. Only a personal invite lets them back in."""
+        entering.remove(self.organised, self.kwargs["number"], body.reason)
+
+
+class FieldsOfEntry(Endpoint):
     @operation(FULL)
-    def get(self, query: Paging) -> Page[InviteShown]:
-        return query.page(
-            self.organised.invites.order_by("pk"),
-            lambda it: InviteShown(it.email, it.code, it.used_at),
-        )
-
-    @operation(FULL, 201)
-    def post(self, body: Roster) -> Invited:
-        return Invited(admission.invite(self.organised, body.emails), self.tournament.join_code)
+    def patch(self, body: Fields) -> EntryShown:
+        """Set the fields that are named. An empty value deletes one."""
+        entry = self.organised.entries.admitted().get(number=self.kwargs["number"])
+        edit_answers(entry, body.fields)
+        return _in_full(entry)
 
 
 class JoinRequests(Endpoint):
     @operation(FULL)
-    def get(self, query: Paging) -> Page[Person]:
+    def get(self, query: Paging) -> Page[Applicant]:
         """Who asks to join. `id` names the request."""
-        requests = self.organised.join_requests.select_related("expert").order_by("pk")
-        return query.page(requests, lambda it: Person(it.pk, it.expert.name, it.expert.email))
+        requests = self.organised.join_requests.waiting().select_related("expert").order_by("pk")
+        return query.page(
+            requests, lambda it: Applicant(it.pk, it.expert.name, it.expert.email, it.answers)
+        )
+
+    @operation(FULL)
+    def post(self, body: AnswerToMany) -> Answered:
+        """Approve or decline many at once."""
+        return Answered(applicants.answer_requests(self.organised, body.ids, approve=body.approve))
 
 
 class OneJoinRequest(Endpoint):
     @operation(FULL, 204)
     def post(self, body: Answer) -> None:
         request = self.organised.join_requests.get(pk=self.kwargs["number"])
-        admission.answer_request(self.tournament, request.pk, approve=body.approve)
+        applicants.answer_requests(self.tournament, [request.pk], approve=body.approve)
 
 
 class Organisers(Endpoint):
@@ -141,12 +182,25 @@ class OneOrganiser(Endpoint):
         organisers.remove_organiser(self.tournament, organiser)
 
 
+class OwnPending(Endpoint):
+    @operation(FORECAST)
+    def get(self) -> Page[PendingShown]:
+        """Your entries to claim, invites and requests to join."""
+        found = [
+            PendingShown(it.tournament.slug, it.tournament.title, it.state, it.code)
+            for it in pending_for(self.caller)
+        ]
+        return Page(len(found), found)
+
+
 tournament_routes = [
     path("entries/", Entries.as_view()),
     path("entries/<int:number>/exclusion/", Exclusion.as_view()),
-    path("invites/", Invites.as_view()),
+    path("entries/<int:number>/removal/", Removal.as_view()),
+    path("entries/<int:number>/fields/", FieldsOfEntry.as_view()),
     path("requests/", JoinRequests.as_view()),
     path("requests/<int:number>/", OneJoinRequest.as_view()),
     path("organisers/", Organisers.as_view()),
     path("organisers/<int:number>/", OneOrganiser.as_view()),
 ]
+site_routes = [path("v1/me/pending/", OwnPending.as_view())]

@@ -1,109 +1,67 @@
-"""Who is let in: by link, by personal invite or by approval."""
+"""Joining a tournament, or asking to."""
 
-import re
-from collections.abc import Iterable, Mapping
-
-from django.utils.crypto import constant_time_compare
-
-from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
-from tournament.entries.entering import enter
-from tournament.entries.fields import Answers, fields_for, set_fields, tidy_answers
+from forecasting.files.text import searchable
+from tournament.activity.log import log_action
+from tournament.entries.applicants import apply
+from tournament.entries.entering import enter, exclude_barred, take_answers
+from tournament.entries.fields import Answers, check_answers, set_fields
+from tournament.entries.invites import invite as invite
 from tournament.entries.models import Entry, Invite
-from tournament.experts.addresses import clean_address
+from tournament.entries.ways import Way, questions_for, way_in
 from tournament.experts.models import Expert, new_code
-from tournament.ledger.writing import writing
-from tournament.storage import BATCH_ROWS
+from tournament.ledger.writing import Ledger, writing
 from tournament.tournaments.models import Tournament
 
-Admission = Tournament.Admission
+_ACTIONS = {Way.JOIN: "Joined", Way.CLAIM: "Claimed an entry", Way.IN: "Answered entrant fields"}
 
 
-def join(tournament: Tournament, expert: Expert, code: str = "") -> Entry | None:
-    """The expert's entry, or None while they wait for approval."""
-    if entry := tournament.entries.of(expert):
+def join(
+    tournament: Tournament, expert: Expert, code: str = "", answers: Answers | None = None
+) -> Entry | None:
+    """The expert's entry, which may be waiting. None for an applicant who gets none yet.
+
+    `code` is the last part of an invite link, personal or shared.
+    """
+    entry = tournament.entries.admitted().of(expert)
+    if entry and not answers:
         return entry
-    with writing(tournament, action="Joined, or asked to") as ledger:
-        has_link = constant_time_compare(code, tournament.join_code)
-        is_reachable = has_link or tournament.visibility != Tournament.Visibility.PRIVATE
-        if (
-            tournament.is_organised_by(expert)
-            or (tournament.admission == Admission.OPEN and is_reachable)
-            or (tournament.admission == Admission.LINK and has_link)
-        ):
-            return enter(ledger, expert)
-        if tournament.admission != Admission.APPROVAL or not is_reachable:
-            raise NotAllowed("This tournament is by invitation. Ask its organiser for a link.")
-        tournament.join_requests.get_or_create(expert=expert)
-        return None
-
-
-def answer_request(tournament: Tournament, request_id: int, *, approve: bool) -> None:
-    with writing(
-        tournament, action="Approved a request" if approve else "Declined a request"
-    ) as ledger:
-        request = tournament.join_requests.select_related("expert").filter(pk=request_id).first()
-        if request:
-            request.delete()
-            if approve:
-                enter(ledger, request.expert)
-
-
-def check_address(address: str) -> str:
-    return clean_address(address, "emails")
-
-
-def addresses_in(pasted: str) -> list[str]:
-    """From lines such as `Ann <ann@example.org>; bo@example.org`, or a spreadsheet's rows."""
-    addresses = []
-    for line in filter(str.strip, pasted.splitlines()):
-        words = re.split(r"[\s,;<>\"]+", line)
-        found = [word.removeprefix("mailto:") for word in words if "@" in word]
-        if not found:
-            raise InvalidInput(f"The line “{line[:100]}” holds no email address.", "emails")
-        addresses += found
-    return addresses
-
-
-def invite(
-    tournament: Tournament, addresses: Iterable[str], fields: Mapping[str, Answers] | None = None
-) -> int:
-    """Returns how many invites are new."""
-    wanted = dict.fromkeys(map(check_address, addresses))
-    with writing(tournament, action="Made invites"):
-        existing = set(tournament.invites.values_list("email", flat=True))
-        given = {check_address(address): each for address, each in (fields or {}).items()}
-        defined = fields_for(tournament, (label for each in given.values() for label in each))
-        new = [
-            Invite(
-                tournament=tournament,
-                email=email,
-                answers=tidy_answers(defined, given.get(email, {})),
-            )
-            for email in wanted
-            if email not in existing
-        ]
-        limits.check_size(len(existing) + len(new), 0)
-        Invite.objects.bulk_create(new, BATCH_ROWS)
-    return len(new)
-
-
-def accept_invite(invitation: Invite, expert: Expert) -> Entry:
-    with writing(invitation.tournament, action="Accepted an invite") as ledger:
-        invitation.refresh_from_db(fields=["used_at"])
-        if invitation.used_at:
-            raise NotAllowed("This invite has already been used.")
-        if invitation.email != expert.email.lower():
-            raise NotAllowed(
-                "This invite is for another address. Sign in with the one it was sent to."
-            )
-        invitation.used_at = ledger.at
-        invitation.save(update_fields=["used_at"])
+    with writing(tournament, after_final=True) as ledger:
+        if personal := tournament.invites.filter(code=code).first():
+            _check_invite(personal, expert)
+        way = way_in(tournament, expert, code)
+        if way.refusal:
+            raise (InvalidInput if way in (Way.OVER, Way.ROSTER_FIXED) else NotAllowed)(way.refusal)
+        log_action(_ACTIONS.get(way, "Asked to join"), tournament.pk)
+        if way == Way.CLAIM:
+            return _claim(ledger, expert)
+        given = check_answers(questions_for(tournament, expert, code), answers or {})
+        if way in (Way.ASK, Way.WAIT):
+            return apply(ledger, expert, given)
         entry = enter(ledger, expert)
-        set_fields(ledger, {entry: invitation.answers})
+        set_fields(ledger, {entry: given})
         return entry
+
+
+def _check_invite(invite: Invite, expert: Expert) -> None:
+    if invite.used_at:
+        raise NotAllowed("This invite has already been used.")
+    if invite.email != expert.email:
+        raise NotAllowed(f"This invite is for {invite.email}. Sign in with that address.")
+
+
+def _claim(ledger: Ledger, expert: Expert) -> Entry:
+    entries = ledger.tournament.entries.claimable_with(expert.email)
+    entry = entries.earliest("number")
+    entry.expert, entry.claim_address = expert, ""
+    entry.name, entry.search_name = expert.name, searchable(expert.name)
+    entry.is_bot |= expert.is_bot
+    entry.save()
+    take_answers(ledger, [entry])
+    exclude_barred(ledger, [entry])
+    return entry
 
 
 def replace_join_link(tournament: Tournament) -> None:
-    with writing(tournament, action="Replaced the invite link"):
+    with writing(tournament, after_final=True, action="Replaced the invite link"):
         tournament.join_code = new_code()

@@ -1,77 +1,152 @@
-"""Entering a tournament, and being excluded from its draws."""
+"""Entries coming in, and leaving the draws. Who may come in is decided in `ways`."""
 
 from collections.abc import Sequence
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
-from forecasting.files.text import fold
+from forecasting.files.text import searchable
 from forecasting.receipts import records
+from tournament.entries.fields import set_fields
 from tournament.entries.models import Entry
 from tournament.experts.models import Expert
 from tournament.ledger.writing import Ledger, writing
-from tournament.storage import BATCH_ROWS
+from tournament.storage import BATCH_ROWS, save_fields
 from tournament.texts import check_text
 from tournament.tournaments.models import Tournament
 
-ORGANISERS_CANNOT_WIN = "Organisers may forecast, but cannot win."
-BOTS_CANNOT_WIN = "Bots may forecast in this tournament, but cannot win."
-AFTER_THE_ROSTER = "Joined after the roster was fixed, so forecasts for the leaderboard only."
-_CODES = {
-    ORGANISERS_CANNOT_WIN: "organiser",
-    BOTS_CANNOT_WIN: "bot",
-    AFTER_THE_ROSTER: "after_roster",
-}
+ROSTER_IS_FIXED = "This tournament's roster was fixed when its first event opened."
 
 
-def add_entries(ledger: Ledger, entries: Sequence[Entry]) -> None:
+def add_entries(ledger: Ledger, entries: Sequence[Entry], *, waiting: bool = False) -> None:
     tournament = ledger.tournament
     limits.check_size(tournament.entry_count + len(entries), tournament.event_count)
     for entry in entries:
         tournament.entry_count += 1
         entry.tournament, entry.number = tournament, tournament.entry_count
-        entry.joined_at, entry.search_name = ledger.at, fold(entry.name)
+        entry.joined_at, entry.search_name = ledger.at, searchable(entry.name)
+        entry.is_waiting = waiting
     Entry.objects.bulk_create(entries, BATCH_ROWS)
     if entries:
-        ledger.append(records.Joined(len(entries)))
+        ledger.append(records.Joined(count=len(entries), waiting=waiting))
 
 
-def enter(ledger: Ledger, expert: Expert) -> Entry:
-    """Admits an expert, with no questions asked. Entering twice gives the same entry."""
-    tournament = ledger.tournament
-    if existing := tournament.entries.filter(expert=expert).first():
-        return existing
-    started = tournament.starts_at is not None and tournament.starts_at <= ledger.at
-    if started and tournament.terms.asks_one_expert:
-        raise InvalidInput("This tournament's roster was fixed when its first event opened.")
-    entry = Entry(expert=expert, name=expert.name, is_bot=expert.is_bot)
-    add_entries(ledger, [entry])
-    tournament.join_requests.filter(expert=expert).delete()
-    if tournament.organisers.filter(pk=expert.pk).exists():
-        exclude_entry(ledger, entry, ORGANISERS_CANNOT_WIN)
-    elif expert.is_bot and not tournament.bots_can_win:
-        exclude_entry(ledger, entry, BOTS_CANNOT_WIN)
-    elif started and tournament.terms.is_bandit:
-        exclude_entry(ledger, entry, AFTER_THE_ROSTER)
-    return entry
+def new_entry(expert: Expert) -> Entry:
+    return Entry(expert=expert, name=expert.name, is_bot=expert.is_bot)
 
 
 def enter_all(ledger: Ledger, experts: Sequence[Expert]) -> list[Entry]:
-    return [enter(ledger, expert) for expert in experts]
+    """Admits experts, with no questions asked. Entering twice gives the same entry."""
+    batches = (experts[at : at + BATCH_ROWS] for at in range(0, len(experts), BATCH_ROWS))
+    return [entry for batch in batches for entry in _enter_batch(ledger, batch)]
 
 
-def exclude_entry(ledger: Ledger, entry: Entry, reason: str) -> None:
-    entry.excluded_at, entry.exclusion_reason = ledger.at, reason
-    entry.exclusion_code = _CODES.get(reason, "")
-    entry.save(update_fields=["excluded_at", "exclusion_reason", "exclusion_code"])
+def enter(ledger: Ledger, expert: Expert) -> Entry:
+    return _enter_batch(ledger, [expert])[0]
+
+
+def _enter_batch(ledger: Ledger, experts: Sequence[Expert]) -> list[Entry]:
+    tournament = ledger.tournament
+    theirs = tournament.entries.filter(expert__in=experts).select_related("expert")
+    existing = {entry.expert_id: entry for entry in theirs.order_by("number")}
+    entries = [existing.get(expert.pk) or new_entry(expert) for expert in experts]
+    new = [entry for entry in entries if entry.pk is None]
+    waiting = [entry for entry in existing.values() if entry.is_waiting]
+    is_late = _is_after_roster(ledger)
+    if (new or waiting) and is_late and tournament.terms.asks_one_expert:
+        raise InvalidInput(ROSTER_IS_FIXED)
+    add_entries(ledger, new)
+    _admit(ledger, waiting)
+    take_answers(ledger, [*new, *waiting])
+    exclude_barred(ledger, [*new, *waiting], otherwise="after_roster" if is_late else None)
+    return entries
+
+
+def _is_after_roster(ledger: Ledger) -> bool:
+    starts_at = ledger.tournament.starts_at
+    return ledger.tournament.is_bandit and starts_at is not None and starts_at <= ledger.at
+
+
+def _admit(ledger: Ledger, waiting: Sequence[Entry]) -> None:
+    for entry in waiting:
+        entry.is_waiting, entry.admitted_at = False, ledger.at
+    if waiting:
+        save_fields(waiting, "is_waiting", "admitted_at")
+        ledger.tournament.results_version += 1
+        ledger.append(records.Admitted(entries=[entry.number for entry in waiting]))
+
+
+def take_answers(ledger: Ledger, entries: Sequence[Entry]) -> None:
+    """Uses up the requests and invites of those who are now in. A roster outranks an applicant."""
+    tournament = ledger.tournament
+    by_expert = {entry.expert.pk: entry for entry in entries if entry.expert}
+    by_address = {entry.expert.email: entry for entry in entries if entry.expert}
+    requests = tournament.join_requests.filter(expert__in=list(by_expert))
+    answers = {by_expert[it.expert_id]: it.answers for it in requests}
+    requests.delete()
+    invites = list(tournament.invites.unused().filter(email__in=list(by_address)))
+    for invite in invites:
+        entry = by_address[invite.email]
+        answers[entry] = answers.get(entry, {}) | invite.answers
+        invite.used_at, invite.used_by, invite.answers = ledger.at, entry.expert, {}
+    save_fields(invites, "used_at", "used_by", "answers")
+    set_fields(ledger, answers)
+
+
+def exclude_barred(
+    ledger: Ledger, entries: Sequence[Entry], otherwise: records.Reason | None = None
+) -> None:
+    """Those who may forecast, but cannot win."""
+    tournament = ledger.tournament
+    organisers = set(tournament.organisers.values_list("pk", flat=True))
+    former = set(tournament.former_organisers.values_list("expert", flat=True))
+    for entry in entries:
+        if entry.expert_id in organisers:
+            exclude_entry(ledger, entry, "organiser")
+        elif entry.expert_id in former:
+            exclude_entry(ledger, entry, "former_organiser")
+        elif entry.is_bot and not tournament.bots_can_win:
+            exclude_entry(ledger, entry, "bot")
+        elif otherwise:
+            exclude_entry(ledger, entry, otherwise)
+
+
+def exclude_entry(
+    ledger: Ledger, entry: Entry, code: records.Reason | None, reason: str = ""
+) -> None:
+    """Does nothing where no draw is left to leave."""
+    if entry.excluded_at or ledger.tournament.is_over:
+        return
+    record = records.Excluded(entry=entry.number, reason=reason, code=code)
+    entry.excluded_at, entry.exclusion_code = ledger.at, code or ""
+    entry.exclusion_reason = records.reason_in_words(record)
+    entry.save(update_fields=["excluded_at", "exclusion_code", "exclusion_reason"])
     ledger.tournament.results_version += 1
-    ledger.append(records.Excluded(entry.number, reason))
+    ledger.append(record)
 
 
 def exclude(tournament: Tournament, number: int, reason: str) -> Entry:
     """From draws whose moment is still to come. The reason is public."""
     check_text(reason, "reason", 1000, required=True)
     with writing(tournament, action=f"Excluded entry {number}") as ledger:
-        entry = tournament.entries.get(number=number)
-        if entry.excluded_at is None:
-            exclude_entry(ledger, entry, reason)
+        entry = tournament.entries.admitted().get(number=number)
+        if entry.excluded_at:
+            raise InvalidInput(f"This entry was already excluded: {entry.exclusion_reason}")
+        exclude_entry(ledger, entry, None, reason)
     return entry
+
+
+def remove(tournament: Tournament, number: int, reason: str = "") -> None:
+    """Ends someone's membership. After the final it changes no result."""
+    check_text(reason, "reason", 1000)
+    with writing(tournament, after_final=True, action=f"Removed entry {number}") as ledger:
+        entry = tournament.entries.admitted().get(number=number)
+        if entry.was_removed:
+            raise InvalidInput("This entry was already removed.")
+        exclude_entry(ledger, entry, "removed", reason)
+        if not tournament.is_over:
+            entry.exclusion_code = "removed"  # also where it was excluded before
+        if entry.expert:
+            tournament.invites.filter(email=entry.expert.email).delete()
+        entry.removed_expert, entry.expert, entry.claim_address = entry.expert, None, ""
+        entry.save()
+        entry.field_values.all().delete()

@@ -84,6 +84,8 @@ def tidy_answers(fields: Mapping[str, EntrantField], answers: Answers) -> dict[s
 
 def set_fields(ledger: Ledger, answers: Mapping[Entry, Answers]) -> None:
     """A blank value deletes the stored one. Fields that are not named stay as they are."""
+    if not any(answers.values()):
+        return
     fields = fields_for(ledger.tournament, (label for each in answers.values() for label in each))
     for field in set(fields.values()):
         values = {
@@ -107,10 +109,12 @@ def edit_answers(entry: Entry, answers: Answers) -> None:
         set_fields(ledger, {entry: answers})
 
 
-def answers_of(entries: Sequence[Entry]) -> dict[int, dict[str, str]]:
-    """By entry number, private fields included."""
+def answers_of(entries: Sequence[Entry], *, only_public: bool = False) -> dict[int, dict[str, str]]:
+    """By entry number."""
     found: dict[int, dict[str, str]] = {entry.number: {} for entry in entries}
     values = FieldValue.objects.filter(entry__in=entries).order_by("field")
+    if only_public:
+        values = values.filter(field__is_public=True)
     for number, label, value in values.values_list("entry__number", "field__label", "value"):
         found[number][label] = value
     return found

@@ -4,6 +4,7 @@ from typing import Self
 from django.db import models
 
 from forecasting import limits
+from forecasting.files.text import searchable
 from tournament.experts.models import Expert, Viewer, new_code
 from tournament.tournaments.models import Tournament
 
@@ -31,6 +32,12 @@ class Entries(models.QuerySet["Entry"]):
             is_waiting=True, tournament__visibility=Tournament.Visibility.PRIVATE
         )
 
+    def claimable_with(self, address: str) -> Self:
+        return self.filter(claim_address=address, expert=None).exclude(claim_address="")
+
+    def matching(self, search: str) -> Self:
+        return self.filter(search_name__contains=searchable(search))
+
     def names(self, numbers: Iterable[int]) -> dict[int, str]:
         return dict(self.filter(number__in=numbers).values_list("number", "name"))
 
@@ -49,7 +56,7 @@ class Entry(models.Model):
     """Whoever confirms this address may take over the entry, which came from a file."""
     name = models.CharField(max_length=limits.NAME_CHARACTERS)
     search_name = models.TextField()
-    """SQLite ignores case in ASCII only, so searches use this folded copy."""
+    """SQLite ignores case in ASCII only, and never accents, so searches use this copy."""
     is_bot = models.BooleanField(default=False)
     joined_at = models.DateTimeField()
     is_waiting = models.BooleanField(default=False, db_default=False)
@@ -68,6 +75,10 @@ class Entry(models.Model):
             models.UniqueConstraint(fields=["tournament", "number"], name="entry_number"),
             models.UniqueConstraint(fields=["tournament", "expert"], name="one_entry_each"),
         ]
+
+    @property
+    def was_removed(self) -> bool:
+        return self.removed_expert_id is not None or self.exclusion_code == "removed"
 
 
 class EntrantFields(models.QuerySet["EntrantField"]):
@@ -124,7 +135,8 @@ class Invite(models.Model):
     answers = models.JSONField(default=dict)
     """The roster's entrant fields by label, until there is an entry to hold them."""
     used_at = models.DateTimeField(null=True)
-    is_mailed = models.BooleanField(default=False, db_index=True)
+    used_by = models.ForeignKey(Expert, models.CASCADE, null=True, related_name="+")
+    """So that the address goes with the account, even if that has changed it since."""
 
     objects = Invites.as_manager()
 

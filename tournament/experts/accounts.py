@@ -8,17 +8,27 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
 from tournament.activity.log import log_action
+from tournament.experts.addresses import ADDRESS_IS_TAKEN, clean_address
 from tournament.experts.models import Expert
+from tournament.outbox.plain import plain_line
+from tournament.texts import check_text
+
+
+def clean_name(text: str) -> str:
+    """A name stands in other people's sentences, which a direction mark would turn around."""
+    check_text(name := plain_line(text), "name", limits.NAME_CHARACTERS, required=True)
+    return name
 
 
 @transaction.atomic
 def create_account(email: str, name: str, password: str | None, **traits: bool) -> Expert:
-    email = email.lower()
+    email = clean_address(email)
     if Expert.objects.filter(email=email).exists():
-        raise InvalidInput("An account already has this address.", "email")
-    expert = Expert(email=email, name=name, **traits)
+        raise InvalidInput(ADDRESS_IS_TAKEN, "email")
+    expert = Expert(email=email, name=clean_name(name), **traits)
     expert.set_password(password)
     expert.save()
     EmailAddress.objects.create(user=expert, email=email, primary=True, verified=True)
@@ -44,12 +54,14 @@ def is_setup_code(code: str) -> bool:
 
 def password_reset_path(expert: Expert) -> str:
     """The link that mail would carry. It works once."""
+    log_action(f"Made a password reset link for account {expert.pk}")
     key = default_token_generator.make_token(expert)
     return reverse("account_reset_password_from_key", args=[user_pk_to_url_str(expert), key])
 
 
 def remove_second_factor(expert: Expert) -> None:
     Authenticator.objects.filter(user=expert).delete()
+    log_action(f"Turned off two-factor sign-in for account {expert.pk}")
 
 
 def check_not_last_admin(expert: Expert) -> None:
@@ -65,4 +77,5 @@ def set_role(expert: Expert, *, may_organise: bool, is_admin: bool) -> None:
         check_not_last_admin(expert)
     expert.may_organise, expert.is_admin = may_organise or is_admin, is_admin
     expert.save(update_fields=["may_organise", "is_admin"])
+    log_action(f"Gave account {expert.pk} the role “{expert.role}”")
     log_action(f"Changed the role of account {expert.pk}")

@@ -1,17 +1,33 @@
 """Where Truecast departs from allauth's defaults."""
 
 import base64
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlencode
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.utils import get_next_redirect_url
 from allauth.mfa.adapter import DefaultMFAAdapter
-from cryptography.fernet import Fernet
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
+from forecasting.errors import InvalidInput
+from tournament.experts.addresses import ADDRESS_IS_TAKEN, clean_address
+from tournament.experts.models import Expert
+from tournament.outbox.posting import letter, post
+from tournament.site.identity import site_name
 
-def second_factor_cipher(secret_key: str) -> Fernet:
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
+
+
+def second_factor_cipher(secret_key: str) -> "Fernet":
+    from cryptography.fernet import Fernet  # 6 MB, which most web processes never need
+
     key = salted_hmac("second factor", "", secret_key, algorithm="sha256").digest()
     return Fernet(base64.urlsafe_b64encode(key))
 
@@ -29,11 +45,48 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if not message_template.endswith(("logged_in.txt", "logged_out.txt")):
             super().add_message(request, level, message_template, *args, **kwargs)
 
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return bool(settings.PASSWORD_SIGNUP)
+
+    def clean_email(self, email: str) -> str:
+        try:
+            return email and clean_address(email)
+        except InvalidInput as error:
+            raise ValidationError(str(error)) from None
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        context = {"email": email, "site": settings.SITE_URL, **context}
+        message = self.render_mail(template_prefix, email, context)
+        post([letter(message.subject, message.body).to(email, is_urgent=True)])
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        """The link remembers where they were going, since it may be opened in another browser."""
+        url: str = super().get_email_confirmation_url(request, emailconfirmation)
+        if going_to := get_next_redirect_url(request):
+            sign_in = reverse("account_login", query={"next": going_to})
+            return f"{url}?{urlencode({'next': sign_in})}"
+        return url
+
+    def confirm_email(self, request: HttpRequest, email_address: Any) -> bool:
+        # allauth looks for confirmed holders only, but no two accounts can share an address.
+        others = Expert.objects.exclude(pk=email_address.user_id)
+        if others.filter(email=email_address.email).exists():
+            messages.error(request, ADDRESS_IS_TAKEN)
+            return False
+        return bool(super().confirm_email(request, email_address))
+
+
+class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
+        return True
+
 
 class MfaAdapter(DefaultMFAAdapter):  # type: ignore[misc]
-    """allauth would store second-factor secrets in clear."""
+    def get_totp_issuer(self) -> str:
+        return site_name()
 
     def encrypt(self, text: str) -> str:
+        """allauth would store second-factor secrets in clear."""
         return second_factor_cipher(settings.SECRET_KEY).encrypt(text.encode()).decode()
 
     def decrypt(self, encrypted_text: str) -> str:

@@ -24,6 +24,7 @@ class Expert(AbstractBaseUser):
     mail_reminders = models.BooleanField(default=True)
     mail_selections = models.BooleanField(default=True)
     mail_results = models.BooleanField(default=True)
+    mail_new_events = models.BooleanField(default=True, db_default=True)
     calendar_code = models.CharField(max_length=32, default=new_code, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -35,6 +36,12 @@ class Expert(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def role(self) -> str:
+        if self.is_admin or self.may_organise:
+            return "Admin" if self.is_admin else "Organiser"
+        return "Bot" if self.is_bot else "Expert"
 
 
 Viewer: TypeAlias = Expert | AnonymousUser

@@ -3,6 +3,7 @@ from django.http import HttpRequest
 
 from forecasting import limits
 from tournament.experts.models import Expert
+from tournament.outbox.plain import plain_line
 
 
 class SignupForm(forms.Form):
@@ -13,6 +14,11 @@ class SignupForm(forms.Form):
     )
     is_bot = forms.BooleanField(label="This account is for a bot", required=False)
     field_order = ["name", "email", "password1", "is_bot"]
+
+    def clean_name(self) -> str:
+        if not (name := plain_line(self.cleaned_data["name"])):
+            raise forms.ValidationError("The name is missing.")
+        return name
 
     def signup(self, request: HttpRequest, user: Expert) -> None:
         user.name, user.is_bot = self.cleaned_data["name"], self.cleaned_data["is_bot"]

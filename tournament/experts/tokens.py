@@ -4,7 +4,8 @@ import secrets
 
 from forecasting.errors import InvalidInput
 from forecasting.receipts.canonical import sha256
-from tournament.experts.models import Expert
+from tournament.activity.log import log_action
+from tournament.experts.models import Expert, new_code
 
 MOST_TOKENS = 50
 # Every API call runs this, and the ORM takes longer to write it than to run it.
@@ -19,8 +20,22 @@ def issue_token(expert: Expert, name: str, scope: str) -> str:
     if expert.tokens.count() >= MOST_TOKENS:
         raise InvalidInput(f"An account holds at most {MOST_TOKENS} tokens. Revoke one first.")
     text = f"tc_{secrets.token_urlsafe(30)}"
-    expert.tokens.create(name=name, scope=scope, digest=sha256(text.encode()))
+    token = expert.tokens.create(name=name, scope=scope, digest=sha256(text.encode()))
+    log_action(f"Made token {token.pk}")
     return text
+
+
+def revoke_token(expert: Expert, token_id: int) -> None:
+    if expert.tokens.filter(pk=token_id).delete()[0]:
+        log_action(f"Revoked token {token_id}")
+
+
+def revoke_keys(expert: Expert) -> None:
+    """All that someone who knew the password could have taken away with them."""
+    expert.tokens.all().delete()
+    expert.calendar_code = new_code()
+    expert.save(update_fields=["calendar_code"])
+    log_action(f"Revoked the tokens and calendar address of account {expert.pk}")
 
 
 def find_token(text: str) -> tuple[Expert, str] | None:

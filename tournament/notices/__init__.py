@@ -1,1 +1,1 @@
-"""Mail to experts."""
+"""Telling people what has happened: by mail, in a calendar, in a chat or by webhook."""

@@ -1,22 +1,74 @@
+from urllib.parse import urlsplit
+
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
 
-from tournament.experts.models import Expert
 from tournament.leases import Leased
+from tournament.tournaments.models import Tournament
 
 
-class Notice(Leased):
-    """A mail in the outbox. Its key says what it is about, so nothing is written twice."""
+class Cursor(Leased):
+    """How far one consumer has read a tournament's ledger."""
 
-    expert = models.ForeignKey(Expert, models.CASCADE, null=True, related_name="notices")
-    address = models.EmailField()
-    key = models.CharField(max_length=100)
-    subject = models.TextField()
-    body = models.TextField()
-    written_at = models.DateTimeField(default=timezone.now)
-    is_done = models.BooleanField(default=False)
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="cursors")
+    consumer = models.CharField(max_length=50)
+    seq = models.PositiveIntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["address", "key"], name="one_notice_each")]
-        indexes = [models.Index(fields=["id"], condition=Q(is_done=False), name="unsent_notices")]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "consumer"], name="one_cursor_each")
+        ]
+
+
+class Untold(models.Model):
+    """A record that a cursor has passed, and that its consumer has still to tell of.
+
+    So an event that opens next month, or a draw that waits for its beacon, holds up nothing.
+    """
+
+    cursor = models.ForeignKey(Cursor, models.CASCADE, related_name="untold", db_index=False)
+    seq = models.PositiveIntegerField()
+    kind = models.CharField(max_length=12)
+    event_number = models.PositiveIntegerField(null=True)
+    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["cursor", "seq"], name="told_once")]
+
+
+class Topic(models.TextChoices):
+    OPENED = "event.opened", "An event opens"
+    CLOSED = "event.closed", "An event closes"
+    SETTLED = "event.settled", "An event gets a result, or a correction"
+    MOVED = "price.moved", "A live price moves by 10 points"
+
+
+class Destination(models.Model):
+    """A chat or a webhook that hears of a tournament's news. Deleting its cursor deletes it."""
+
+    class Service(models.TextChoices):
+        SLACK = "slack"
+        TEAMS = "teams", "Microsoft Teams"
+        DISCORD = "discord"
+        WEBHOOK = "webhook", "Signed webhook"
+
+    cursor = models.OneToOneField(Cursor, models.CASCADE, related_name="destination")
+    service = models.CharField(max_length=10, choices=Service)
+    url = models.TextField()
+    """Whoever has it can post there, so it is never shown again."""
+    secret = models.CharField(max_length=64)
+    topics = models.JSONField()
+    told_prices = models.JSONField(default=dict)
+    """What a move is measured from, by event number."""
+    wants_test = models.BooleanField(default=False)
+    failures = models.PositiveIntegerField(default=0)
+    problem = models.TextField(blank=True)
+    delivered_at = models.DateTimeField(null=True)
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def topic_labels(self) -> list[str]:
+        return [Topic(topic).label for topic in self.topics]

@@ -1,17 +1,22 @@
-from django.conf import settings
-
-from tournament.celery import sweep
-from tournament.notices import writing
-from tournament.notices.sending import send_outbox
+from tournament.celery import NOTICES_QUEUE, sweep
+from tournament.notices import delivery, digests, news
 
 
-@sweep(10)
-def send_notices() -> None:
-    writing.write_news()
-    send_outbox()
+@sweep(5, NOTICES_QUEUE)
+def write_news() -> None:
+    news.write_news()
 
 
-@sweep(900)
+@sweep(60, NOTICES_QUEUE)
+def write_new_events() -> None:
+    digests.write_new_events()
+
+
+@sweep(900, NOTICES_QUEUE)
 def write_reminders() -> None:
-    if settings.SENDS_MAIL:
-        writing.write_reminders()
+    digests.write_reminders()
+
+
+@sweep(5, NOTICES_QUEUE)
+def tell_destinations() -> None:
+    delivery.start_deliveries()

@@ -1,6 +1,7 @@
 """Users' text for places that have no escaping, such as a mail's subject or a calendar."""
 
 import re
+import unicodedata
 
 # Joiners stay: Persian and emoji need them.
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
@@ -14,3 +15,8 @@ def plain_text(text: str) -> str:
 
 def plain_line(text: str) -> str:
     return " ".join(plain_text(text).split())
+
+
+def visible_only(address: str) -> str:
+    """Without the marks of no width that copying from a mail program adds."""
+    return "".join(it for it in address if unicodedata.category(it) != "Cf").strip()

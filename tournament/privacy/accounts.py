@@ -2,49 +2,79 @@
 
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.db import transaction
+from django.db.models import Q
 
-from forecasting.files.text import fold
-from forecasting.units import CERTAIN, moment_of
+from forecasting.files.text import searchable
+from forecasting.units import moment_of
+from tournament.activity.log import acting_as, log_action
 from tournament.entries.entering import exclude_entry
-from tournament.entries.models import Invite
+from tournament.entries.models import Entries, Entry, FieldValue, Invite
 from tournament.entries.organisers import adopt_tournaments
-from tournament.experts.accounts import check_not_last_admin
+from tournament.events.models import read_question
+from tournament.experts.accounts import check_not_last_admin, clean_name
+from tournament.experts.addresses import confirmed_address
 from tournament.experts.models import Expert
 from tournament.forecasts.models import Forecast
 from tournament.ledger.writing import writing
-from tournament.tournaments.models import Tournament
+from tournament.outbox.models import Mail
+from tournament.site.markup import forget_rendered_texts
 
 DELETED_NAME = "Deleted account"
 
 
 @transaction.atomic
-def rename(expert: Expert, name: str) -> None:
+def set_preferences(expert: Expert, name: str, **mail: bool) -> None:
+    if (name := clean_name(name)) != expert.name:
+        _rename(expert, name)
+    if mail:
+        Expert.objects.filter(pk=expert.pk).update(**mail)
+    log_action("Changed their name or mail settings")
+
+
+def _entries_of(expert: Expert) -> Entries:
+    """Also those that they were removed from."""
+    return Entry.objects.filter(Q(expert=expert) | Q(removed_expert=expert))
+
+
+def _rename(expert: Expert, name: str) -> None:
     expert.name = name
     expert.save(update_fields=["name"])
-    for tournament in Tournament.objects.filter(entries__expert=expert).order_by("pk"):
-        with writing(tournament, after_final=True):
-            tournament.entries.filter(expert=expert).update(name=name, search_name=fold(name))
+    for entry in _entries_of(expert).select_related("tournament").order_by("tournament"):
+        with writing(entry.tournament, after_final=True):
+            entry.name, entry.search_name = name, searchable(name)
+            entry.save(update_fields=["name", "search_name"])
 
 
 @transaction.atomic
 def delete_account(expert: Expert) -> None:
     """Entries and forecasts stay, with no name, because others' draws depend on them."""
     check_not_last_admin(expert)
-    rename(expert, DELETED_NAME)
+    _rename(expert, DELETED_NAME)
     for entry in expert.entries.select_related("tournament").order_by("tournament"):
         with writing(entry.tournament, after_final=True) as ledger:
             entry.refresh_from_db(fields=["excluded_at"])
-            if entry.excluded_at is None and not ledger.tournament.is_over:
-                exclude_entry(ledger, entry, "The account was deleted.")
+            exclude_entry(ledger, entry, "account_deleted")
+            entry.field_values.all().delete()
     Invite.objects.filter(email=expert.email).delete()
+    Entry.objects.claimable_with(confirmed_address(expert)).update(claim_address="")
+    pending = EmailAddress.objects.filter(user=expert).values_list("email", flat=True)
+    Mail.objects.filter(address__in=[expert.email, *pending]).delete()
+    log_action(f"Deleted account {expert.pk}")
     expert.delete()
+    forget_rendered_texts()
     if admin := Expert.objects.filter(is_admin=True).order_by("pk").first():
-        adopt_tournaments(admin)
+        with acting_as(lambda: None):
+            adopt_tournaments(admin)
 
 
 def personal_data(expert: Expert) -> dict[str, Any]:
-    forecasts = Forecast.objects.by(expert)
+    of_event = (
+        f"event__{name}" for name in ("tournament__slug", "number", "title", "question_json")
+    )
+    own = Forecast.objects.filter(entry__in=_entries_of(expert)).order_by("pk")
+    forecasts = own.values_list(*of_event, "at", "values", "typed")
     return {
         "account": Expert.objects.values(
             "email",
@@ -54,10 +84,21 @@ def personal_data(expert: Expert) -> dict[str, Any]:
             "mail_reminders",
             "mail_selections",
             "mail_results",
+            "mail_new_events",
         ).get(pk=expert.pk),
         "tokens": list(expert.tokens.values("name", "scope", "created_at")),
         "entries": list(
-            expert.entries.values("tournament__slug", "number", "joined_at", "exclusion_reason")
+            _entries_of(expert).values(
+                "tournament__slug", "number", "joined_at", "exclusion_reason"
+            )
+        ),
+        "entrant_fields": list(
+            FieldValue.objects.filter(entry__expert=expert).values(
+                "entry__tournament__slug", "field__label", "value"
+            )
+        ),
+        "requests_to_join": list(
+            expert.join_requests.values("tournament__slug", "answers", "declined_at")
         ),
         "forecasts": [
             {
@@ -65,13 +106,19 @@ def personal_data(expert: Expert) -> dict[str, Any]:
                 "event": number,
                 "title": title,
                 "submitted_at": moment_of(at),
-                "probabilities": (values / CERTAIN).tolist(),
+                "probabilities": read_question(question).probabilities(values[None])[0].tolist(),
+                "typed": typed,
             }
-            for slug, number, title, at, values in forecasts.order_by("pk").values_list(
-                "event__tournament__slug", "event__number", "event__title", "at", "values"
-            )
+            for slug, number, title, question, at, values, typed in forecasts
         ],
+        "suggestions": list(
+            expert.suggestions.values(
+                "tournament__slug", "title", "criteria", "state", "reply", "suggested_at"
+            )
+        ),
         "comments": list(
-            expert.comments.values("event__tournament__slug", "event__number", "text", "written_at")
+            expert.comments.values(
+                "event__tournament__slug", "event__number", "kind", "text", "written_at"
+            )
         ),
     }

@@ -17,6 +17,11 @@ ACCOUNT_ADAPTER = "tournament.experts.adapters.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_SIGNUP_FORM_CLASS = "tournament.experts.signup.SignupForm"
+ACCOUNT_FORMS = {
+    "change_password": "tournament.experts.passwords.ChangeForm",
+    "reset_password_from_key": "tournament.experts.passwords.ResetForm",
+}
+PASSWORD_SIGNUP = ENV.password_signup
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if ENV.smtp_url else "none"
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
@@ -32,7 +37,7 @@ ACCOUNT_RATE_LIMITS = {
 ALLAUTH_TRUSTED_PROXY_COUNT = ENV.proxies
 MFA_ADAPTER = "tournament.experts.adapters.MfaAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = not ENV.smtp_url
-MFA_TOTP_ISSUER = "Truecast"
+SOCIALACCOUNT_ADAPTER = "tournament.experts.adapters.SingleSignOnAdapter"
 SOCIALACCOUNT_AUTO_SIGNUP = False  # people choose the name that leaderboards show
 if ENV.oidc_url:
     ACCOUNT_APPS.append("allauth.socialaccount.providers.openid_connect")

@@ -7,7 +7,6 @@ from tournament.environment import read_environment
 ENV = read_environment()
 
 SENDS_MAIL = bool(ENV.smtp_url)
-EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if SENDS_MAIL else 'dummy'}.EmailBackend"
 if ENV.smtp_url:
     _SMTP = urlsplit(ENV.smtp_url)
     EMAIL_USE_SSL, EMAIL_USE_TLS = _SMTP.scheme == "smtps", _SMTP.scheme == "smtp"

@@ -1,14 +1,71 @@
-from tests.tournament.season import CUP, Api, browser_of
-from tournament.experts.models import Token
+import pytest
+
+from forecasting.errors import InvalidInput
+from tests.tournament.accounts.signing_in import NEW_PASSWORD, is_signed_in, sign_in
+from tests.tournament.season import CUP, PASSWORD, Api, account, browser_of, text_of
+from tournament.experts import tokens
+from tournament.experts.models import Expert, Token
+
+pytestmark = pytest.mark.usefixtures("clock")
 
 
-def test_tokens_are_hashed_scoped_and_revocable(season):
-    client = browser_of("organiser")
-    text = client.post("/me/tokens/", {"name": "bot", "scope": "forecast"}).context["issued"]
-    assert text not in str(Token.objects.values().get())
-    api = Api()
-    api.client.defaults["HTTP_AUTHORIZATION"] = f"Token {text}"
-    assert api("get", "me/")["name"] == "Organiser"
-    assert api("post", CUP + "finalise/", expect=403)["error"]["code"] == "permission_denied"
-    client.post(f"/me/tokens/{Token.objects.get().pk}/")
+def reset_password():
+    account("admin", is_admin=True)
+    page = browser_of("admin").post(f"/people/{account('ann').pk}/", {"action": "reset"})
+    client, path = browser_of(), page.context["reset_path"]
+    client.post(client.get(path).url, NEW_PASSWORD)
+    return path
+
+
+def test_a_token_is_stored_only_as_a_hash():
+    page = browser_of("ann").post("/me/tokens/", {"name": "bot", "scope": "forecast"})
+    assert page.context["issued"] not in str(Token.objects.values().get())
+
+
+def test_a_limited_token_cannot_organise(season):
+    refusal = Api("organiser", "forecast")("post", CUP + "finalise/", expect=403)
+    assert refusal["error"]["code"] == "permission_denied"
+
+
+def test_a_revoked_token_stops_working():
+    api = Api("ann")
+    browser_of("ann").post(f"/me/tokens/{Token.objects.get().pk}/")
     assert "revoked" in api("get", "me/", expect=401)["error"]["message"]
+
+
+def test_an_inactive_account_s_token_does_not_work():
+    api = Api("ann")
+    Expert.objects.update(is_active=False)
+    api("get", "me/", expect=401)
+
+
+def test_tokens_are_limited_in_number(monkeypatch):
+    monkeypatch.setattr(tokens, "MOST_TOKENS", 1)
+    Api("ann")
+    with pytest.raises(InvalidInput, match="at most 1"):
+        Api("ann")
+
+
+def test_an_admin_s_link_resets_a_password_once():
+    path = reset_password()
+    sign_in(client := browser_of(), NEW_PASSWORD["password1"])
+    assert is_signed_in(client)
+    assert "Bad Token" in text_of(browser_of().get(path))
+
+
+def test_a_password_reset_revokes_that_account_s_tokens_and_calendar():
+    ann, bo, calendar = (
+        Api("ann"),
+        Api("bo"),
+        f"/calendar/{account('ann').calendar_code}/closes.ics",
+    )
+    reset_password()
+    ann("get", "me/", expect=401), bo("get", "me/")
+    assert browser_of().get(calendar).status_code == 404
+
+
+@pytest.mark.parametrize(("keep", "status"), [({}, 401), ({"keep_keys": "on"}, 200)])
+def test_changing_a_password_revokes_tokens_unless_asked_not_to(keep, status):
+    api, form = Api("ann"), NEW_PASSWORD | {"oldpassword": PASSWORD}
+    browser_of("ann").post("/accounts/password/change/", form | keep)
+    api("get", "me/", expect=status)

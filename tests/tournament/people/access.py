@@ -1,9 +1,11 @@
 from tests.tournament.roles import ANYONE, EXPERTS, ORGANISERS, OUTSIDER, SIGNED_IN, STRANGER, Call
 from tests.tournament.season import account
-from tournament.entries.admission import invite
+from tournament.entries.fields import define_field
+from tournament.entries.invites import invite
 from tournament.entries.organisers import add_organiser
 
 NEWCOMERS = SIGNED_IN - EXPERTS
+PEOPLE, API = "/t/cup/manage/people/", "/api/v1/tournaments/cup/"
 
 
 def with_invite(world):
@@ -19,37 +21,55 @@ def with_second_organiser(world):
     add_organiser(world.tournament, "bo@example.org")
 
 
+def with_field(world):
+    return {"id": define_field(world.tournament, "Team").pk}
+
+
 CALLS = [
     Call("GET /join/{join_code}/", ANYONE),
-    Call("GET /api/v1/tournaments/cup/entries/", ANYONE),
-    Call("GET /t/cup/join/", SIGNED_IN),
-    Call("GET /t/cup/manage/people/", ORGANISERS),
-    Call("GET /t/cup/manage/people/1/exclude/", ORGANISERS),
-    Call("GET /api/v1/tournaments/cup/invites/", ORGANISERS),
-    Call("GET /api/v1/tournaments/cup/requests/", ORGANISERS),
-    Call("GET /api/v1/tournaments/cup/organisers/", ORGANISERS),
-    Call("POST /t/cup/join/", NEWCOMERS, ignored=EXPERTS),
+    Call("GET /t/cup/join/", ANYONE),
+    Call("POST /t/cup/join/", NEWCOMERS, ignored=EXPERTS | {STRANGER}),
     Call("POST /join/{join_code}/", NEWCOMERS, ignored=EXPERTS | {STRANGER}),
     Call("POST /invite/{code}/", {OUTSIDER}, given=with_invite, ignored=EXPERTS | {STRANGER}),
-    Call("POST /api/v1/tournaments/cup/entries/", NEWCOMERS, {}, ignored=EXPERTS),
-    Call("POST /t/cup/manage/people/invite/", ORGANISERS, {"emails": "di@example.org"}),
-    Call("POST /t/cup/manage/people/link/", ORGANISERS),
-    Call("POST /t/cup/manage/people/invites/{id}/", ORGANISERS, given=with_invite),
-    Call("POST /t/cup/manage/people/requests/{id}/", ORGANISERS, {"approve": ""}, with_request),
-    Call("POST /t/cup/manage/people/organisers/", ORGANISERS, {"email": "bo@example.org"}),
-    Call("POST /t/cup/manage/people/organisers/{bo_id}/", ORGANISERS, given=with_second_organiser),
-    Call("POST /t/cup/manage/people/1/exclude/", ORGANISERS, {"reason": "Two accounts."}),
+    Call(f"GET {PEOPLE}", ORGANISERS),
+    Call(f"POST {PEOPLE}invite/", ORGANISERS, {"emails": "di@example.org"}),
+    Call(f"POST {PEOPLE}link/", ORGANISERS),
+    Call(f"POST {PEOPLE}invites/{{id}}/", ORGANISERS, given=with_invite),
+    Call(f"POST {PEOPLE}invites/{{id}}/resend/", ORGANISERS, given=with_invite),
+    Call(f"POST {PEOPLE}invites/resend/", ORGANISERS, given=with_invite),
+    Call(f"POST {PEOPLE}requests/{{id}}/", ORGANISERS, {"approve": ""}, with_request),
+    Call(f"POST {PEOPLE}requests/", ORGANISERS, {"approve_up_to": 10**8}, with_request),
+    Call(f"POST {PEOPLE}organisers/", ORGANISERS, {"email": "bo@example.org"}),
+    Call(f"POST {PEOPLE}organisers/{{bo_id}}/", ORGANISERS, given=with_second_organiser),
+    Call(f"POST {PEOPLE}fields/", ORGANISERS, {"label": "Team"}),
+    Call(f"POST {PEOPLE}fields/{{id}}/", ORGANISERS, {"is_public": "on"}, with_field),
+    Call(f"POST {PEOPLE}1/", ORGANISERS, lambda it, _: {f"field_{it['id']}": "Red"}, with_field),
+    Call(f"POST {PEOPLE}1/exclude/", ORGANISERS, {"reason": "Two accounts."}),
+    Call(f"POST {PEOPLE}1/remove/", ORGANISERS),
+    Call("GET /api/v1/me/pending/", SIGNED_IN),
+    Call(f"GET {API}entries/", ANYONE),
+    Call(f"POST {API}entries/", NEWCOMERS, {}, ignored=EXPERTS),
+    Call(f"POST {API}entries/1/exclusion/", ORGANISERS, {"reason": "Two accounts."}),
+    Call(f"POST {API}entries/1/removal/", ORGANISERS, {}),
+    Call(f"PATCH {API}entries/1/fields/", ORGANISERS, {"fields": {"Team": "Red"}}, with_field),
+    Call(f"GET {API}fields/", ANYONE),
+    Call(f"POST {API}fields/", ORGANISERS, {"label": "Team"}),
+    Call(f"DELETE {API}fields/{{id}}/", ORGANISERS, given=with_field),
+    Call(f"GET {API}invites/", ORGANISERS),
+    Call(f"POST {API}invites/", ORGANISERS, {"emails": ["di@example.org"]}),
+    Call(f"POST {API}invites/link/", ORGANISERS),
+    Call(f"DELETE {API}invites/{{id}}/", ORGANISERS, given=with_invite),
+    Call(f"POST {API}invites/{{id}}/resend/", ORGANISERS, given=with_invite),
+    Call(f"POST {API}invites/unsent/resend/", ORGANISERS, given=with_invite),
+    Call(f"GET {API}requests/", ORGANISERS),
+    Call(f"POST {API}requests/{{id}}/", ORGANISERS, {"approve": True}, with_request),
     Call(
-        "POST /api/v1/tournaments/cup/entries/1/exclusion/", ORGANISERS, {"reason": "Two accounts."}
-    ),
-    Call("POST /api/v1/tournaments/cup/invites/", ORGANISERS, {"emails": ["di@example.org"]}),
-    Call(
-        "POST /api/v1/tournaments/cup/requests/{id}/", ORGANISERS, {"approve": True}, with_request
-    ),
-    Call("POST /api/v1/tournaments/cup/organisers/", ORGANISERS, {"email": "bo@example.org"}),
-    Call(
-        "DELETE /api/v1/tournaments/cup/organisers/{bo_id}/",
+        f"POST {API}requests/",
         ORGANISERS,
-        given=with_second_organiser,
+        lambda it, _: {"ids": [it["id"]], "approve": True},
+        with_request,
     ),
+    Call(f"GET {API}organisers/", ORGANISERS),
+    Call(f"POST {API}organisers/", ORGANISERS, {"email": "bo@example.org"}),
+    Call(f"DELETE {API}organisers/{{bo_id}}/", ORGANISERS, given=with_second_organiser),
 ]

@@ -1,14 +1,130 @@
-from tests.tournament.season import Api
-from tournament.entries.admission import invite
+import pytest
+
+from forecasting.errors import InvalidInput, NotAllowed
+from tests.tournament.season import CUP, Api, account, browser_of, text_of
+from tournament.activity.models import Action
+from tournament.draws.finalising import finalise
+from tournament.entries.admission import join, replace_join_link
+from tournament.entries.entering import exclude
 
 
-def test_two_identities(start):
-    season = start(experts=[], profile={"admission": "invite"})
-    assert invite(season.tournament, ["Ann@example.org", "ann@EXAMPLE.org"]) == 1
-    code = {"code": season.tournament.invites.get().code}
-    Api("bo")("post", "tournaments/cup/entries/", code, 403)
-    assert Api("ann")("post", "tournaments/cup/entries/", code) == {"entry": 1}
-    assert (
-        "already been used"
-        in Api("ann")("post", "tournaments/cup/entries/", code, 403)["error"]["message"]
+@pytest.mark.parametrize("admission", ["open", "link", "approval", "invite"])
+@pytest.mark.parametrize("visibility", ["public", "unlisted", "private"])
+@pytest.mark.parametrize("code", ["none", "wrong", "right"])
+def test_each_way_of_admission_lets_in_only_whom_it_names(start, admission, visibility, code):
+    season = start(experts=[], profile={"admission": admission, "visibility": visibility})
+    given = {"none": "", "wrong": "x" * 24, "right": season.tournament.join_code}[code]
+    may_knock = code == "right" or (admission != "link" and visibility != "private")
+    if may_knock and admission != "invite":
+        join(season.tournament, account("ann"), given)
+    else:
+        with pytest.raises(NotAllowed, match="by invitation"):
+            join(season.tournament, account("ann"), given)
+    found = season.tournament.entries.admitted().count(), season.tournament.join_requests.count()
+    assert found == (
+        may_knock and admission in ("open", "link"),
+        may_knock and admission == "approval",
     )
+
+
+def test_neither_the_page_nor_the_api_admits_without_the_link(start):
+    season = start(experts=[], profile={"admission": "link"})
+    assert browser_of("ann").post(f"{season.url}join/").status_code == 403
+    Api("ann")("post", CUP + "entries/", {"code": "guess"}, 403)
+    assert not season.tournament.entries.exists()
+
+
+def test_another_tournament_s_link_admits_nobody(start):
+    start(experts=[], profile={"admission": "link"})
+    Api("ann")("post", CUP + "entries/", {"code": start("club", []).tournament.join_code}, 403)
+
+
+def test_a_replaced_link_no_longer_works(start):
+    season = start(experts=[], profile={"admission": "link"})
+    old = season.tournament.join_code
+    replace_join_link(season.tournament)
+    assert browser_of("ann").post(f"/join/{old}/").status_code == 404
+
+
+def test_the_shared_link_shows_nothing_where_only_invites_admit(start):
+    season = start(experts=[], profile={"admission": "invite", "visibility": "private"})
+    assert browser_of().get(f"/join/{season.tournament.join_code}/").status_code == 404
+
+
+def test_joining_twice_gives_one_entry(season):
+    assert Api("ann")("post", CUP + "entries/", {}) == {"entry": 1}
+    assert season.tournament.entry_count == 3
+
+
+def test_nobody_joins_a_tournament_that_is_over(season):
+    season.play()
+    finalise(season.tournament)
+    with pytest.raises(InvalidInput, match="over"):
+        join(season.tournament, account("di"))
+
+
+def test_joining_logs_who_did_it(season):
+    browser_of("di").post(f"{season.url}join/")
+    assert Action.objects.filter(actor=account("di")).get().what == "Joined"
+
+
+@pytest.mark.parametrize(
+    ("name", "traits", "code"),
+    [("organiser", {}, "organiser"), ("robot", {"is_bot": True}, "bot"), ("di", {}, None)],
+)
+def test_the_ledger_gives_the_product_s_reason_as_a_code(season, name, traits, code):
+    join(season.tournament, account(name, **traits))
+    last = season.tournament.ledger.order_by("seq").last().record.body
+    assert (getattr(last, "code", None), getattr(last, "reason", "")) == (code, "")
+
+
+def test_a_bot_is_in_the_draws_where_bots_can_win(start):
+    season = start(profile={"bots_can_win": True})
+    assert join(season.tournament, account("robot", is_bot=True)).excluded_at is None
+
+
+def test_a_latecomer_to_a_bandit_tournament_cannot_win(start):
+    season = start(rule="fpl-elf-eps", planned_events=10, others_forecast=True)
+    season.event()
+    assert join(season.tournament, account("di")).exclusion_code == "after_roster"
+
+
+def test_a_fixed_roster_takes_nobody_else(start):
+    season = start(rule="fpl-elf-eps", planned_events=10)
+    season.event()
+    assert "roster was fixed" in text_of(browser_of("di").get(f"{season.url}join/"))
+    Api("di")("post", CUP + "entries/", {}, 400)
+
+
+def test_excluding_twice_keeps_the_first_reason_and_says_so(season):
+    exclude(season.tournament, 1, "Two accounts.")
+    with pytest.raises(InvalidInput, match="already excluded: Two accounts"):
+        exclude(season.tournament, 1, "Rude.")
+
+
+def test_an_exclusion_s_reason_is_public(season):
+    browser_of("organiser").post(f"{season.url}manage/people/1/exclude/", {"reason": "Two."})
+    assert Api()("get", CUP + "entries/")["results"][0]["exclusion_reason"] == "Two."
+
+
+@pytest.mark.parametrize(
+    ("admission", "words", "has_button"),
+    [
+        ("open", "Join as Di", True),
+        ("approval", "Ask to join as Di", True),
+        ("link", "Ask its organiser for the invite link", False),
+        ("invite", "Ask its organiser to invite you", False),
+    ],
+)
+def test_the_door_offers_a_button_only_where_it_will_work(start, admission, words, has_button):
+    season = start(experts=[], profile={"admission": admission})
+    client = browser_of("di")
+    page = text_of(client.get(f"{season.url}join/"))
+    assert (words in page, "<button" in page) == (True, has_button)
+    assert (client.post(f"{season.url}join/").status_code == 302) == has_button
+
+
+def test_the_people_page_finds_a_name_without_its_accents(season):
+    browser_of("ann").post("/me/", {"name": "José Müller"})
+    page = browser_of("organiser").get(f"{season.url}manage/people/", {"q": "jose muller"})
+    assert [entry.number for entry in page.context["page"]] == [1]

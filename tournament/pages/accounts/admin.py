@@ -8,12 +8,13 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from forecasting.errors import NotAllowed
 from tournament.entries.organisers import adopt_tournaments
 from tournament.experts import accounts as actions
+from tournament.experts.addresses import confirm_address, confirmed_address
 from tournament.experts.models import Expert
-from tournament.pages.access import page_of, query, signed_in
+from tournament.pages.access import page_of, query
 from tournament.pages.accounts.forms import FirstOrganiserForm, RoleForm
+from tournament.visibility import require_admin
 
 _BACKEND = f"{AuthenticationBackend.__module__}.{AuthenticationBackend.__name__}"
 
@@ -31,14 +32,9 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "accounts/setup.html", {"form": form})
 
 
-def _require_admin(request: HttpRequest) -> None:
-    if not signed_in(request).is_admin:
-        raise NotAllowed("Only this site's admins can do that.")
-
-
 @login_required
 def accounts(request: HttpRequest) -> HttpResponse:
-    _require_admin(request)
+    require_admin(request.user)
     search = query(request, "q")
     found = Expert.objects.filter(Q(email__icontains=search) | Q(name__icontains=search))
     return render(request, "accounts/all.html", {"page": page_of(request, found.order_by("email"))})
@@ -46,7 +42,7 @@ def accounts(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def manage_account(request: HttpRequest, expert_id: int) -> HttpResponse:
-    _require_admin(request)
+    require_admin(request.user)
     expert, action = get_object_or_404(Expert, pk=expert_id), request.POST.get("action")
     form = RoleForm(request.POST if action == "role" else None, initial=vars(expert))
     if form.is_valid():
@@ -57,7 +53,13 @@ def manage_account(request: HttpRequest, expert_id: int) -> HttpResponse:
     if action == "second-factor":
         actions.remove_second_factor(expert)
         messages.success(request, "Two-factor sign-in is off for this account.")
+        return redirect("manage-account", expert.pk)
+    if action == "confirm":
+        confirm_address(expert)
+        messages.success(request, "The address counts as confirmed.")
+        return redirect("manage-account", expert.pk)
     reset_path = actions.password_reset_path(expert) if action == "reset" else None
+    context = {"expert": expert, "form": form, "reset_path": reset_path}
     return render(
-        request, "accounts/one.html", {"expert": expert, "form": form, "reset_path": reset_path}
+        request, "accounts/one.html", context | {"is_confirmed": bool(confirmed_address(expert))}
     )

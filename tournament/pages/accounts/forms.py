@@ -1,4 +1,7 @@
+from typing import Any
+
 from django import forms
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 
 from forecasting import limits
@@ -18,16 +21,21 @@ class FirstOrganiserForm(Form):
 
 class PreferencesForm(Form):
     name = forms.CharField(max_length=limits.NAME_CHARACTERS, help_text="Shown on leaderboards.")
+    mail_new_events = forms.BooleanField(label="New events, once an hour at most", required=False)
     mail_reminders = forms.BooleanField(
-        label="Mail me one digest a day of events that close soon without my forecast",
-        required=False,
+        label="What waits for me, such as events that close soon, once a day", required=False
     )
-    mail_selections = forms.BooleanField(label="Mail me when I am selected", required=False)
-    mail_results = forms.BooleanField(
-        label="Mail me results",
-        required=False,
-        help_text="Mail about signing in, and about a prize, is always sent.",
-    )
+    mail_selections = forms.BooleanField(label="When a draw selects me", required=False)
+    mail_results = forms.BooleanField(label="Results and corrections", required=False)
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if not settings.SENDS_MAIL:
+            self.fields = {"name": self.fields["name"]}
+
+
+class AddressForm(Form):
+    email = forms.EmailField(label="New address", max_length=254)
 
 
 class TokenForm(Form):

@@ -1,5 +1,7 @@
 """An expert's own account."""
 
+from allauth.account.views import email as change_by_mail
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
@@ -9,11 +11,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from forecasting.errors import InvalidInput
-from tournament.experts.models import Expert
-from tournament.experts.tokens import issue_token
-from tournament.pages.access import signed_in
-from tournament.pages.accounts.forms import DeletionForm, PreferencesForm, TokenForm
-from tournament.privacy.accounts import delete_account, rename
+from tournament.experts import tokens as actions
+from tournament.experts.addresses import change_address, confirmed_address
+from tournament.pages.access import posted, signed_in
+from tournament.pages.accounts.forms import AddressForm, DeletionForm, PreferencesForm, TokenForm
+from tournament.privacy.accounts import delete_account, set_preferences
 
 
 @login_required
@@ -22,11 +24,28 @@ def show(request: HttpRequest) -> HttpResponse:
     initial = {name: getattr(expert, name) for name in PreferencesForm.base_fields}
     form = PreferencesForm(request.POST or None, initial=initial)
     if form.is_valid():
-        rename(expert, form.cleaned_data["name"])
-        Expert.objects.filter(pk=expert.pk).update(**form.cleaned_data)
-        messages.success(request, "Saved.")
-        return redirect("me")
+        with form.showing_refusals():
+            set_preferences(expert, **form.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect("me")
     return render(request, "me/settings.html", {"form": form})
+
+
+@login_required
+def address(request: HttpRequest) -> HttpResponse:
+    """allauth keeps the old address until mail confirms the new. With neither, it keeps none."""
+    expert = signed_in(request)
+    if settings.SENDS_MAIL and confirmed_address(expert):
+        return change_by_mail(request)
+    form = AddressForm(posted(request))
+    if form.is_valid():
+        with form.showing_refusals():
+            changed = change_address(expert, form.cleaned_data["email"])
+            messages.success(request, f"Your address is now {changed.email}.")
+            if settings.SENDS_MAIL:
+                changed.send_confirmation(request)
+            return redirect("me")
+    return render(request, "me/address.html", {"form": form})
 
 
 @login_required
@@ -35,18 +54,19 @@ def tokens(request: HttpRequest) -> HttpResponse:
     expert, form, issued = signed_in(request), TokenForm(request.POST or None), None
     if form.is_valid():
         with form.showing_refusals():
-            issued, form = issue_token(expert, **form.cleaned_data), TokenForm()
+            issued, form = actions.issue_token(expert, **form.cleaned_data), TokenForm()
     return render(
         request,
         "me/tokens.html",
         {"form": form, "issued": issued, "tokens": expert.tokens.order_by("pk")},
+        status=201 if issued else 200,
     )
 
 
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    signed_in(request).tokens.filter(pk=token_id).delete()
+    actions.revoke_token(signed_in(request), token_id)
     messages.success(request, "The token no longer works.")
     return redirect("tokens")
 
@@ -56,7 +76,7 @@ def delete(request: HttpRequest) -> HttpResponse:
     expert, form = signed_in(request), DeletionForm(request.POST or None)
     if form.is_valid():
         with form.showing_refusals():
-            if form.cleaned_data["email"].lower() != expert.email:
+            if form.cleaned_data["email"].lower() != expert.email.lower():
                 raise InvalidInput("That is not this account's address.", "email")
             delete_account(expert)
             logout(request)

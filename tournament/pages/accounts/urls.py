@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournament.pages.accounts import admin, downloads, own
+from tournament.pages.accounts import admin, downloads, own, single_sign_on
 
 site_routes = [
     path("setup/<slug:code>/", admin.setup, name="setup"),
@@ -12,4 +12,8 @@ site_routes = [
     path("me/delete/", own.delete, name="delete-account"),
     path("people/", admin.accounts, name="accounts"),
     path("people/<n:expert_id>/", admin.manage_account, name="manage-account"),
+    # These come before allauth's own.
+    path("accounts/email/", own.address),
+    path("accounts/oidc/sso/login/", single_sign_on.start),
+    path("accounts/oidc/sso/login/callback/", single_sign_on.finish),
 ]

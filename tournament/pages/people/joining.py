@@ -1,54 +1,86 @@
-"""The three doors into a tournament."""
+"""The door into a tournament, and the three addresses that lead to it."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from tournament.entries.admission import accept_invite, join
+from forecasting.errors import NotAllowed
+from tournament.entries.admission import join
+from tournament.entries.applicants import may_forecast_waiting
 from tournament.entries.models import Entry, Invite
-from tournament.pages.access import Visit, signed_in, tournament_page
+from tournament.entries.offers import offered_tournament
+from tournament.entries.ways import Way, closed_to_all, is_shared_link, questions_for, way_in
+from tournament.experts.models import Expert
+from tournament.pages.access import posted
+from tournament.pages.people.forms import AnswersForm
 from tournament.tournaments.models import Tournament
+from tournament.visibility import visible_tournaments
 
 
-def _door(request: HttpRequest, tournament: Tournament) -> HttpResponse | None:
-    """The page that asks for a click. None once a signed-in visitor has clicked."""
-    if tournament.entries.of(request.user):
-        return redirect("forecast", tournament.slug)
-    if request.method == "POST" and request.user.is_authenticated:
-        return None
-    return render(request, "people/join.html", {"invited_to": tournament})
-
-
-def _welcome(request: HttpRequest, tournament: Tournament, entry: Entry | None) -> HttpResponse:
-    if entry is None:
-        messages.success(
-            request, f"You have asked to join {tournament.title}. An organiser will decide."
-        )
-        return redirect("home")
-    messages.success(request, f"You are in, as entry {entry.number}.")
-    return redirect("forecast", tournament.slug)
-
-
-@login_required
-@tournament_page
-def ask(visit: Visit) -> HttpResponse:
-    request, tournament = visit.request, visit.tournament
-    return _door(request, tournament) or _welcome(
-        request, tournament, join(tournament, signed_in(request))
+def ask(request: HttpRequest, slug: str) -> HttpResponse:
+    offered = offered_tournament(request.user, slug)
+    return _door(
+        request, offered or get_object_or_404(visible_tournaments(request.user), slug=slug)
     )
 
 
 def by_link(request: HttpRequest, code: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, join_code=code)
-    return _door(request, tournament) or _welcome(
-        request, tournament, join(tournament, signed_in(request), code)
-    )
+    tournament = get_object_or_404(Tournament, join_code=code, is_staged=False)
+    if not is_shared_link(tournament, code):
+        raise Http404
+    return _door(request, tournament, code)
 
 
 def by_invite(request: HttpRequest, code: str) -> HttpResponse:
     invite = get_object_or_404(Invite, code=code)
-    tournament = invite.tournament
-    return _door(request, tournament) or _welcome(
-        request, tournament, accept_invite(invite, signed_in(request))
+    if invite.tournament.entries.admitted().of(request.user):
+        return _door(request, invite.tournament)
+    if invite.used_at:
+        raise NotAllowed("This invite has already been used. If it was yours, sign in.")
+    return _door(request, invite.tournament, code, invite)
+
+
+def _door(
+    request: HttpRequest, tournament: Tournament, code: str = "", invite: Invite | None = None
+) -> HttpResponse:
+    viewer = request.user
+    way = way_in(tournament, viewer, code)
+    is_for_another = invite is not None and invite.email != getattr(viewer, "email", None)
+    if is_for_another:
+        way = closed_to_all(tournament) or Way.JOIN
+    asks = way != Way.CLAIM and not (way.refusal or is_for_another or tournament.is_over)
+    questions = questions_for(tournament, viewer, code) if asks else []
+    if way == Way.IN and not questions:
+        return _onwards(tournament)
+    form = AnswersForm(questions, posted(request))
+    if isinstance(viewer, Expert) and form.is_valid():
+        with form.showing_refusals():
+            entry = join(tournament, viewer, code, form.answers)
+            messages.success(request, _welcome(tournament, way, entry))
+            return _onwards(tournament) if entry else redirect(request.path)
+    may_start = may_forecast_waiting(tournament)
+    return render(
+        request,
+        "people/join.html",
+        {
+            "invited_to": tournament,
+            "way": way,
+            "invite": invite,
+            "is_for_another": is_for_another,
+            "form": form,
+            "may_forecast_waiting": may_start,
+            "entry": tournament.entries.of(viewer),
+        },
     )
+
+
+def _onwards(tournament: Tournament) -> HttpResponse:
+    return redirect(tournament) if tournament.is_over else redirect("forecast", tournament.slug)
+
+
+def _welcome(tournament: Tournament, way: Way, entry: Entry | None) -> str:
+    if entry is None or entry.is_waiting:
+        return f"You have asked to join {tournament.title}. An organiser will decide."
+    if way == Way.CLAIM:
+        return f"Entry {entry.number} is now yours."
+    return "Saved." if way == Way.IN else f"You are in, as entry {entry.number}."

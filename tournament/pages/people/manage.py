@@ -6,11 +6,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from forecasting.files.text import fold
-from tournament.activity.log import log_action
-from tournament.entries import admission, entering, organisers
+from forecasting.errors import InvalidInput
+from tournament.entries import admission, applicants, invites, organisers
+from tournament.entries.fields import answers_of
 from tournament.pages.access import Visit, organiser_page, page_of, query
-from tournament.pages.forms import Form, ReasonForm
+from tournament.pages.forms import Form
 from tournament.pages.people.forms import AddressForm, RosterForm
 
 _SHOWN = 200
@@ -18,25 +18,38 @@ _SHOWN = 200
 
 def _page(visit: Visit, **forms: Form) -> HttpResponse:
     tournament, search = visit.tournament, query(visit.request, "q")
-    found = tournament.entries.filter(search_name__contains=fold(search)).select_related("expert")
-    invites = tournament.invites.filter(used_at=None, email__contains=search.lower()).order_by(
-        "email"
+    admitted, address = tournament.entries.admitted(), search.lower()
+    found = admitted.matching(search) | admitted.filter(expert__email__contains=address)
+    page = page_of(
+        visit.request, found.select_related("expert", "removed_expert").order_by("number")
     )
+    answers = answers_of(list(page))
+    unused = tournament.invites.unused().filter(email__contains=address)
+    waiting = tournament.join_requests.waiting().order_by("pk")
     return visit.render(
         "people/people.html",
         status=400 if forms else 200,
-        page=page_of(visit.request, found.order_by("number")),
-        requests=tournament.join_requests.select_related("expert").order_by("pk")[:_SHOWN],
-        invites=invites[:_SHOWN],
-        invite_count=invites.count(),
+        page=page,
+        entries=[(entry, answers[entry.number]) for entry in page],
+        requests=waiting.select_related("expert")[:_SHOWN],
+        request_count=waiting.count(),
+        last_request=waiting.last(),
+        may_forecast_waiting=applicants.may_forecast_waiting(tournament),
+        invites=unused.select_related("mail").order_by("email")[:_SHOWN],
+        invite_count=unused.count(),
+        unsent_count=invites.unsent(tournament).count(),
         organisers=tournament.organisers.order_by("name"),
         **{"roster_form": RosterForm(), "organiser_form": AddressForm()} | forms,
     )
 
 
-def _done(visit: Visit, message: str) -> HttpResponse:
+def done(visit: Visit, message: str) -> HttpResponse:
     messages.success(visit.request, message)
     return visit.redirect("people")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{pluralize(count)}"
 
 
 @organiser_page
@@ -47,37 +60,60 @@ def show(visit: Visit) -> HttpResponse:
 @require_POST
 @organiser_page
 def invite(visit: Visit) -> HttpResponse:
+    from forecasting.files.roster import read_pasted_roster  # few web processes need the readers
+
     form = RosterForm(visit.posted)
     if form.is_valid():
         with form.showing_refusals():
-            new = admission.invite(
-                visit.tournament, admission.addresses_in(form.cleaned_data["emails"])
-            )
-            return _done(visit, f"Made {new} new invite{pluralize(new)}.")
+            people = read_pasted_roster(form.cleaned_data["emails"])
+            fields = {person.address: person.fields for person in people}
+            new = invites.invite(visit.tournament, fields, fields)
+            others = f" Already in or invited: {len(people) - new:,}." if new < len(people) else ""
+            return done(visit, f"Made {_counted(new, 'new invite')}.{others}")
     return _page(visit, roster_form=form)
 
 
 @require_POST
 @organiser_page
 def revoke_invite(visit: Visit, invite_id: int) -> HttpResponse:
-    visit.tournament.invites.filter(pk=invite_id, used_at=None).delete()
-    log_action("Revoked an invite", visit.tournament.pk)
-    return _done(visit, "The invite no longer works.")
+    invites.revoke(visit.tournament, invite_id)
+    return done(visit, "The invite no longer works.")
+
+
+@require_POST
+@organiser_page
+def resend_invites(visit: Visit, invite_id: int | None = None) -> HttpResponse:
+    count = invites.resend(visit.tournament, invite_id)
+    return done(visit, f"Put {_counted(count, 'invite')} in the outbox.")
 
 
 @require_POST
 @organiser_page
 def replace_link(visit: Visit) -> HttpResponse:
     admission.replace_join_link(visit.tournament)
-    return _done(visit, "The old link no longer works.")
+    return done(visit, "The old link no longer works.")
+
+
+def _numbers(visit: Visit, name: str) -> list[int]:
+    texts = visit.posted.getlist(name)
+    if not all(text.isascii() and text.isdigit() and len(text) < 10 for text in texts):
+        raise InvalidInput("The form names a request that does not exist.")
+    return [int(text) for text in texts]
 
 
 @require_POST
 @organiser_page
-def answer_request(visit: Visit, request_id: int) -> HttpResponse:
-    approve = "approve" in visit.posted
-    admission.answer_request(visit.tournament, request_id, approve=approve)
-    return _done(visit, "Approved." if approve else "Declined.")
+def answer_requests(visit: Visit, request_id: int | None = None) -> HttpResponse:
+    ids = _numbers(visit, "request") if request_id is None else [request_id]
+    # "All" means those that the organiser's page counted, not those who have asked since.
+    if up_to := _numbers(visit, "approve_up_to"):
+        counted = visit.tournament.join_requests.waiting().filter(pk__lte=up_to[0])
+        ids = list(counted.values_list("pk", flat=True))
+    approve = bool(up_to) or "approve" in visit.posted
+    count = applicants.answer_requests(visit.tournament, ids, approve=approve)
+    others = f" Already answered: {len(ids) - count:,}." if count < len(ids) else ""
+    verb = "Approved" if approve else "Declined"
+    return done(visit, f"{verb} {_counted(count, 'request')}.{others}")
 
 
 @require_POST
@@ -87,7 +123,7 @@ def add_organiser(visit: Visit) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             organisers.add_organiser(visit.tournament, form.cleaned_data["email"])
-            return _done(visit, "Added as an organiser.")
+            return done(visit, "Added as an organiser.")
     return _page(visit, organiser_form=form)
 
 
@@ -96,17 +132,4 @@ def add_organiser(visit: Visit) -> HttpResponse:
 def remove_organiser(visit: Visit, expert_id: int) -> HttpResponse:
     expert = get_object_or_404(visit.tournament.organisers, pk=expert_id)
     organisers.remove_organiser(visit.tournament, expert)
-    return redirect("home") if expert == visit.viewer else _done(visit, "Removed.")
-
-
-@organiser_page
-def exclude(visit: Visit, number: int) -> HttpResponse:
-    entry, form = (
-        get_object_or_404(visit.tournament.entries, number=number),
-        ReasonForm(visit.posted),
-    )
-    if form.is_valid():
-        with form.showing_refusals():
-            entering.exclude(visit.tournament, number, form.cleaned_data["reason"])
-            return _done(visit, "Excluded from the draws to come.")
-    return visit.render("people/exclude.html", form=form, entry=entry)
+    return redirect("home") if expert == visit.viewer else done(visit, "Removed.")

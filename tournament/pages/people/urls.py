@@ -1,19 +1,27 @@
-from django.urls import path
+from django.urls import include, path
 
-from tournament.pages.people import joining, manage
+from tournament.pages.people import entry, fields, joining, manage
 
+_managing = [
+    path("", manage.show, name="people"),
+    path("invite/", manage.invite, name="invite-people"),
+    path("link/", manage.replace_link, name="replace-link"),
+    path("invites/resend/", manage.resend_invites, name="resend-invites"),
+    path("invites/<n:invite_id>/", manage.revoke_invite, name="revoke-invite"),
+    path("invites/<n:invite_id>/resend/", manage.resend_invites, name="resend-invites"),
+    path("requests/", manage.answer_requests, name="answer-requests"),
+    path("requests/<n:request_id>/", manage.answer_requests, name="answer-requests"),
+    path("organisers/", manage.add_organiser, name="add-organiser"),
+    path("organisers/<n:expert_id>/", manage.remove_organiser, name="remove-organiser"),
+    path("fields/", fields.show, name="entrant-fields"),
+    path("fields/<n:field_id>/", fields.edit, name="entrant-field"),
+    path("<n:number>/", entry.show, name="manage-entry"),
+    path("<n:number>/exclude/", entry.exclude, name="exclude"),
+    path("<n:number>/remove/", entry.remove, name="remove-entry"),
+]
 tournament_routes = [
     path("join/", joining.ask, name="join"),
-    path("manage/people/", manage.show, name="people"),
-    path("manage/people/invite/", manage.invite, name="invite-people"),
-    path("manage/people/link/", manage.replace_link, name="replace-link"),
-    path("manage/people/invites/<n:invite_id>/", manage.revoke_invite, name="revoke-invite"),
-    path("manage/people/requests/<n:request_id>/", manage.answer_request, name="answer-request"),
-    path("manage/people/organisers/", manage.add_organiser, name="add-organiser"),
-    path(
-        "manage/people/organisers/<n:expert_id>/", manage.remove_organiser, name="remove-organiser"
-    ),
-    path("manage/people/<n:number>/exclude/", manage.exclude, name="exclude"),
+    path("manage/people/", include(_managing)),
 ]
 site_routes = [
     path("join/<slug:code>/", joining.by_link, name="join-link"),

@@ -1,0 +1,63 @@
+import pytest
+
+from tests.tournament.accounts.signing_in import is_signed_in, sign_in, sign_up
+from tests.tournament.notices.mailbox import link_in, mail_to
+from tests.tournament.people.cast import unconfirmed
+from tests.tournament.season import account, browser_of, text_of
+from tournament.experts.addresses import confirmed_address
+from tournament.experts.models import Expert
+
+pytestmark = pytest.mark.usefixtures("clock")
+
+
+def change(client, name):
+    form = {"email": f"{name}@example.org", "action_add": ""}
+    return text_of(client.post("/accounts/email/", form, follow=True))
+
+
+def addresses():
+    return [it.email.removesuffix("@example.org") for it in Expert.objects.order_by("pk")]
+
+
+def test_without_mail_an_address_changes_at_once():
+    for name in ("ann", "bo"):
+        sign_up(name, client := browser_of())
+        assert "mailing" not in change(client, f"new-{name}")
+    assert addresses() == ["new-ann", "new-bo"]
+
+
+def test_only_the_new_address_signs_in():
+    change(browser_of("ann"), "new")
+    sign_in(old := browser_of()), sign_in(new := browser_of(), email="new@example.org")
+    assert (is_signed_in(old), is_signed_in(new)) == (False, True)
+
+
+def test_an_address_changed_without_mail_is_not_confirmed():
+    change(browser_of("ann"), "boss")
+    assert confirmed_address(account("boss")) == ""
+
+
+def test_another_account_s_address_is_refused():
+    account("bo")
+    assert "already has this address" in change(browser_of("ann"), "bo")
+    assert addresses() == ["bo", "ann"]
+
+
+def test_with_mail_an_address_changes_when_it_is_confirmed(mailing):
+    change(client := browser_of("ann"), "new")
+    assert addresses() == ["ann"]
+    client.post(link_in(mail_to("new")[0]))
+    assert addresses() == ["new"]
+
+
+def test_an_unconfirmed_account_keeps_an_address_on_a_site_that_has_gained_mail(mailing):
+    unconfirmed("ann")
+    change(browser_of("ann"), "new")
+    assert (addresses(), len(mail_to("new"))) == (["new"], 1)
+
+
+def test_confirming_an_address_that_an_unconfirmed_account_holds_says_so(mailing):
+    unconfirmed("bo")
+    change(client := browser_of("ann"), "bo")
+    assert "already has" in text_of(client.post(link_in(mail_to("bo")[0]), follow=True))
+    assert addresses() == ["bo", "ann"]

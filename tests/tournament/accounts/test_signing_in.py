@@ -1,0 +1,138 @@
+import base64
+import hmac
+import json
+import time
+
+import pytest
+from allauth.mfa.models import Authenticator
+
+from tests.tournament.accounts.signing_in import is_signed_in, sign_in, sign_up
+from tests.tournament.notices.mailbox import link_in, mail_to, subjects
+from tests.tournament.season import PASSWORD, account, browser_of, text_of
+from tournament.experts.accounts import setup_code
+from tournament.experts.models import Expert
+from tournament.site.identity import set_identity
+
+pytestmark = pytest.mark.usefixtures("clock")
+
+
+def one_time_code(secret):
+    """RFC 6238."""
+    digest = hmac.digest(base64.b32decode(secret), (int(time.time()) // 30).to_bytes(8), "sha1")
+    start = digest[-1] % 16
+    return f"{int.from_bytes(digest[start : start + 4]) % 2**31 % 10**6:06}"
+
+
+def turn_on_second_factor():
+    account("ann")
+    sign_in(client := browser_of())
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
+    client.post("/accounts/2fa/totp/activate/", {"code": one_time_code(secret)})
+    return secret
+
+
+def test_the_set_up_link_works_once():
+    url = f"/setup/{setup_code()}/"
+    browser_of().post(url, {"name": "First", "email": "first@example.org", "password": PASSWORD})
+    assert Expert.objects.get().is_admin
+    assert browser_of().get(url).status_code == 404
+
+
+def test_an_address_is_one_account_however_it_is_written():
+    for email in ("Ann@Example.org\u200e", "ann@example.org"):
+        sign_up("ann", email=email)
+    assert Expert.objects.get().email == "ann@example.org"
+    sign_in(client := browser_of(), email="ANN@example.org")
+    assert is_signed_in(client)
+
+
+def test_signing_up_gives_no_role():
+    sign_up("ann", may_organise="on", is_admin="on")
+    assert Expert.objects.get().role == "Expert"
+
+
+def test_a_name_holds_no_direction_mark():
+    form = {"name": "Ann\u202e", "email": "ann@example.org", "password1": PASSWORD}
+    browser_of().post("/accounts/signup/", form)
+    assert Expert.objects.get().name == "Ann"
+
+
+def test_guessing_passwords_is_limited():
+    account("ann")
+    client = browser_of()
+    for _ in range(5):
+        sign_in(client, "wrong")
+    assert "Too many failed" in text_of(sign_in(client))
+    assert not is_signed_in(client)
+
+
+def test_a_second_factor_is_asked_for(clock):
+    secret = turn_on_second_factor()
+    clock.shift(60)
+    sign_in(client := browser_of())
+    assert not is_signed_in(client)
+    client.post("/accounts/2fa/authenticate/", {"code": one_time_code(secret)})
+    assert is_signed_in(client)
+
+
+def test_a_second_factor_is_stored_encrypted():
+    assert turn_on_second_factor() not in json.dumps(Authenticator.objects.get(type="totp").data)
+
+
+def test_an_admin_can_turn_off_a_second_factor():
+    turn_on_second_factor()
+    account("admin", is_admin=True)
+    browser_of("admin").post(f"/people/{account('ann').pk}/", {"action": "second-factor"})
+    sign_in(client := browser_of())
+    assert is_signed_in(client)
+
+
+def test_the_last_admin_stays_one():
+    account("admin", is_admin=True)
+    browser_of("admin").post(f"/people/{account('admin').pk}/", {"action": "role"})
+    assert account("admin").is_admin
+
+
+def test_sign_up_by_password_can_be_turned_off(settings):
+    settings.PASSWORD_SIGNUP = False
+    assert "through single sign-on" in text_of(sign_up("ann"))
+    assert not Expert.objects.exists()
+
+
+def test_with_mail_an_account_works_once_it_is_confirmed(mailing):
+    sign_up("ann", client := browser_of())
+    assert not is_signed_in(client)
+    client.post(link_in(mail_to("ann")[0]))
+    assert is_signed_in(client)
+
+
+def test_confirming_in_another_browser_leads_back_to_the_invite(mailing, start):
+    door = f"/join/{start(experts=[]).tournament.join_code}/"
+    sign_up("di", next=door)
+    other = browser_of()
+    sign_in_page = other.post(link_in(mail_to("di")[0])).url
+    assert other.post(sign_in_page, {"login": "di@example.org", "password": PASSWORD}).url == door
+
+
+def test_a_confirmation_link_leads_to_no_other_site(mailing):
+    sign_up("di", next="https://elsewhere.example/")
+    assert "elsewhere" not in mail_to("di")[0].body
+
+
+def test_account_mail_names_the_site(mailing):
+    set_identity("Ada & Co", "", None)
+    account("bo"), sign_up("ann"), sign_up("bo")
+    for name in ("bo", "cy"):
+        browser_of().post("/accounts/password/reset/", {"email": f"{name}@example.org"})
+    assert [*subjects("ann"), *subjects("bo"), *subjects("cy")] == [
+        "Confirm your address at Ada & Co",
+        "You already have an account at Ada & Co",
+        "Reset your password at Ada & Co",
+        "You have no account at Ada & Co",
+    ]
+
+
+@pytest.mark.parametrize("page", ["password/reset/", "password/reset/done/", "confirm-email/"])
+def test_no_page_promises_mail_on_a_site_without_it(page):
+    assert "sends no mail" in text_of(browser_of().get(f"/accounts/{page}"))

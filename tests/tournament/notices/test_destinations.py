@@ -1,0 +1,221 @@
+"""Chats and webhooks, against a receiver on loopback. No request leaves the machine."""
+
+import base64
+import hmac
+import json
+import threading
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import pytest
+from django.utils import timezone
+from requests.adapters import HTTPAdapter
+
+from forecasting.errors import InvalidInput
+from tests.tournament.season import CUP, Api, account, browser_of, text_of, work
+from tournament.notices.delivery import deliver, start_deliveries
+from tournament.notices.destinations import add_destination, request_test
+from tournament.notices.models import Destination, Topic
+
+CHATS = {
+    "slack": "https://hooks.slack.com/services/T0000/B0000/abcDEF123",
+    "teams": "https://prod-1.westus.logic.azure.com:443/workflows/abc123/triggers/manual/paths/invoke"
+    "?api-version=2016-06-01&sp=%2Ftriggers%2Fmanual%2Frun&sv=1.0&sig=abc-DEF_123",
+    "discord": "https://discord.com/api/webhooks/123456/abc-DEF_123",
+}
+
+
+@pytest.fixture
+def receiver(monkeypatch, mailing):
+    """Every request comes here, with the host that it was meant for at the start of its path."""
+    state = SimpleNamespace(got=[], status=200, released=threading.Event())
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            if "hanging" in self.path:
+                state.released.wait(30)
+            state.got.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
+            self.send_response(state.status)
+            self.send_header("Location", "/elsewhere")
+            self.end_headers()
+            self.wfile.write(b"ok")
+
+        def log_message(self, *arguments):
+            pass
+
+    def send_here(adapter, request, send=HTTPAdapter.send, **options):
+        request.url = f"http://127.0.0.1:{server.server_port}/{request.url.partition('//')[2]}"
+        return send(adapter, request, **options | {"proxies": {}})
+
+    monkeypatch.setattr(HTTPAdapter, "send", send_here)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield state
+        state.released.set(), server.shutdown()
+
+
+def add(season, service="webhook", url="http://127.0.0.1/hook", topics=Topic.values):
+    return add_destination(account("organiser"), season.tournament, service, url, topics)
+
+
+def told(receiver):
+    """What this turn delivers."""
+    before = len(receiver.got)
+    for destination in Destination.objects.all():
+        deliver(destination)
+    return [json.loads(each.body) for each in receiver.got[before:]]
+
+
+def types(receiver):
+    return [each["type"] for each in told(receiver)]
+
+
+def test_a_webhook_hears_of_each_step_once(season, receiver):
+    add(season)
+    event = season.event()
+    assert types(receiver) == ["event.opened"]
+    season.close(event), season.resolve(event, "yes")
+    assert (types(receiver), types(receiver)) == (["event.closed", "event.settled"], [])
+    season.resolve(event, "no")
+    assert told(receiver)[0]["data"] == {
+        "tournament": "cup",
+        "event": 1,
+        "title": "Will it rain?",
+        "url": "https://cup.example.org/t/cup/e/1/",
+        "text": "Corrected to: No",
+        "status": "resolved",
+        "outcome": "no",
+        "is_correction": True,
+    }
+
+
+def test_a_webhook_is_signed_with_the_secret_that_was_shown_once(season, receiver):
+    api, body = Api("organiser"), {"service": "webhook", "url": "http://127.0.0.1/token"}
+    secret = api("post", CUP + "destinations/", body)["secret"]
+    season.event(), told(receiver)
+    [it] = receiver.got
+    signed = f"{it.headers['webhook-id']}.{it.headers['webhook-timestamp']}.".encode() + it.body
+    expected = hmac.digest(base64.b64decode(secret[6:]), signed, "sha256")
+    assert it.headers["webhook-signature"] == f"v1,{base64.b64encode(expected).decode()}"
+    shown = text_of(browser_of("organiser").get(f"{season.url}manage/notices/"))
+    shown += str(api("get", CUP + "destinations/"))
+    assert (secret in shown, "/token" in shown) == (False, False)
+
+
+def test_a_destination_hears_only_its_topics_and_nothing_from_before(season, receiver):
+    season.play()
+    add(season, topics=["event.settled"])
+    season.play()
+    assert [(it["type"], it["data"]["event"]) for it in told(receiver)] == [("event.settled", 2)]
+
+
+def test_an_event_that_was_scheduled_before_is_told_when_it_opens(season, receiver):
+    season.event(hours=9, opens_at=timezone.now() + timedelta(hours=2))
+    add(season)
+    assert types(receiver) == []
+    season.wait(hours=2)
+    assert types(receiver) == ["event.opened"]
+
+
+def test_nothing_is_sent_of_drafts_or_of_sealed_forecasts(season, receiver):
+    event = season.event()
+    add(season)
+    season.event(publish=False)
+    for chance in (0.1, 0.9):
+        season.forecast(event, ann=chance, bo=chance, cy=chance), work("prices")
+        assert told(receiver) == []
+
+
+def test_a_large_move_of_a_live_price_is_told_once(start, receiver):
+    names = [f"e{n}" for n in range(5)]
+    season = start(experts=names, scoring="average", live_market=True)
+    event = season.event(hours=9)
+    add(season)
+    texts = []
+    for chance in (0.2, 0.25, 0.3, 0.3):
+        season.forecast(event, **dict.fromkeys(names, chance))
+        season.wait(minutes=1), work("prices")
+        texts.append([it["data"]["text"] for it in told(receiver)])
+    assert texts == [[], [], ["The price moved from 20% to 30%"], []]
+
+
+@pytest.mark.parametrize("status", [500, 307])
+def test_what_was_refused_is_sent_again_under_the_same_id(season, receiver, status):
+    add(season), season.event()
+    receiver.status = status
+    told(receiver)
+    assert (Destination.objects.get().problem, start_deliveries()) == (
+        f"It answered with status {status}.",
+        [],
+    )
+    receiver.status = 200
+    told(receiver)
+    assert len({each.headers["webhook-id"] for each in receiver.got}) == 1
+    assert (len(receiver.got), Destination.objects.get().problem) == (2, "")
+
+
+def test_news_that_is_days_old_is_dropped(season, receiver):
+    add(season), season.play()
+    receiver.status = 500
+    told(receiver), season.wait(days=4)
+    assert told(receiver) == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_destination_that_hangs_delays_no_other(season, receiver):
+    add(season, url="http://127.0.0.1/hanging"), add(season), season.event()
+    hanging, working = start_deliveries()
+    working.join()
+    assert ([each.path for each in receiver.got], start_deliveries()) == (["/127.0.0.1/hook"], [])
+    receiver.released.set(), hanging.join()
+
+
+@pytest.mark.parametrize("service", CHATS)
+def test_a_chat_gets_the_title_as_text_and_a_link(season, receiver, service):
+    add(season, service, CHATS[service])
+    season.event(title="Rain? 2*3*4 <!channel> @everyone <at>x</at> [a](http://evil.example)")
+    text = json.dumps(told(receiver), ensure_ascii=False)
+    assert receiver.got[0].path.startswith(f"/{urlsplit(CHATS[service]).hostname}")
+    assert ("Rain?" in text, "https://cup.example.org/t/cup/e/1/" in text) == (True, True)
+    assert [
+        it for it in ("<!channel>", "@everyone", "<at>", "](http://evil", "github") if it in text
+    ] == []
+    assert ("2*3*4" if service == "slack" else r"2\\*3\\*4") in text
+    assert Destination.objects.get().problem == ""
+
+
+def test_many_events_are_one_message_in_a_chat(season, receiver):
+    add(season, "discord", CHATS["discord"])
+    for _ in range(5):
+        season.event()
+    [message] = told(receiver)
+    assert "And 2 more" in str(message)
+
+
+def test_a_chat_that_refuses_is_shown_as_failing_until_a_test_works(season, receiver):
+    request_test(account("organiser"), add(season, "slack", CHATS["slack"]))
+    receiver.status, page = 404, f"{season.url}manage/notices/"
+    told(receiver)
+    assert "Slack did not take" in text_of(browser_of("organiser").get(page))
+    receiver.status = 200
+    assert (len(told(receiver)), told(receiver)) == (1, [])
+    assert "Working" in text_of(browser_of("organiser").get(page))
+
+
+@pytest.mark.parametrize(
+    ("service", "url"),
+    [
+        ("slack", CHATS["discord"]),
+        ("slack", CHATS["slack"] + "?template=notes.txt"),
+        ("teams", CHATS["teams"] + "&template=notes.txt"),
+        ("discord", "syslog://"),
+        ("webhook", "file:///notes.txt"),
+        ("webhook", "http://127.0.0.1:99999/"),
+    ],
+)
+def test_an_address_must_be_of_its_service(season, service, url):
+    with pytest.raises(InvalidInput, match="the address looks like"):
+        add(season, service, url)

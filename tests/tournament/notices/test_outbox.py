@@ -1,0 +1,171 @@
+"""The outbox against a real SMTP server on loopback."""
+
+import email
+import email.policy
+
+import pytest
+from aiosmtpd.controller import Controller
+
+from tests.support.services import free_port
+from tests.tournament.accounts.signing_in import sign_up
+from tests.tournament.season import browser_of, text_of
+from tournament.outbox.models import Mail
+from tournament.outbox.posting import letter, mail_problem, post
+from tournament.outbox.sending import send_outbox, tidy_outbox
+
+ANN, BO = "ann@example.org", "bo@example.org"
+
+
+class Server:
+    """`refusals` maps a command, or a recipient, to the reply that it gets."""
+
+    def __init__(self):
+        self.inbox, self.refusals = [], {}
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        envelope.mail_from = None if "MAIL" in self.refusals else address
+        return self.refusals.get("MAIL", "250 OK")
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.refusals.get(address, "250 OK")
+
+    async def handle_DATA(self, server, session, envelope):
+        if "DATA" not in self.refusals:
+            message = email.message_from_bytes(envelope.content, policy=email.policy.default)
+            self.inbox.append(message)
+        return self.refusals.get("DATA", "250 OK")
+
+    @property
+    def recipients(self):
+        return [each["To"] for each in self.inbox]
+
+
+@pytest.fixture(scope="module")
+def controller():
+    controller = Controller(Server(), hostname="127.0.0.1", port=free_port())
+    controller.start()
+    yield controller
+    controller.stop()
+
+
+@pytest.fixture
+def server(controller, mailing, settings, clock):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", controller.port
+    controller.handler.__init__()
+    return controller.handler
+
+
+def write(*addresses, subject="Hello", **details):
+    post(letter(subject, "Text").to(address, **details) for address in addresses)
+
+
+def test_a_mail_is_sent_once_and_leaves_nothing_personal(server):
+    write(ANN)
+    send_outbox(), send_outbox()
+    assert server.recipients == [ANN]
+    assert Mail.objects.values_list("state", "address", "subject", "body").get() == (
+        "sent",
+        "",
+        "",
+        "",
+    )
+
+
+@pytest.mark.parametrize(
+    ("at", "reply"),
+    [
+        ("MAIL", "530 5.7.0 Authentication required"),
+        ("DATA", "554 Message rejected"),
+        ("DATA", "550 5.4.5 Daily user sending limit exceeded"),
+        (ANN, "554 5.7.1 Relay access denied"),
+        (ANN, "550 5.1.8 Access denied, bad outbound sender"),
+        (ANN, "550 relay not permitted"),
+        (ANN, "451 4.7.1 Greylisted"),
+    ],
+)
+def test_a_refusal_that_is_not_the_mailbox_s_fault_loses_nothing(server, clock, at, reply):
+    server.refusals[at] = reply
+    write(ANN)
+    send_outbox()
+    assert Mail.objects.values_list("state", "problem").get() == ("waiting", reply)
+    server.refusals.clear(), clock.shift(30)
+    send_outbox()
+    assert server.recipients == [ANN]
+
+
+def test_a_mailbox_that_does_not_exist_fails_at_once(server):
+    server.refusals[ANN] = f"550 5.1.1 <{ANN}> No such user"
+    write(ANN, BO)
+    send_outbox()
+    assert Mail.objects.get(state="failed").problem == "550 5.1.1 … No such user"
+    assert (server.recipients, mail_problem()) == ([BO], "")
+
+
+def test_addresses_that_cannot_be_written_hold_up_no_others(server):
+    write(*(f"a{n}@example.org\u200e" for n in range(3)), BO)
+    send_outbox()
+    assert (server.recipients, Mail.objects.filter(state="failed").count()) == ([BO], 3)
+
+
+def test_a_mail_that_was_refused_goes_behind_new_mail(server, clock):
+    server.refusals["DATA"] = "554 Looks like spam"
+    write(ANN), send_outbox(), write(BO)
+    server.refusals.clear(), clock.shift(30)
+    send_outbox()
+    assert server.recipients == [BO, ANN]
+
+
+def test_a_failing_server_is_left_alone_for_a_while(server):
+    server.refusals["MAIL"] = "421 Busy"
+    write(ANN, BO)
+    send_outbox(), send_outbox()
+    assert sorted(Mail.objects.values_list("attempts", flat=True)) == [0, 1]
+
+
+def test_account_mail_overtakes_other_mail(server):
+    write(BO), sign_up("ann")
+    send_outbox()
+    assert server.recipients == [ANN, BO]
+
+
+def test_signing_up_works_with_the_server_down_and_says_that_the_mail_waits(
+    server, settings, clock, controller
+):
+    settings.EMAIL_PORT = free_port()
+    assert sign_up("ann").status_code == 200
+    send_outbox()
+    assert "cannot send mail just now" in text_of(browser_of().get("/accounts/confirm-email/"))
+    settings.EMAIL_PORT = controller.port
+    clock.shift(30), send_outbox()
+    assert (server.recipients, mail_problem()) == ([ANN], "")
+
+
+def test_mail_is_given_up_after_three_days(server, clock):
+    write(ANN)
+    clock.shift(3 * 86400)
+    send_outbox(), tidy_outbox()
+    assert (server.recipients, Mail.objects.count()) == ([], 0)
+
+
+def test_mail_is_not_called_sent_once_the_site_has_no_server(server, settings):
+    write(ANN)
+    settings.SENDS_MAIL = False
+    send_outbox()
+    assert Mail.objects.get().state == "waiting"
+
+
+@pytest.mark.parametrize(
+    ("subject", "received"),
+    [
+        ("Cup\r\nBcc: x@example.org", "Cup Bcc: x@example.org"),
+        ("\u202eCup\x1b[2J\u2066\x85", "Cup [2J"),
+        ("=?utf-8?b?4oCu?=", "= ?utf-8?b?4oCu?="),
+        ("می\u200cخواهم", "می\u200cخواهم"),
+    ],
+)
+def test_a_subject_stays_one_plain_line(server, subject, received):
+    write(ANN, subject=subject)
+    send_outbox()
+    assert server.inbox[0]["Subject"] == received

@@ -1,0 +1,1 @@
+from tests.tournament.notices.conftest import mailing  # noqa: F401

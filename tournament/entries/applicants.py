@@ -1,0 +1,94 @@
+"""Requests to join, and their answers."""
+
+from collections.abc import Collection, Sequence
+
+from django.utils import timezone
+
+from forecasting import limits
+from forecasting.errors import InvalidInput
+from forecasting.files.text import searchable
+from tournament.activity.log import log_action
+from tournament.entries.entering import add_entries, enter_all, exclude_entry, new_entry
+from tournament.entries.fields import Answers
+from tournament.entries.models import Entry, JoinRequest
+from tournament.experts.models import Expert
+from tournament.ledger.writing import Ledger, writing
+from tournament.outbox.posting import post, write_letter
+from tournament.storage import BATCH_ROWS, save_fields
+from tournament.tournaments.models import Tournament
+
+DECLINED_NAME = "Declined applicant"
+
+
+def may_forecast_waiting(tournament: Tournament) -> bool:
+    """A private tournament's events are not for applicants, and a bandit's roster is fixed."""
+    is_private = tournament.visibility == Tournament.Visibility.PRIVATE
+    # Entries are never taken back, so strangers must not be able to use up the room for them.
+    taken = 2 * (tournament.entry_count + 1)
+    has_room = taken <= limits.EXPERTS and taken * tournament.event_count <= limits.PAIRS
+    return has_room and not is_private and not tournament.is_bandit
+
+
+def apply(ledger: Ledger, expert: Expert, answers: Answers) -> Entry | None:
+    tournament = ledger.tournament
+    request, is_new = tournament.join_requests.get_or_create(expert=expert)
+    request.answers |= answers
+    request.save(update_fields=["answers"])
+    if is_new:
+        _tell_organisers(tournament)
+    entry = tournament.entries.of(expert)
+    if entry is None and may_forecast_waiting(tournament):
+        add_entries(ledger, [entry := new_entry(expert)], waiting=True)
+    return entry
+
+
+def _tell_organisers(tournament: Tournament) -> None:
+    """Once a day at most."""
+    subject = f"People ask to join {tournament.title}"
+    asking = write_letter(subject, "applicants", tournament=tournament)
+    post(
+        asking.to(it.email, key=f"applicants/{tournament.pk}/{it.pk}/{timezone.now():%Y-%m-%d}")
+        for it in tournament.organisers.filter(mail_reminders=True)
+    )
+
+
+def answer_requests(tournament: Tournament, ids: Collection[int], *, approve: bool) -> int:
+    """Returns how many were still waiting. The others stay as they were answered."""
+    wanted = set(ids)
+    with writing(tournament) as ledger:
+        everyone = tournament.join_requests.select_related("expert").order_by("pk")
+        within = everyone.filter(pk__range=(min(wanted, default=0), max(wanted, default=0)))
+        found = [request for request in within if request.pk in wanted]
+        waiting = [request for request in found if not request.declined_at]
+        if not waiting:
+            raise InvalidInput(_why_none_waits(len(wanted), is_declined=bool(found)))
+        if approve:
+            enter_all(ledger, [request.expert for request in waiting])
+        else:
+            _decline(ledger, waiting)
+        verb = "approved" if approve else "declined"
+        log_action(f"{verb.title()} {len(waiting)} of the requests to join", tournament.pk)
+        subject = f"Your request to join {tournament.title} was {verb}"
+        answer = write_letter(subject, verb, tournament=tournament)
+        post(answer.to(request.expert.email) for request in waiting)
+    return len(waiting)
+
+
+def _why_none_waits(count: int, *, is_declined: bool) -> str:
+    if count != 1:
+        return "Those requests were already answered." if count else "Choose a request first."
+    if is_declined:
+        return "That request was already declined. To let them in after all, invite them by name."
+    return "That request was already approved, or its account was deleted."
+
+
+def _decline(ledger: Ledger, requests: Sequence[JoinRequest]) -> None:
+    for request in requests:
+        request.declined_at, request.answers = ledger.at, {}
+    save_fields(requests, "declined_at", "answers")
+    for at in range(0, len(requests), BATCH_ROWS):
+        experts = [request.expert_id for request in requests[at : at + BATCH_ROWS]]
+        entries = ledger.tournament.entries.filter(expert__in=experts, is_waiting=True)
+        for entry in entries.order_by("number"):
+            exclude_entry(ledger, entry, "declined")
+        entries.update(expert=None, name=DECLINED_NAME, search_name=searchable(DECLINED_NAME))

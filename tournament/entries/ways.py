@@ -1,0 +1,119 @@
+"""How someone can get into a tournament. The pages say it, and `join` enforces it."""
+
+from enum import StrEnum
+
+from django.utils.crypto import constant_time_compare
+
+from tournament.entries.entering import ROSTER_IS_FIXED
+from tournament.entries.models import EntrantField, FieldValue, Invite
+from tournament.experts.addresses import confirmed_address
+from tournament.experts.models import Expert, Viewer
+from tournament.tournaments.models import Tournament
+
+Admission = Tournament.Admission
+
+
+class Way(StrEnum):
+    IN = "in"
+    JOIN = "join"
+    CLAIM = "claim"
+    """An entry from a file bears their address."""
+    ASK = "ask"
+    WAIT = "wait"
+    DECLINED = "declined"
+    REMOVED = "removed"
+    NEEDS_LINK = "needs_link"
+    NEEDS_INVITE = "needs_invite"
+    ROSTER_FIXED = "roster_fixed"
+    OVER = "over"
+
+    @property
+    def refusal(self) -> str:
+        """Empty where the way is open."""
+        return _REFUSALS.get(self, "")
+
+
+_REFUSALS = {
+    Way.DECLINED: "An organiser declined your request to join.",
+    Way.REMOVED: "An organiser removed you from this tournament.",
+    Way.NEEDS_LINK: "This tournament is by invitation. Ask its organiser for the invite link.",
+    Way.NEEDS_INVITE: "This tournament is by invitation. Ask its organiser to invite you.",
+    Way.ROSTER_FIXED: ROSTER_IS_FIXED,
+    Way.OVER: "The tournament is over, so nobody can join it.",
+}
+
+
+def is_shared_link(tournament: Tournament, code: str) -> bool:
+    return tournament.admission != Admission.INVITE and constant_time_compare(
+        code, tournament.join_code
+    )
+
+
+def invite_for(tournament: Tournament, viewer: Viewer, code: str = "") -> Invite | None:
+    """Its link shows that the address is theirs, and so does having confirmed it."""
+    if not isinstance(viewer, Expert):
+        return None
+    invite = tournament.invites.unused().filter(email=viewer.email).first()
+    if invite and (constant_time_compare(code, invite.code) or confirmed_address(viewer)):
+        return invite
+    return None
+
+
+def way_in(tournament: Tournament, viewer: Viewer, code: str = "") -> Way:
+    """`code` is the last part of an invite link, personal or shared."""
+    if isinstance(viewer, Expert) and (way := _own_way(tournament, viewer, code)):
+        return way
+    return closed_to_all(tournament) or _anyone_s_way(tournament, code)
+
+
+def closed_to_all(tournament: Tournament) -> Way | None:
+    if tournament.is_over:
+        return Way.OVER
+    is_fixed = tournament.terms.asks_one_expert and tournament.has_started
+    return Way.ROSTER_FIXED if is_fixed else None
+
+
+def _anyone_s_way(tournament: Tournament, code: str) -> Way:
+    if tournament.admission == Admission.INVITE:
+        return Way.NEEDS_INVITE
+    is_private = tournament.visibility == Tournament.Visibility.PRIVATE
+    needs_link = is_private or tournament.admission == Admission.LINK
+    if needs_link and not is_shared_link(tournament, code):
+        return Way.NEEDS_LINK
+    return Way.ASK if tournament.admission == Admission.APPROVAL else Way.JOIN
+
+
+def _own_way(tournament: Tournament, expert: Expert, code: str) -> Way | None:
+    entry = tournament.entries.of(expert)
+    if entry and not entry.is_waiting:
+        return Way.IN
+    invite = invite_for(tournament, expert, code)
+    if not invite and tournament.entries.filter(removed_expert=expert).exists():
+        return closed_to_all(tournament) or Way.REMOVED
+    is_claimable = not entry and tournament.entries.claimable_with(expert.email).exists()
+    if is_claimable and (invite or confirmed_address(expert)):
+        return Way.CLAIM
+    if closed := closed_to_all(tournament):
+        return closed
+    if invite or tournament.is_organised_by(expert):
+        return Way.JOIN
+    request = tournament.join_requests.filter(expert=expert).first()
+    if request and request.declined_at:
+        return Way.DECLINED
+    return Way.WAIT if request and _anyone_s_way(tournament, code) != Way.JOIN else None
+
+
+def questions_for(tournament: Tournament, expert: Viewer, code: str = "") -> list[EntrantField]:
+    """The fields that are asked on joining, less those that are answered or on the roster."""
+    if not isinstance(expert, Expert) or expert.is_bot:
+        return []
+    answered = FieldValue.objects.filter(entry__expert=expert).values("field")
+    fields = list(tournament.entrant_fields.filter(is_asked=True).exclude(pk__in=answered))
+    if not fields:
+        return []
+    holders = (
+        invite_for(tournament, expert, code),
+        tournament.join_requests.filter(expert=expert).first(),
+    )
+    known = {label for holder in holders if holder for label in holder.answers}
+    return [field for field in fields if field.label not in known]

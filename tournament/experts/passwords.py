@@ -1,0 +1,28 @@
+"""A new password shuts out whoever knew the old one, and the tokens that they made."""
+
+from allauth.account.forms import ChangePasswordForm, ResetPasswordKeyForm
+from django import forms
+from django.db import transaction
+
+from tournament.experts.tokens import revoke_keys
+
+
+class ResetForm(ResetPasswordKeyForm):  # type: ignore[misc]
+    @transaction.atomic
+    def save(self) -> None:
+        super().save()
+        revoke_keys(self.user)
+
+
+class ChangeForm(ChangePasswordForm):  # type: ignore[misc]
+    keep_keys = forms.BooleanField(
+        label="Keep my API tokens and calendar address",
+        required=False,
+        help_text="Leave this off if someone else may have known the old password.",
+    )
+
+    @transaction.atomic
+    def save(self) -> None:
+        super().save()
+        if not self.cleaned_data["keep_keys"]:
+            revoke_keys(self.user)

@@ -1,0 +1,137 @@
+"""What a destination has still to hear. All of it is on the tournament's pages already."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from forecasting.prices import levels_of
+from forecasting.units import Floats
+from tournament.events.models import Event
+from tournament.experts.models import new_code
+from tournament.notices.cursors import advance, due, events_of, mark_told, openings
+from tournament.notices.models import Cursor, Destination, Topic, Untold
+from tournament.notices.results import results_in
+from tournament.outbox.models import GIVE_UP_AFTER
+from tournament.outbox.plain import plain_line
+from tournament.prices.quotes import Quote, quotes_of
+
+LARGE_MOVE = 0.1
+"""Of a probability, or of a quartile's place in the range."""
+_RECORDS_AT_ONCE = 200
+_KINDS = {Topic.OPENED: "event", Topic.CLOSED: "close", Topic.SETTLED: "resolution"}
+
+
+@dataclass
+class Announcement:
+    id: str
+    """The same each time it is tried."""
+    topic: str
+    event: Event | None
+    text: str
+    details: dict[str, Any] = field(default_factory=dict)
+    tells: Sequence[Untold] = ()
+    price: dict[str, Any] | None = None
+    """What the next move is to be measured from."""
+
+
+def announcements_for(destination: Destination) -> list[Announcement]:
+    cursor = destination.cursor
+    advance(cursor, [kind for topic, kind in _KINDS.items() if topic in destination.topics])
+    items = due(cursor)
+    mark_told([item for item in items if item.due_at < timezone.now() - GIVE_UP_AFTER])
+    fresh = [item for item in items if item.due_at >= timezone.now() - GIVE_UP_AFTER]
+    opened, closed, settled = (
+        [item for item in fresh[:_RECORDS_AT_ONCE] if item.kind == kind] for kind in _KINDS.values()
+    )
+    found = [*_opened(cursor, opened), *_closed(cursor, closed), *_settled(cursor, settled)]
+    found.sort(key=lambda it: it.tells[-1].seq)
+    if Topic.MOVED in destination.topics and cursor.tournament.terms.live_market:
+        found += _moves(destination)
+    if destination.wants_test:
+        found.insert(0, Announcement(_id(cursor, new_code()), "test", None, "Notices arrive here."))
+    return found
+
+
+def mark_announced(destination: Destination, announced: Sequence[Announcement]) -> None:
+    mark_told([item for it in announced for item in it.tells])
+    for it in announced:
+        if it.event and it.price:
+            destination.told_prices[str(it.event.number)] = it.price
+    changes = {"wants_test": False} if announced[0].topic == "test" else {}
+    Destination.objects.filter(pk=destination.pk).update(
+        told_prices=destination.told_prices, delivered_at=timezone.now(), **changes
+    )
+
+
+def _id(cursor: Cursor, name: object) -> str:
+    return f"msg_{cursor.consumer}_{name}"
+
+
+def _words(template: str, **context: object) -> str:
+    return plain_line(render_to_string(f"mail/{template}.txt", context))
+
+
+def _opened(cursor: Cursor, items: Sequence[Untold]) -> Iterator[Announcement]:
+    for item, event in openings(cursor, items):
+        text = f"Open until {event.closes_at.day} {event.closes_at:%b %Y, %H:%M} UTC"
+        details = {"closes_at": event.closes_at}
+        yield Announcement(_id(cursor, item.seq), Topic.OPENED, event, text, details, [item])
+
+
+def _closed(cursor: Cursor, items: Sequence[Untold]) -> Iterator[Announcement]:
+    events = events_of(cursor, items)
+    for item in items:
+        event = events[item.event_number or 0]
+        text = _words("closed", event=event)
+        details = {"forecasters": event.forecaster_count}
+        yield Announcement(_id(cursor, item.seq), Topic.CLOSED, event, text, details, [item])
+
+
+def _settled(cursor: Cursor, items: Sequence[Untold]) -> Iterator[Announcement]:
+    results = results_in(cursor, items)
+    numbers = {result.event.number for result in results}
+    mark_told([item for item in items if item.event_number not in numbers])
+    for result in results:
+        own = [item for item in items if item.event_number == result.event.number]
+        details = {
+            "status": result.status,
+            "outcome": result.outcome or None,
+            "is_correction": result.is_correction,
+        }
+        text = _words("result", result=result)
+        yield Announcement(
+            _id(cursor, own[-1].seq), Topic.SETTLED, result.event, text, details, own
+        )
+
+
+def _moves(destination: Destination) -> Iterator[Announcement]:
+    """Prices are not in the ledger, so each is compared with the one that was last told."""
+    cursor, stored = destination.cursor, destination.told_prices
+    events = list(cursor.tournament.events.open().defer("description", "criteria"))
+    told = {key: stored[key] for event in events if (key := str(event.number)) in stored}
+    for quote in quotes_of(cursor.tournament, events).values():
+        event = quote.event
+        levels = levels_of(event.question, quote.price[None])[0]
+        if (before := told.get(str(event.number))) is None:
+            told[str(event.number)] = _price(quote, levels, moves=0)
+        elif np.abs(levels - before["levels"]).max().round(6) >= LARGE_MOVE:
+            now = _price(quote, levels, moves=before["moves"] + 1)
+            yield Announcement(
+                _id(cursor, f"{event.number}_{now['moves']}"),
+                Topic.MOVED,
+                event,
+                f"The price moved from {before['words']} to {now['words']}",
+                {"price": quote.listed_price},
+                price=now,
+            )
+    if told != stored:
+        Destination.objects.filter(pk=destination.pk).update(told_prices=told)
+        destination.told_prices = told
+
+
+def _price(quote: Quote, levels: Floats, moves: int) -> dict[str, Any]:
+    return {"levels": levels.tolist(), "words": _words("price", quote=quote), "moves": moves}

@@ -1,0 +1,87 @@
+"""Reading the ledger for notices. Each consumer has a cursor of its own in each tournament."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from tournament.events.models import Event
+from tournament.events.status import Status
+from tournament.leases import take_lease
+from tournament.ledger.models import LedgerRecord
+from tournament.notices.models import Cursor, Untold
+from tournament.storage import BATCH_ROWS
+from tournament.tournaments.models import Tournament
+
+
+def cursors_with_news(consumer: str) -> Iterator[Cursor]:
+    """Each comes leased, and stays so until the lease is given back or runs out."""
+    own = Cursor.objects.filter(tournament=OuterRef("pk"), consumer=consumer)
+    is_behind = ~Exists(own.filter(seq__gte=OuterRef("ledger_length")))
+    is_due = Exists(own.filter(untold__due_at__lte=timezone.now()))
+    live = Tournament.objects.filter(copy_of="", is_staged=False, ledger_length__gt=0)
+    for tournament in live.filter(Q(is_behind) | Q(is_due)).order_by("pk"):
+        cursor, _ = tournament.cursors.get_or_create(consumer=consumer)
+        if take_lease(Cursor.objects.filter(pk=cursor.pk)):
+            yield cursor
+
+
+def advance(cursor: Cursor, kinds: Collection[str]) -> None:
+    """To the ledger's end, noting the records of these kinds. Imported history is no news."""
+    tournament = cursor.tournament
+    if cursor.seq >= (end := tournament.ledger_length):
+        return
+    imported = tournament.events.filter(is_imported=True).values("number")
+    records = tournament.ledger.filter(seq__gt=cursor.seq, seq__lte=end, kind__in=kinds)
+    news = untold(cursor, records.exclude(event_number__in=imported))
+    with transaction.atomic():
+        if Cursor.objects.filter(pk=cursor.pk, seq=cursor.seq).update(seq=end):
+            Untold.objects.bulk_create(news, BATCH_ROWS)
+            cursor.seq = end
+
+
+def untold(cursor: Cursor, records: QuerySet[LedgerRecord]) -> list[Untold]:
+    return [Untold(cursor=cursor, **it) for it in records.values("seq", "kind", "event_number")]
+
+
+def due(cursor: Cursor) -> list[Untold]:
+    return list(cursor.untold.filter(due_at__lte=timezone.now()).order_by("seq"))
+
+
+def mark_told(items: Sequence[Untold]) -> None:
+    with transaction.atomic():
+        for at in range(0, len(items), BATCH_ROWS):
+            Untold.objects.filter(pk__in=[it.pk for it in items[at : at + BATCH_ROWS]]).delete()
+
+
+def events_of(cursor: Cursor, items: Sequence[Untold]) -> dict[int, Event]:
+    """The published ones, by number."""
+    numbers = {item.event_number or 0 for item in items}
+    span = min(numbers, default=0), max(numbers, default=0)
+    events = cursor.tournament.events.published().filter(number__range=span)
+    return {it.number: it for it in events.defer("description", "criteria") if it.number in numbers}
+
+
+def openings(cursor: Cursor, items: Sequence[Untold]) -> list[tuple[Untold, Event]]:
+    """Of these `event` records, those to tell of now.
+
+    That of a scheduled event is put off until it opens, and one that is no longer true is dropped.
+    """
+    if not items:
+        return []
+    events = events_of(cursor, items)
+    later = cursor.tournament.ledger.filter(kind="event", seq__gte=items[0].seq)
+    latest = dict(later.order_by("seq").values_list("event_number", "seq"))
+    ready, stale = [], []
+    for item in items:
+        event = events.get(item.event_number or 0)
+        status = event.status if event and latest[event.number] == item.seq else None
+        if event and status is Status.OPEN:
+            ready.append((item, event))
+        elif event and status is Status.SCHEDULED:
+            cursor.untold.filter(pk=item.pk).update(due_at=event.opens_at)
+        else:
+            stale.append(item)
+    mark_told(stale)
+    return ready

@@ -1,0 +1,101 @@
+"""Adding chats and webhooks to a tournament. Only a site's admin may aim the server's requests."""
+
+import base64
+import re
+import secrets
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from django.db.models import QuerySet
+
+from forecasting.errors import InvalidInput
+from tournament.activity.log import log_action
+from tournament.events.status import Status
+from tournament.experts.models import Viewer, new_code
+from tournament.ledger.writing import writing
+from tournament.notices.cursors import untold
+from tournament.notices.models import Cursor, Destination, Topic, Untold
+from tournament.storage import BATCH_ROWS
+from tournament.tournaments.models import Tournament
+from tournament.visibility import require_admin
+
+MOST_DESTINATIONS = 10
+Service = Destination.Service
+# Narrower than what Apprise takes, which includes options that read the server's files.
+_ADDRESSES: dict[str, tuple[str, str]] = {
+    Service.SLACK: (
+        r"https://hooks\.slack\.com/services(/[A-Za-z0-9]+){3}/?",
+        "https://hooks.slack.com/services/…",
+    ),
+    Service.TEAMS: (
+        r"https://[\w.-]+\.(logic\.azure\.\w+|api\.powerplatform\.com)(:443)?"
+        r"(/powerautomate/automations/direct(/cu/\d+)?)?/workflows/[\w-]+/triggers/manual"
+        r"/paths/invoke/?\?(?=.*sig=)((api-version|sp|sv|sig)=[\w%.-]+(&|$))+",
+        "https://…/workflows/…/triggers/manual/paths/invoke?…",
+    ),
+    Service.DISCORD: (
+        r"https://discord(app)?\.com/api/webhooks/\d+/[\w-]+/?",
+        "https://discord.com/api/webhooks/…",
+    ),
+    Service.WEBHOOK: (
+        r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?([/?][!-~]*)?",
+        "https://example.org/…",
+    ),
+}
+
+
+def destinations_of(tournament: Tournament) -> QuerySet[Destination]:
+    return Destination.objects.filter(cursor__tournament=tournament).order_by("pk")
+
+
+def add_destination(
+    admin: Viewer, tournament: Tournament, service: str, url: str, topics: Sequence[str]
+) -> Destination:
+    """It hears of what happens from now on, and of scheduled events when they open."""
+    require_admin(admin)
+    pattern, example = _ADDRESSES[service]
+    if len(url) > 2000 or not re.fullmatch(pattern, url, re.ASCII) or not _is_readable(url):
+        raise InvalidInput(f"For {Service(service).label}, the address looks like {example}", "url")
+    if not topics:
+        raise InvalidInput("Choose what it should hear of.", "topics")
+    with writing(tournament, action=f"Added a destination for notices ({service})"):
+        if destinations_of(tournament).count() >= MOST_DESTINATIONS:
+            raise InvalidInput(f"A tournament has at most {MOST_DESTINATIONS} destinations.")
+        cursor = tournament.cursors.create(consumer=new_code(), seq=tournament.ledger_length)
+        if Topic.OPENED in topics:
+            _await_scheduled(cursor)
+        return Destination.objects.create(
+            cursor=cursor,
+            service=service,
+            url=url,
+            secret=f"whsec_{base64.b64encode(secrets.token_bytes(24)).decode()}",
+            topics=[topic for topic in Topic.values if topic in topics],
+        )
+
+
+def _is_readable(url: str) -> bool:
+    try:
+        return urlsplit(url).port != 0
+    except ValueError:
+        return False
+
+
+def _await_scheduled(cursor: Cursor) -> None:
+    scheduled = cursor.tournament.events.with_status(Status.SCHEDULED).values("number")
+    records = cursor.tournament.ledger.filter(kind="event", event_number__in=scheduled)
+    Untold.objects.bulk_create(untold(cursor, records), BATCH_ROWS)
+
+
+def remove_destination(admin: Viewer, destination: Destination) -> None:
+    require_admin(admin)
+    log_action("Removed a destination for notices", destination.cursor.tournament_id)
+    destination.cursor.delete()
+
+
+def request_test(admin: Viewer, destination: Destination) -> None:
+    """It also ends the pause after a failure."""
+    require_admin(admin)
+    log_action("Tested a destination for notices", destination.cursor.tournament_id)
+    Destination.objects.filter(pk=destination.pk).update(wants_test=True)
+    paused = Cursor.objects.filter(destination=destination).exclude(destination__failures=0)
+    paused.update(leased_until=None)

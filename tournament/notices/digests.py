@@ -1,0 +1,76 @@
+"""Mail about events that have opened, and about those that close soon."""
+
+from collections import defaultdict
+from datetime import timedelta
+from functools import lru_cache
+
+from django.conf import settings
+from django.utils import timezone
+
+from tournament.events.models import Event
+from tournament.notices.cursors import advance, cursors_with_news, due, mark_told, openings
+from tournament.notices.models import Cursor
+from tournament.notices.recipients import MOST_LISTED, recipients
+from tournament.outbox.models import Mail
+from tournament.outbox.posting import Letter, post, write_letter
+
+REMINDER_HORIZON = timedelta(hours=36)
+BETWEEN_NEW_EVENT_MAILS = timedelta(hours=1)
+
+
+def _listing(subject: str, template: str, events: list[Event], **context: object) -> Letter:
+    more = max(0, len(events) - MOST_LISTED)
+    return write_letter(subject, template, events=events[:MOST_LISTED], more=more, **context)
+
+
+def write_new_events() -> None:
+    for cursor in cursors_with_news("new events"):
+        # Where only the selected expert is asked, the mail of the selection says so.
+        is_wanted = settings.SENDS_MAIL and not cursor.tournament.terms.asks_one_expert
+        has_told = _tell_new_events(cursor)  # what a crash left, or what has just opened
+        if not has_told:
+            advance(cursor, ["event"] if is_wanted else [])
+            has_told = _tell_new_events(cursor)
+        rest_until = timezone.now() + BETWEEN_NEW_EVENT_MAILS if has_told else None
+        Cursor.objects.filter(pk=cursor.pk).update(leased_until=rest_until)
+
+
+def _tell_new_events(cursor: Cursor) -> bool:
+    if not (opened := openings(cursor, due(cursor))):
+        return False
+    tournament, events = cursor.tournament, [event for _, event in opened]
+    several = f"{len(events)} new events in {tournament.title}"
+    subject = several if events[1:] else f"New event: {events[0].title}"
+    letter = _listing(subject, "new_events", events, tournament=tournament)
+    people = recipients(tournament, expert__mail_new_events=True, is_bot=False)
+    post(it.mail(letter, f"events/{cursor.pk}/{opened[0][0].seq}") for it in people)
+    mark_told([item for item, _ in opened])
+    return bool(people)
+
+
+def write_reminders() -> None:
+    """At most one digest a day for each expert, of what closes soon without their forecast."""
+    if not settings.SENDS_MAIL:
+        return
+    now = timezone.now()
+    today = f"reminder/{now:%Y-%m-%d}/"
+    reminded = set(Mail.objects.filter(key__startswith=today).values_list("key", flat=True))
+    soon = Event.objects.open().filter(
+        closes_at__lte=now + REMINDER_HORIZON, tournament__copy_of="", tournament__is_staged=False
+    )
+    unanswered: dict[tuple[str, str], list[Event]] = defaultdict(list)
+    for event in soon.select_related("tournament").order_by("closes_at"):
+        asked = (
+            event.asked_entries().with_access().filter(expert__mail_reminders=True, is_bot=False)
+        )
+        for pk, address in asked.exclude(forecasts__event=event).values_list(
+            "expert", "expert__email"
+        ):
+            if (key := f"{today}{pk}") not in reminded:
+                unanswered[key, address].append(event)
+
+    @lru_cache(256)
+    def about(*events: Event) -> Letter:
+        return _listing("Events that close soon", "reminder", list(events))
+
+    post(about(*events).to(address, key=key) for (key, address), events in unanswered.items())

@@ -1,0 +1,140 @@
+"""Mail about draws, results and prizes.
+
+Thousands of mails are written outside any transaction, so that no forecast waits for them. Their
+keys make it safe to write them again after a crash.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+from django.conf import settings
+
+from forecasting.receipts.receipt import prizes_after
+from forecasting.receipts.records import FINAL
+from tournament.draws.models import Draw
+from tournament.draws.prizes import passes_of
+from tournament.leases import leased
+from tournament.notices.cursors import advance, cursors_with_news, due, mark_told
+from tournament.notices.models import Cursor, Untold
+from tournament.notices.recipients import MOST_LISTED, recipients
+from tournament.notices.results import Result, results_in
+from tournament.outbox.models import Mail
+from tournament.outbox.posting import Letter, post, write_letter
+from tournament.resolution.models import CloseSummary
+from tournament.standings.payouts import payouts_of
+from tournament.tournaments.models import Tournament
+
+_KINDS = ("inputs", "resolution", "final", "pass")
+
+
+def write_news() -> None:
+    """Without mail this only moves the cursors, so setting it up later sends no backlog."""
+    for cursor in cursors_with_news("mail"):
+        with leased(Cursor.objects.filter(pk=cursor.pk)):
+            _tell(cursor)  # what a crash left comes first, and so gets the same keys
+            advance(cursor, _KINDS if settings.SENDS_MAIL else ())
+            _tell(cursor)
+
+
+def _tell(cursor: Cursor) -> None:
+    tournament, items = cursor.tournament, due(cursor)
+    if settled := [item for item in items if item.kind == "resolution"]:
+        post(_results(tournament, results_in(cursor, settled), _key(settled[0])))
+        mark_told(settled)
+    for item in items:
+        if item.kind != "resolution" and (mails := _mails(tournament, item)) is not None:
+            post(mails)
+            mark_told([item])
+
+
+def _key(item: Untold) -> str:
+    return f"news/{item.cursor_id}/{item.seq}"
+
+
+def _mails(tournament: Tournament, item: Untold) -> Iterable[Mail] | None:
+    """None for a draw that is not yet held. Holding a secret one adds nothing to the ledger."""
+    if item.kind == "final":
+        return _finalised(tournament, item) if tournament.terms.beacon else []
+    draw = tournament.draws.get(number=item.event_number or FINAL)
+    if not draw.is_held:
+        return None
+    if item.kind == "pass":
+        return _passed_on(draw, item)
+    return _final_draw(draw, item) if draw.is_final else _selection(draw, item)
+
+
+def _results(tournament: Tournament, results: Sequence[Result], key: str) -> Iterator[Mail]:
+    """One mail for each expert, of the events that they forecast."""
+    answered = np.zeros((tournament.entry_count + 1, len(results)), dtype=np.bool_)
+    for place, result in enumerate(results):
+        for summary in CloseSummary.objects.filter(event=result.event).only("forecasters"):
+            answered[summary.forecasters, place] = True
+
+    @lru_cache(256)
+    def about(*places: int) -> Letter:
+        first = results[places[0]]
+        one = f"{'Correction' if first.is_correction else 'Result'}: {first.event.title}"
+        return write_letter(
+            one if len(places) == 1 else f"Results of {len(places)} events in {tournament.title}",
+            "results",
+            tournament=tournament,
+            results=[results[place] for place in places[:MOST_LISTED]],
+            more=max(0, len(places) - MOST_LISTED),
+        )
+
+    for it in recipients(tournament, expert__mail_results=True):
+        if places := np.flatnonzero(answered[it.entry]).tolist():
+            yield it.mail(about(*places), key)
+
+
+def _selection(draw: Draw, item: Untold) -> Iterator[Mail]:
+    assert draw.event
+    for it in recipients(draw.tournament, pk=draw.selected_id or 0, expert__mail_selections=True):
+        subject = f"You were selected: {draw.event.title}"
+        yield it.mail(write_letter(subject, "selected", draw=draw, event=draw.event), _key(item))
+
+
+def _final_hash(tournament: Tournament) -> str:
+    return tournament.ledger.values_list("hash", flat=True).get(event_number=None, kind="final")
+
+
+def _finalised(tournament: Tournament, item: Untold) -> Iterator[Mail]:
+    """It pins the beacon's round before that is due."""
+    subject, head = f"{tournament.title} is finalised", _final_hash(tournament)
+    letter = write_letter(subject, "finalised", tournament=tournament, head=head)
+    for it in recipients(tournament, expert__mail_results=True, is_waiting=False):
+        yield it.mail(letter, _key(item))
+
+
+def _final_draw(draw: Draw, item: Untold) -> Iterator[Mail]:
+    tournament, head = draw.tournament, _final_hash(draw.tournament)
+    owed = {line.entry: line.total for line in payouts_of(tournament).lines}
+    places = {entry: place for place, entry in enumerate(draw.outcome.ranking, 1)}
+    willing = {it.entry for it in recipients(tournament, expert__mail_results=True)}
+    for it in recipients(tournament, is_waiting=False):
+        if it.entry in willing or it.entry in owed:  # mail about a prize cannot be turned off
+            letter = write_letter(
+                f"The final results of {tournament.title}",
+                "final",
+                tournament=tournament,
+                place=places.get(it.entry),
+                owed=owed.get(it.entry),
+                head=head,
+            )
+            yield it.mail(letter, _key(item))
+
+
+def _passed_on(final: Draw, item: Untold) -> Iterator[Mail]:
+    tournament = final.tournament
+    earlier = tournament.ledger.filter(event_number=None, kind="pass", seq__lt=item.seq).count()
+    passed = [each.entry for each in passes_of(tournament)]
+    before, after = (
+        prizes_after(final.outcome, tournament.terms.prize_kind, passed[:count])
+        for count in (earlier, earlier + 1)
+    )
+    for it in recipients(tournament):
+        if (prize := after.get(it.entry, 0)) != before.get(it.entry, 0):
+            subject = f"Your prize in {tournament.title} has changed"
+            letter = write_letter(subject, "passed", tournament=tournament, prize=prize)
+            yield it.mail(letter, _key(item))

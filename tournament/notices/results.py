@@ -1,0 +1,33 @@
+"""What the `resolution` records have to tell."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from forecasting.receipts import records
+from tournament.events.models import Event
+from tournament.notices.cursors import events_of
+from tournament.notices.models import Cursor, Untold
+
+
+class Result(NamedTuple):
+    event: Event
+    status: str
+    outcome: str
+    reason: str
+    is_correction: bool
+
+
+def results_in(cursor: Cursor, items: Sequence[Untold]) -> list[Result]:
+    """Each event's last word. A result that was taken back before anyone heard of it is none."""
+    first = {item.event_number: item.seq for item in reversed(items)}
+    last = {item.event_number: item.seq for item in items}
+    results = []
+    for number, event in sorted(events_of(cursor, items).items()):
+        own = cursor.tournament.ledger.filter(kind="resolution", event_number=number)
+        earlier = own.filter(seq__lt=first[number]).order_by("seq").values_list("status").last()
+        stood = earlier not in (None, ("taken_back",))
+        body = own.get(seq=last[number]).record.body
+        if isinstance(body, records.Settled) and (stood or body.status != "taken_back"):
+            reason = records.reason_in_words(body)
+            results.append(Result(event, body.status, body.outcome or "", reason, stood))
+    return results

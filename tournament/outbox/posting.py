@@ -1,0 +1,43 @@
+"""Putting mail into the outbox, in the same transaction as whatever it tells of."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.template.loader import render_to_string
+
+from tournament.outbox.models import Mail, MailServer
+from tournament.outbox.plain import plain_line, plain_text
+from tournament.storage import BATCH_ROWS
+
+
+class Letter(NamedTuple):
+    subject: str
+    body: str
+
+    def to(self, address: str, **details: Any) -> Mail:
+        return Mail(address=address, subject=self.subject, body=self.body, **details)
+
+
+def letter(subject: str, body: str) -> Letter:
+    # A mail program would decode "=?", and so bring back the characters taken out here.
+    return Letter(plain_line(subject).replace("=?", "= ?"), plain_text(body))
+
+
+def write_letter(subject: str, template: str, **context: Any) -> Letter:
+    context["site"] = settings.SITE_URL
+    return letter(subject, render_to_string(f"mail/{template}.txt", context))
+
+
+def post(mails: Iterable[Mail]) -> None:
+    """A site without mail stores none, so setting it up later sends no backlog."""
+    remaining = iter(mails)
+    while settings.SENDS_MAIL and (batch := list(islice(remaining, BATCH_ROWS))):
+        Mail.objects.bulk_create(batch, ignore_conflicts=True)
+
+
+def mail_problem() -> str:
+    """Why no mail is going out, if some is waiting."""
+    server = MailServer.objects.exclude(problem="").first()
+    return server.problem if server and Mail.objects.waiting().exists() else ""

@@ -1,0 +1,12 @@
+from tournament.celery import NOTICES_QUEUE, sweep
+from tournament.outbox import sending
+
+
+@sweep(2, NOTICES_QUEUE)
+def send_outbox() -> None:
+    sending.send_outbox()
+
+
+@sweep(3600)
+def tidy_outbox() -> None:
+    sending.tidy_outbox()

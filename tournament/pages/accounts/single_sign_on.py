@@ -1,0 +1,48 @@
+"""allauth's OpenID Connect views, with a page for when the provider does not answer."""
+
+import logging
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import Http404, HttpRequest, HttpResponse
+
+from tournament.operating.errors import TryLater
+
+_IS_DOWN, _PAUSE_SECONDS = "sign-on provider is down", 15
+logger = logging.getLogger(__name__)
+
+
+def start(request: HttpRequest) -> HttpResponse:
+    # Each try at a provider that hangs would hold a thread that passwords need too.
+    if cache.get(_IS_DOWN):
+        raise _unreachable()
+    try:
+        return _allauth(request, "login")
+    except TryLater:
+        cache.set(_IS_DOWN, True, _PAUSE_SECONDS)
+        raise
+
+
+def finish(request: HttpRequest) -> HttpResponse:
+    return _allauth(request, "callback")
+
+
+def _allauth(request: HttpRequest, view: str) -> HttpResponse:
+    if not settings.ENV.oidc_url:
+        raise Http404
+    # It loads requests and jwt, which a site without single sign-on never needs.
+    from allauth.socialaccount.providers.openid_connect import views
+
+    try:
+        response: HttpResponse = getattr(views, view)(request, provider_id="sso")
+    except (OSError, KeyError) as error:  # no answer, or not a provider's
+        logger.warning("The OpenID provider failed: %r", error)
+        raise _unreachable() from None
+    return response
+
+
+def _unreachable() -> TryLater:
+    return TryLater(
+        f"{settings.ENV.oidc_name} cannot be reached just now. If this lasts, tell an admin.",
+        _PAUSE_SECONDS,
+    )

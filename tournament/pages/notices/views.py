@@ -1,0 +1,56 @@
+"""A tournament's chats and webhooks. Its organisers see them, and one who is an admin sets them."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from tournament.notices import destinations
+from tournament.notices.models import Destination
+from tournament.pages.access import Visit, organiser_page
+from tournament.pages.notices.forms import DestinationForm
+
+
+@never_cache
+@organiser_page
+def show(visit: Visit) -> HttpResponse:
+    form, secret = DestinationForm(visit.posted), None
+    if form.is_valid():
+        with form.showing_refusals():
+            added = destinations.add_destination(
+                visit.viewer, visit.tournament, **form.cleaned_data
+            )
+            if added.service != Destination.Service.WEBHOOK:
+                return _done(visit, "Added. Send it a test to be sure.")
+            form, secret = DestinationForm(), added.secret
+    return visit.render(
+        "notices/destinations.html",
+        201 if secret else 200,
+        form=form,
+        secret=secret,
+        destinations=destinations.destinations_of(visit.tournament),
+    )
+
+
+def _done(visit: Visit, message: str) -> HttpResponse:
+    messages.success(visit.request, message)
+    return visit.redirect("destinations")
+
+
+def _destination(visit: Visit, destination_id: int) -> Destination:
+    return get_object_or_404(destinations.destinations_of(visit.tournament), pk=destination_id)
+
+
+@require_POST
+@organiser_page
+def test(visit: Visit, destination_id: int) -> HttpResponse:
+    destinations.request_test(visit.viewer, _destination(visit, destination_id))
+    return _done(visit, "A test goes out in a few seconds.")
+
+
+@require_POST
+@organiser_page
+def remove(visit: Visit, destination_id: int) -> HttpResponse:
+    destinations.remove_destination(visit.viewer, _destination(visit, destination_id))
+    return _done(visit, "Removed.")
