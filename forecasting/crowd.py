@@ -42,13 +42,3 @@ def spread(question: Question, forecasts: Ints) -> Ints:
     rows = bins.shape[1]
     cells = bins.clip(0, SPREAD_BINS - 1) + SPREAD_BINS * np.arange(rows)
     return np.bincount(cells.ravel(), minlength=rows * SPREAD_BINS).reshape(rows, SPREAD_BINS)
-
-
-def median_forecast(question: Question, forecasts: Ints) -> Floats:
-    """The median of each probability, from 0 to 1. Options are rescaled to sum to 1."""
-    median: Floats = np.median(forecasts, axis=0) / CERTAIN
-    if not isinstance(question, MultipleChoice):
-        return median
-    if not median.any():
-        median = forecasts.mean(axis=0)
-    return median / median.sum()

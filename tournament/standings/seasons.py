@@ -1,6 +1,5 @@
 """One table across the seasons of a series."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -23,7 +22,7 @@ class SeasonsRow:
     rank: int = 0
     mean_loss: float = 0
     """The mean of their seasons'."""
-    earnings: Counter[str] = field(default_factory=Counter)
+    earnings: dict[str, int] = field(default_factory=dict)
     """In hundredths, by unit."""
 
     @property
@@ -53,7 +52,8 @@ def season_table(
             row.score += 100 * (board.ranked + 1 - it.rank) / board.ranked
             row.mean_loss += (it.mean_loss - row.mean_loss) / row.seasons
             if it.entry in earned:
-                row.earnings[tournament.terms.unit] += earned[it.entry]
+                unit = tournament.terms.unit
+                row.earnings[unit] = row.earnings.get(unit, 0) + earned[it.entry]
     table = sorted(rows.values(), key=lambda row: (-row.score, row.mean_loss))
     ranks = shared_ranks(np.array([-round(row.score, 6) for row in table]))
     for row, rank in zip(table, ranks.tolist(), strict=True):

@@ -6,7 +6,7 @@ from django import template
 
 from forecasting.curves import SPAN
 from forecasting.questions import Continuous, Date
-from forecasting.units import hundredths
+from forecasting.units import amount_of, hundredths
 from tournament.pages.charts import sparkline
 from tournament.pages.formatting import figure, money
 from tournament.prices.quotes import Quote
@@ -32,3 +32,9 @@ def change_words(quote: Quote) -> str:
 @register.filter
 def amount(decimal: Decimal, unit: str) -> str:
     return money(hundredths(decimal), unit)
+
+
+@register.filter
+def in_column(count: int) -> str:
+    """Hundredths, with both decimals so that a column lines up. Its heading has the unit."""
+    return f"{amount_of(count):,}"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from forecasting.odds import percent as odds_text
 from forecasting.terms import Terms
-from forecasting.units import Ints, hundredths
-from tournament.pages.formatting import loss, money, percent, points
+from forecasting.units import Ints
+from tournament.pages.formatting import loss, percent, points
 from tournament.standings.leaderboard import Leaderboard, Standing
 from tournament.standings.prospects import follows_from_losses
 
@@ -29,6 +29,7 @@ class Row(NamedTuple):
     name: str
     notes: list[str]
     is_namesake: bool
+    is_on_podium: bool
     cells: list[tuple[str, str]]
     """Each one's CSS classes and text."""
 
@@ -68,13 +69,13 @@ def columns_of(board: Leaderboard, sort: str = "") -> list[Column]:
     terms = board.tournament.terms
 
     def paid(row: Standing) -> str:
-        return "–" if row.paid_today is None else money(hundredths(row.paid_today), terms.unit)
+        return "–" if row.paid_today is None else f"{row.paid_today:,}"
 
     has_payment = board.has("paid_today") or (shows_odds(terms) and board.has("odds"))
     optional = [
         Column("best", "Likely rank", likely_rank, is_wide=True),
         Column("bankroll", "Bankroll", lambda row: points(row.bankroll), True),
-        Column("paid_today", "Paid today", paid),
+        Column("paid_today", f"Paid today ({terms.unit})".removesuffix(" ()"), paid),
         *[Column("odds", "Odds", odds_words)] * shows_odds(terms),
     ]
     counts = [_ANSWERED._replace(is_wide=board.has("bankroll") or has_payment)]
@@ -92,6 +93,7 @@ def rows_of(board: Leaderboard, numbers: Sequence[int] | Ints, columns: list[Col
             row.name,
             [note for note in ("bot" * row.is_bot, _BADGES.get(row.why_not or "")) if note],
             row.entry in board.namesakes,
+            row.rank in (1, 2, 3),
             [(style, column.text(row)) for style, column in zip(styles, columns, strict=True)],
         )
         for row in board.rows(numbers)
