@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from forecasting.errors import NotAllowed
 from tournament.comments.models import IS_FOR_ORGANISERS, IS_PUBLIC, Comment
 from tournament.entries.models import Entry
-from tournament.events.models import Event, Events, Suggestion
+from tournament.events.models import Event, Events, Suggestions
 from tournament.experts.models import Expert, Viewer
 from tournament.forecasts.models import Forecast, Forecasts
 from tournament.panels.models import Member, Panel
@@ -22,7 +22,7 @@ def visible_comments(viewer: Viewer, event: Event) -> QuerySet[Comment]:
     return event.comments.filter(seen).select_related("author").order_by("written_at", "pk")
 
 
-def visible_suggestions(viewer: Expert, tournament: Tournament) -> QuerySet[Suggestion]:
+def visible_suggestions(viewer: Expert, tournament: Tournament) -> Suggestions:
     suggestions = tournament.suggestions.all()
     return suggestions if tournament.is_organised_by(viewer) else suggestions.filter(author=viewer)
 
