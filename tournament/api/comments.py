@@ -80,7 +80,7 @@ class Comments(CommentEndpoint):
 
     @operation(FORECAST, 201)
     def post(self, body: CommentSent) -> CommentShown:
-        """Adds a comment. Sending the caller's last one again changes nothing."""
+        """Adds a comment. Sending the caller's last one again within 10 minutes changes nothing."""
         self.check_token(body.kind)
         arrived = arrival_of(self.request)
         return CommentShown.of(

@@ -1,6 +1,6 @@
 """Writing, editing, hiding and deleting comments."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -18,6 +18,7 @@ from tournament.texts import check_text
 
 MOST_COMMENTS_EACH = 1000
 LONGEST_CLARIFICATION = 2000
+_RETRIES_WITHIN = timedelta(minutes=10)
 
 
 def kinds_for(event: Event, entry: Entry | None, *, is_organiser: bool) -> list[Kind]:
@@ -57,7 +58,7 @@ def comment(
     kind: Kind | None = None,
     arrived: datetime | None = None,
 ) -> Comment:
-    """Adds to what the author has written. Sending the last one again changes nothing."""
+    """Adds to what the author has written. A retry of the last one changes nothing."""
     _check(text, kind)
     if not event.is_published:
         raise InvalidInput("Publish the event before you write about it.")
@@ -71,8 +72,10 @@ def comment(
         raise _refusal(event, kind)
     if entry and kind is Kind.REASON:
         Sitting(tournament, entry, [event.number], arrived).raise_refusals()
-    own = event.comments.filter(author=author)
-    last = own.filter(kind=kind).order_by("pk").last()
+    # A retry may overlap the first try, so one author's comments take turns.
+    Expert.objects.select_for_update(no_key=True).values("pk").get(pk=author.pk)
+    own, now = event.comments.filter(author=author), arrived or timezone.now()
+    last = own.filter(kind=kind, written_at__gt=now - _RETRIES_WITHIN).order_by("pk").last()
     if last and last.text == text:
         return last
     if own.count() >= MOST_COMMENTS_EACH:
@@ -83,8 +86,8 @@ def comment(
         author=author,
         kind=kind,
         text=text,
-        is_rationale=kind is Kind.REASON and last is None,
-        written_at=arrived or timezone.now(),
+        is_rationale=kind is Kind.REASON and not own.filter(is_rationale=True).exists(),
+        written_at=now,
     )
 
 

@@ -62,6 +62,12 @@ def test_a_comment_sent_twice_is_stored_once(event):
     assert write("ann")["id"] == write("ann")["id"]
 
 
+def test_the_same_words_much_later_are_a_new_comment(season, event):
+    first = write("ann")
+    season.wait(minutes=11)
+    assert write("ann")["id"] != first["id"]
+
+
 def test_discussion_waits_for_the_close_unless_the_organiser_allows_it(event):
     assert "starts at the close" in write("ann", kind="discussion", expect=400)["error"]["message"]
 

@@ -45,6 +45,14 @@ def test_an_old_tab_leaves_a_newer_forecast_alone_and_says_so(season, ann):
     assert saved()[-1] == (1, 0.9)
 
 
+def test_a_forecast_of_another_event_does_not_make_a_page_old(season, ann):
+    first, second = season.event(), season.event()
+    season.forecast(second, ann=0.2)
+    assert "out of date" not in text_of(
+        ForecastForm.at(ann, first.get_absolute_url()).send(e1="30")
+    )
+
+
 def test_a_change_made_in_an_old_tab_is_saved(season, ann):
     event = season.event()
     old = ForecastForm.at(ann)

@@ -1,6 +1,7 @@
 """What the Forecast page shows alike to every expert."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -36,7 +37,7 @@ class Offered:
     events: list[Event]
     quotes: dict[int, Quote]
     group_sizes: Counter[str]
-    provisos: dict[int, str]
+    provisos: Mapping[int, str]
     """An event's condition and clarifications as HTML, by the event's id."""
 
     @classmethod

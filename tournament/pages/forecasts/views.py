@@ -19,9 +19,10 @@ from tournament.pages.forecasts import drafts
 from tournament.pages.forecasts.card_form import form_context
 from tournament.pages.forecasts.cards import in_fields, note_on
 from tournament.pages.forecasts.everyone import Everyone
-from tournament.pages.forecasts.forms import Saving, Typed, changes_in, offer_of, values_typed
+from tournament.pages.forecasts.forms import Typed, offer_of, values_typed
 from tournament.pages.forecasts.offered import Offered, for_cards, open_page
 from tournament.pages.forecasts.preview import preview_of
+from tournament.pages.forecasts.saving import Saving
 from tournament.pages.forecasts.stakes import stakes_on
 from tournament.prices.bankrolls import bankroll_of
 from tournament.site.repeats import repeatable
@@ -40,9 +41,7 @@ def forecast(visit: Visit, number: int | None = None) -> HttpResponse:
         if number is not None:
             return redirect(drafts.page_behind(request))
         return _page(visit, entry, drafts.take_draft(request, visit.tournament.slug))
-    posted = request.POST.dict()
-    seen = str(posted.get("seen", ""))
-    saving = Saving(entry, changes_in(posted), int(seen[:18]) if seen.isdecimal() else None)
+    saving = Saving(entry, request.POST.dict())
     saving.save(arrival_of(request))
     if drafts.wants_json(request):
         problems = {number: typed.problem for number, typed in saving.refused.items()}
