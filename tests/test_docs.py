@@ -31,7 +31,7 @@ def test_the_sample_files_are_read(truecast, tmp_path):
     files = [tmp_path / "events.csv", tmp_path / "forecasts.csv"]
     for file, text in zip(files, blocks("files.md", "csv"), strict=True):
         file.write_text(text)
-    assert truecast("replay", *files, "--json")["mean_loss"] == {"e1": 0.065, "e2": 0.305}
+    assert truecast("replay", *files, "--json")["mean_loss"] == {"Ada": 0.065, "Bo": 0.305}
 
 
 def test_the_worked_example_holds():
