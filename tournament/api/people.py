@@ -32,11 +32,13 @@ class EntryShown(msgspec.Struct):
     exclusion_reason: str
     fields: dict[str, str]
     """The public entrant fields. Organisers get all of them."""
+    expert: int | None
+    """For `experts/N/`."""
 
     @classmethod
     def of(cls, it: Entry, fields: dict[str, str]) -> Self:
         exclusion = it.excluded_at, it.exclusion_reason
-        return cls(it.number, it.name, it.is_bot, it.joined_at, *exclusion, fields)
+        return cls(it.number, it.name, it.is_bot, it.joined_at, *exclusion, fields, it.expert_id)
 
 
 class Fields(Input):

@@ -1,1 +1,1 @@
-"""An expert's own data."""
+"""An expert's own data, and what others may see of it."""

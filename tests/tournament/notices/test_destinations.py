@@ -1,11 +1,11 @@
 """Chats and webhooks, against a receiver on loopback. No request leaves the machine."""
 
-import base64
-import hmac
 import json
+import re
 import threading
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -19,6 +19,7 @@ from tournament.notices.delivery import deliver, start_deliveries
 from tournament.notices.destinations import add_destination, request_test
 from tournament.notices.models import Destination, Topic
 
+DOC = Path(__file__).parents[3] / "docs/notices.md"
 CHATS = {
     "slack": "https://hooks.slack.com/services/T0000/B0000/abcDEF123",
     "teams": "https://prod-1.westus.logic.azure.com:443/workflows/abc123/triggers/manual/paths/invoke"
@@ -97,9 +98,9 @@ def test_a_webhook_is_signed_with_the_secret_that_was_shown_once(season, receive
     secret = api("post", CUP + "destinations/", body)["secret"]
     season.event(), told(receiver)
     [it] = receiver.got
-    signed = f"{it.headers['webhook-id']}.{it.headers['webhook-timestamp']}.".encode() + it.body
-    expected = hmac.digest(base64.b64decode(secret[6:]), signed, "sha256")
-    assert it.headers["webhook-signature"] == f"v1,{base64.b64encode(expected).decode()}"
+    exec(re.search(r"```python(.*?)```", DOC.read_text(), re.S)[1], documented := {})
+    checks = [documented["is_genuine"](secret, it.headers, it.body + end) for end in (b"", b" ")]
+    assert checks == [True, False]
     shown = text_of(browser_of("organiser").get(f"{season.url}manage/notices/"))
     shown += str(api("get", CUP + "destinations/"))
     assert (secret in shown, "/token" in shown) == (False, False)

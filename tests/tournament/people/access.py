@@ -47,6 +47,8 @@ CALLS = [
     Call(f"POST {PEOPLE}1/exclude/", ORGANISERS, {"reason": "Two accounts."}),
     Call(f"POST {PEOPLE}1/remove/", ORGANISERS),
     Call("GET /api/v1/me/pending/", SIGNED_IN),
+    Call("GET /experts/{ann_id}/", ANYONE),
+    Call("GET /api/v1/experts/{ann_id}/", ANYONE),
     Call(f"GET {API}entries/", ANYONE),
     Call(f"POST {API}entries/", NEWCOMERS, {}, ignored=EXPERTS),
     Call(f"POST {API}entries/1/exclusion/", ORGANISERS, {"reason": "Two accounts."}),
