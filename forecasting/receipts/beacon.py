@@ -36,8 +36,13 @@ class BeaconRound(Strict, frozen=True):
         return hashlib.sha256(bytes.fromhex(self.signature)).digest()
 
     def is_genuine(self) -> bool:
-        from py_arkworks_bls12381 import GT, G1Point, G2Point  # a web process rarely needs it
-
+        try:
+            from py_arkworks_bls12381 import GT, G1Point, G2Point  # a web process rarely needs it
+        except ImportError:
+            raise BeaconUnavailable(
+                "Checking drand's signature needs a library that is not installed here. "
+                "Install Truecast with its extra `beacon`."
+            ) from None
         try:
             signature = G1Point.from_compressed_bytes(bytes.fromhex(self.signature))
         except ValueError:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import msgspec
 
 from forecasting.batches import Progress, no_progress
-from forecasting.errors import TruecastError, VerificationFailed
+from forecasting.errors import BeaconUnavailable, TruecastError, VerificationFailed
 from forecasting.receipts.beacon import BeaconRound
 from forecasting.receipts.canonical import sha256
 from forecasting.receipts.receipt import Outcome, Setup
@@ -22,6 +22,8 @@ def checking(what: str) -> Iterator[None]:
     """Whatever is wrong inside becomes a verdict that names the place."""
     try:
         yield
+    except BeaconUnavailable:
+        raise  # this says nothing about the file
     except (TruecastError, msgspec.MsgspecError, UnicodeError, OverflowError) as error:
         raise VerificationFailed(f"{what}: {str(error).rstrip('.')}.") from None
     except RecursionError:

@@ -31,8 +31,6 @@ def write_record(record: Record) -> bytes:
     """In the newest version."""
     fields = _in_utc(record.body)
     match record.body:
-        case records.Founded():
-            fields["format"] = FORMAT
         case records.TermsSet(terms):
             fields["terms"] = _frozen_terms(terms)
         case records.Published(question=question):

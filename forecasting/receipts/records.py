@@ -16,6 +16,7 @@ from forecasting.receipts.v2 import (
     Condition,
     Edited,
     Excluded,
+    Founded,
     Joined,
     Passed,
     Reason,
@@ -32,6 +33,7 @@ __all__ = [
     "Edited",
     "Excluded",
     "Finalised",
+    "Founded",
     "Joined",
     "Passed",
     "Reason",
@@ -59,13 +61,6 @@ REASONS: dict[Reason, str] = {
     "condition": "Its condition was not met.",
     "condition_corrected": "The result of its condition was corrected.",
 }
-
-
-class Founded(BaseBody, frozen=True, tag="tournament"):
-    format: str
-    slug: str
-    title: str
-    commitment: str
 
 
 class TermsSet(BaseBody, frozen=True, tag="terms"):

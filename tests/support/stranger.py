@@ -352,7 +352,7 @@ class Ledger:
             assert found == body["outcome"]
             answered = event and set(found["ranking"][:1]) & set(event["entries"])
             assert body["fee"] == (self.terms["round_fee"] if answered else 0)
-            self.explored[body["event"]] = found["explored"] and found["ranking"][0]
+            self.explored[body["event"]] = found["explored"] and [*found["ranking"], 0][0]
 
     @property
     def is_bandit(self):

@@ -44,3 +44,7 @@ def with_each_field_changed(document):
     """Yields each field's path, and a copy of the JSON document in which it alone differs."""
     for path, value in _leaves(document):
         yield path, with_field(document, path, _changed(value))
+
+
+def paths_of(document):
+    return [path for path, _ in _leaves(document)]

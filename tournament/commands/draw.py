@@ -73,7 +73,7 @@ def run(options: argparse.Namespace) -> None:
 
 def _setup(options: argparse.Namespace, beacon_round: int | None) -> Setup:
     contest, lotteries, losses = file_options.scored_contest(options)
-    terms = rule_options.terms_from(options, len(lotteries))
+    terms = rule_options.terms_from(options, len(contest.counting()))
     has_forecast = np.zeros(len(contest.experts) + 1, np.bool_)
     for given in contest.submissions:
         has_forecast[given.entries] = True

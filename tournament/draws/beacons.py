@@ -60,7 +60,11 @@ def paste_signature(tournament: Tournament, number: int, text: str) -> None:
     """For a server that cannot reach a relay. Only drand can sign, so no paste steers a draw."""
     if not tournament.draws.filter(beacon_round=number).exists():
         raise InvalidInput(f"No draw of this tournament uses round {number}.", "round")
-    if _store(tournament.draws.awaiting_beacon(), beacon.pasted(text, number)):
+    try:
+        published = beacon.pasted(text, number)
+    except BeaconUnavailable as error:
+        raise InvalidInput(str(error)) from None
+    if _store(tournament.draws.awaiting_beacon(), published):
         log_action(f"Pasted the signature of drand round {number}", tournament.pk)
 
 

@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from forecasting.history import History
 from forecasting.lotteries import NEVER, Result, Scheduled
-from forecasting.receipts.receipt import Inputs, Setup
+from forecasting.receipts.receipt import Setup
 from forecasting.receipts.records import VERSION
 from forecasting.units import Ints, microseconds
 from tournament.arrays import as_bytes, unpack
@@ -114,8 +114,3 @@ def setup_of(
     moment = microseconds(tournament.finalised_at or tournament.ledger_at)
     pool = eligibility_of(tournament, version).pool
     return history.final_setup(moment + (not tournament.finalised_at), pool, version)
-
-
-def inputs_of(history: History, tournament: Tournament, event: Event | None) -> tuple[Inputs, Ints]:
-    setup = setup_of(history, tournament, event)
-    return setup.inputs, np.asarray(setup.losses)

@@ -41,7 +41,6 @@ class Draw(models.Model):
     is_held = models.BooleanField(default=False)
     is_public = models.BooleanField(default=False)
     """A bandit's draw is held at the opening, but stays secret until the close."""
-    is_mailed = models.BooleanField(default=False)
     selected = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="selections")
     explored = models.BooleanField(null=True)
     fee = models.BigIntegerField(default=0)
@@ -50,7 +49,6 @@ class Draw(models.Model):
     awards = IntsField()
     """These two follow the order of the ranking. The market's tally is in hundredths of a point."""
     highlights = models.JSONField(default=dict)
-    weighted_crowd = IntsField()
     odds = FloatsField(null=True)
     """Each pool member's chance, in order of entry number. A slow task adds it."""
 
@@ -62,9 +60,6 @@ class Draw(models.Model):
         ]
         indexes = [
             models.Index(fields=["tournament"], condition=Q(is_public=False), name="secret_draws"),
-            models.Index(
-                fields=["tournament"], condition=Q(is_mailed=False), name="unmailed_draws"
-            ),
         ]
 
     @property

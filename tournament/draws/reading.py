@@ -5,17 +5,8 @@ from collections.abc import Iterator
 from tournament.draws.history import load_history, setup_of
 from tournament.draws.models import Draw
 from tournament.forecasts.models import Forecast
-from tournament.tournaments.models import Tournament
 
 _PIECE_BYTES = 2**18
-
-
-def waiting_reason(tournament: Tournament, number: int) -> str:
-    """Why a draw that is due has not been held, if it is the beacon's doing."""
-    draw = tournament.draws.filter(number=number, is_held=False).first()
-    if draw and draw.awaits_beacon:
-        return draw.waiting_reason or f"It waits for round {draw.beacon_round} of the drand beacon."
-    return ""
 
 
 def official_forecast(draw: Draw) -> Forecast | None:

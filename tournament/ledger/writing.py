@@ -1,6 +1,6 @@
 """Every change that a draw depends on goes through here, under the tournament's lock."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
@@ -69,6 +69,18 @@ class Ledger:
         self._rows, self._buffered = [], 0
 
 
+def _lock_and_reload(tournament: Tournament, events: Sequence["Event"]) -> None:
+    """`refresh_from_db` for many, in order of id, as a batch of forecasts takes its locks."""
+    rows = tournament.events.select_for_update(no_key=True).order_by("pk")
+    fresh = {row["id"]: row for row in rows.filter(pk__in=[it.pk for it in events]).values()}
+    for event in events:
+        if event.pk not in fresh:
+            raise rows.model.DoesNotExist
+        vars(event).update(fresh[event.pk])
+        event._state.fields_cache.clear()
+        event.tournament = tournament
+
+
 @contextmanager
 def writing(
     tournament: Tournament, *events: "Event", after_final: bool = False, action: str = ""
@@ -81,9 +93,8 @@ def writing(
         tournament.refresh_from_db(from_queryset=Tournament.objects.select_for_update(no_key=True))
         if tournament.is_over and not after_final:
             raise InvalidInput("The tournament is over, so this can no longer change.")
-        for event in sorted(events, key=lambda each: each.pk):
-            event.refresh_from_db(from_queryset=type(event).objects.select_for_update(no_key=True))
-            event.tournament = tournament
+        if events:
+            _lock_and_reload(tournament, events)
         ledger = Ledger(tournament)
         yield ledger
         ledger.flush()

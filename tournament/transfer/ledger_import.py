@@ -1,18 +1,20 @@
 """Another site's export, as a read-only tournament with the same scores, draws and receipts."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
 
 import numpy as np
 from django.db import transaction
 
 from forecasting import limits
 from forecasting.batches import Progress, no_progress
-from forecasting.files.text import fold
+from forecasting.files.text import searchable
 from forecasting.lotteries import NEVER
 from forecasting.receipts import formats, records
 from forecasting.receipts.chronicle import Chronicle
 from forecasting.receipts.verify import read_export
-from forecasting.scoring import Scores
+from forecasting.scoring import Scores, Submissions
 from forecasting.terms import Terms
 from forecasting.units import moment_of
 from tournament.draws import steps
@@ -21,11 +23,11 @@ from tournament.draws.models import Draw
 from tournament.entries.models import Entry
 from tournament.events.batches import batches
 from tournament.events.models import Event
-from tournament.events.planning import Plan, check_plan, fill
+from tournament.events.plans import Plan, check_plan, fill
 from tournament.experts.models import Expert
 from tournament.ledger.writing import Ledger, writing
 from tournament.resolution.closing import store_counts
-from tournament.resolution.verdicts import Ruling, store_rulings
+from tournament.resolution.rulings import Ruling, store_rulings
 from tournament.storage import BATCH_ROWS
 from tournament.texts import check_text
 from tournament.tournaments.founding import reserve_tournament
@@ -37,7 +39,7 @@ from tournament.transfer.contests import store_forecasts
 def import_copy(
     data: bytes,
     slug: str,
-    visibility: str,
+    visibility: Literal["public", "unlisted", "private"],
     organisers: Sequence[Expert],
     progress: Progress = no_progress,
 ) -> Tournament:
@@ -87,7 +89,7 @@ def _copy_entries(
                 tournament=tournament,
                 number=number,
                 name=name,
-                search_name=fold(name),
+                search_name=searchable(name),
                 joined_at=moment_of(joined),
                 is_waiting=admitted == NEVER,
                 admitted_at=None if admitted in (None, NEVER) else moment_of(admitted or 0),
@@ -113,15 +115,16 @@ def _copy_events(
     for number, state in chronicle.events.items():
         first, texts = state.published, edits.get(number, state.published)
         plan = Plan(
-            texts.title,
-            state.question,
-            state.closes_at,
-            state.due_at,
-            first.opens_at,
-            texts.description,
-            texts.criteria,
-            first.unit,
-            first.group,
+            title=texts.title,
+            description=texts.description,
+            criteria=texts.criteria,
+            question=state.question,
+            unit=first.unit,
+            group=first.group,
+            condition=first.condition,
+            opens_at=first.opens_at,
+            closes_at=state.closes_at,
+            due_at=state.due_at,
         )
         check_plan(plan, tournament, None)
         event = Event(
@@ -129,7 +132,6 @@ def _copy_events(
             number=number,
             is_published=True,
             is_imported=first.imported,
-            is_mailed=True,
             secret=b"",
         )
         event.scheduled_close = state.scheduled_close
@@ -167,26 +169,29 @@ def _copy_results(
             events[number].asked = entries[winner - 1]
             events[number].save(update_fields=["asked"])
     bodies = [record.body for record in kept if isinstance(record.body, records.Settled)]
-    batch: dict[int, Ruling] = {}
-    for body, result in zip(bodies, chronicle.results, strict=True):
-        if body.event in batch or len(batch) == BATCH_ROWS:
-            store_rulings(tournament, list(batch.values()))
-            batch = {}
-        forecasters = chronicle.events[body.event].forecasters
-        scores = (
-            Scores(forecasters, np.array(body.losses[1:], dtype=np.int64), body.losses[0])
-            if body.losses
-            else None
-        )
-        batch[body.event] = Ruling(
-            events[body.event],
-            body.status,
-            body.outcome,
-            body.known_at,
-            scores,
-            moment_of(result.at),
-        )
-    store_rulings(tournament, list(batch.values()))
+    for batch in batches(tournament, list(zip(bodies, chronicle.results, strict=True))):
+        counted = {events[it.event].pk: chronicle.events[it.event].counted for it, _ in batch}
+        rulings: dict[int, Ruling] = {}
+        for body, result in batch:
+            if body.event in rulings:
+                store_rulings(tournament, list(rulings.values()), counted)
+                rulings = {}
+            event = events[body.event]
+            rulings[body.event] = _ruling(event, body, counted[event.pk], moment_of(result.at))
+        store_rulings(tournament, list(rulings.values()), counted)
+
+
+def _ruling(event: Event, body: records.Settled, counted: Submissions, since: datetime) -> Ruling:
+    losses = np.array(body.losses[1:], dtype=np.int64)
+    return Ruling(
+        event=event,
+        status=body.status,
+        outcome=body.outcome,
+        known_at=body.known_at,
+        scores=Scores(counted.forecasters, losses, body.losses[0]) if body.losses else None,
+        since=since,
+        code=body.code,
+    )
 
 
 def _copy_draws(tournament: Tournament, chronicle: Chronicle, events: dict[int, Event]) -> None:
@@ -208,7 +213,7 @@ def _copy_draws(tournament: Tournament, chronicle: Chronicle, events: dict[int, 
                     drawn.beacon.signature,
                 )
             steps.hold(draw, setup)
-            draw.is_public, draw.is_mailed, draw.fee = True, True, drawn.fee
+            draw.is_public, draw.fee = True, drawn.fee
             draws.append(draw)
         steps.name_winners(tournament, draws)
         Draw.objects.bulk_create(draws, BATCH_ROWS)

@@ -1,17 +1,22 @@
+"""Whatever the site lets people do, both verifiers must accept."""
+
 import contextlib
 from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from forecasting.errors import TruecastError
+from forecasting.receipts.records import Condition
+from tests.support import stranger
 from tests.tournament.season import Season, account, work
 from tournament.draws.finalising import finalise
 from tournament.entries.admission import join
 from tournament.entries.entering import exclude
-from tournament.events.planning import plan_of, revise_event
+from tournament.events.edits import Change
+from tournament.events.planning import change_event
 from tournament.resolution.closing import close_now
 from tournament.transfer.ledger_import import import_copy
 
@@ -21,13 +26,25 @@ def pick(season, index):
     return events[index % len(events)]
 
 
+def publish(season, n, **plan):
+    opens_at = timezone.now() + timedelta(minutes=25 * n)
+    return season.event(hours=1 + n, due=1 + 2 * n, opens_at=opens_at, **plan)
+
+
+def publish_pair(season, n):
+    publish(season, 1 + n, condition=Condition(publish(season, 1).number, "yes"))
+
+
+def move_close(season, n):
+    event = pick(season, n)
+    fields = {"closes_at": event.closes_at + timedelta(minutes=45 * n - 20)}
+    change_event(event, Change(fields=fields, reason="Moved."))
+
+
 ACTIONS = {
-    "publish": lambda season, n: season.event(
-        hours=1 + n,
-        due=1 + 2 * n,
-        group="g" * (n % 2),
-        opens_at=timezone.now() + timedelta(minutes=10 * n),
-    ),
+    "publish": lambda season, n: publish(season, n, group="g" * (n % 2)),
+    "publish a pair": publish_pair,
+    "move a close": move_close,
     "forecast": lambda season, n: season.forecast(
         pick(season, n), **dict.fromkeys(list(season.entries)[: n + 1], n / 5)
     ),
@@ -37,18 +54,29 @@ ACTIONS = {
     "resolve": lambda season, n: season.resolve(pick(season, n), ["yes", "no"][n % 2]),
     "annul": lambda season, n: season.resolve(pick(season, n), action="annul"),
     "take back": lambda season, n: season.resolve(pick(season, n), action="take_back"),
-    "withdraw": lambda season, n: revise_event(
-        it := pick(season, n), plan_of(it), publish=bool(n % 2)
-    ),
+    "withdraw": lambda season, n: change_event(pick(season, n), Change(publish=bool(n % 2))),
     "join": lambda season, n: season.entries.update(
         {f"e{n}": join(season.tournament, account(f"e{n}"))}
     ),
     "exclude": lambda season, n: exclude(season.tournament, 1 + n % 3, "Because."),
 }
-TERMS = [{}, {"scoring": "average", "rule": "elf"}, {"rule": "fpl-elf-eps", "epsilon": 700_000}]
+TERMS = [
+    {"final_rule": "market", "required_share": 30},
+    {"scoring": "average", "rule": "market"},
+    {"rule": "fpl-elf-eps", "epsilon": 700_000},
+]
 
 
-@settings(max_examples=20)
+def finish(season):
+    season.wait(days=1)
+    work("closes"), work("closes")
+    while event := season.tournament.events.unsettled().order_by("number").first():
+        season.resolve(event, "yes")
+    finalise(season.tournament)
+    work("long_draws")
+
+
+@settings(max_examples=settings().max_examples // 4, phases=[Phase.generate])
 @given(
     st.sampled_from(TERMS),
     st.lists(
@@ -62,16 +90,10 @@ def test_whatever_happens_the_export_verifies_and_copies(clock, terms, steps):
         for action, number in steps:
             with contextlib.suppress(TruecastError):
                 ACTIONS[action](season, number)
-        season.wait(days=1)
-        work("closes"), work("closes")
-        for event in season.tournament.events.unsettled():
-            season.resolve(event, "yes")
-        finalise(season.tournament)
-        work("long_draws")
+        finish(season)
         assert season.verify().draws == season.tournament.events.published().count() + 1
-        standings, season._tournament = (
-            season.standings(),
-            import_copy(season.export(), "copy", "public", []),
-        )
-        assert season.standings() == standings
+        stranger.check_export(export := season.export())
+        standings = season.standings()
+        season._tournament = import_copy(export, "copy", "public", [])
+        assert (season.standings(), season.export()) == (standings, export)
         transaction.set_rollback(True)

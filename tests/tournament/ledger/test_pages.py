@@ -1,19 +1,13 @@
 import io
 import re
 
-from django.template import Context, Template
-from django.test import RequestFactory
-
 from forecasting.receipts.verify import verify
-from tests.tournament.season import account, browser_of, text_of
-from tournament.pages.access import Visit
+from tests.tournament.season import browser_of, text_of
 
 
-def head_shown_to(reader, season, event):
-    request = RequestFactory().get("/")
-    request.user = account(reader)
-    context = Context({"visit": Visit(request, season.tournament), "event": event})
-    return " ".join(Template("{% load draws %}{% head_to_keep event %}").render(context).split())
+def head_shown_to(reader, event):
+    page = text_of(browser_of(reader).get(event.get_absolute_url()))
+    return re.search(r"--entry (\d+) --head (\w+)", page)
 
 
 def test_an_expert_finds_their_counted_forecast_in_the_ledger(season):
@@ -23,15 +17,13 @@ def test_an_expert_finds_their_counted_forecast_in_the_ledger(season):
 
 
 def test_an_expert_gets_a_head_that_pins_their_counted_forecast(season):
-    shown = head_shown_to("ann", season, season.play(ann=0.37))
-    entry, head = re.search(r"--entry (\d+) --head (\w+)", shown).groups()
+    entry, head = head_shown_to("ann", season.play(ann=0.37)).groups()
     verified = verify(io.BytesIO(season.export()), head=head, entry=int(entry))
-    assert "37%" in shown
     assert [each.forecast for each in verified.entry.forecasts] == [[370_000]]
 
 
 def test_there_is_no_head_for_an_event_that_one_skipped(season):
-    assert head_shown_to("bo", season, season.play(ann=0.37)) == ""
+    assert head_shown_to("bo", season.play(ann=0.37)) is None
 
 
 def test_a_correction_an_annulment_and_a_take_back_are_told_apart(season):

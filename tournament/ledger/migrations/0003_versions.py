@@ -1,8 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.models.functions import Length
 
 
-def describe_lines(apps, schema_editor):
+def describe_lines(apps: Apps, _: object) -> None:
     records = apps.get_model("ledger", "LedgerRecord").objects
     records.update(size=Length("line"))
     for status in ("resolved", "void", "annulled", "taken_back"):

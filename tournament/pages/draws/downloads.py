@@ -7,8 +7,10 @@ from tournament.operating.rates import heavy
 from tournament.pages.access import Visit, tournament_page
 from tournament.pages.attachments import attachment_headers, streamed_attachment
 from tournament.pages.draws.draw import find_draw
+from tournament.pages.transfer.downloads import accepts_token
 
 
+@accepts_token
 @tournament_page
 @heavy
 def receipt(visit: Visit, label: str) -> HttpResponseBase:
@@ -16,6 +18,7 @@ def receipt(visit: Visit, label: str) -> HttpResponseBase:
     return response_of(receipt_pieces(find_draw(visit, label)), headers)
 
 
+@accepts_token
 @tournament_page
 @heavy
 def ledger_export(visit: Visit) -> HttpResponseBase:
