@@ -7,7 +7,7 @@ import numpy as np
 
 from forecasting import limits
 from forecasting.batches import Progress, affordable, no_progress
-from forecasting.lab.simulation import Estimate
+from forecasting.lab.simulation import STEP_COST, Estimate
 from forecasting.lab.worlds import SKILL_IN_WORDS, make_world
 from forecasting.odds import Odds, rule_odds
 from forecasting.odds_curve import pool_along_losses
@@ -58,13 +58,13 @@ class _Season(NamedTuple):
 
 
 def _world_cost(experts: int, events: int) -> int:
-    """In random numbers. Each step of a market and each expert's curve has a fixed cost too."""
-    return (events + 20) * (experts + 400)
+    """In random numbers. Fitting a curve through its experts takes as long as 60 more events."""
+    return (events + 60) * (experts + STEP_COST)
 
 
 def is_quick(experts: int, events: int) -> bool:
     """Whether the `QUICK` budget is enough at this size. It takes about a tenth of a second."""
-    return _LEAST_WORLDS * _world_cost(experts, events) <= 1.2 * QUICK
+    return _LEAST_WORLDS * _world_cost(experts, events) <= 1.5 * QUICK
 
 
 def advise(

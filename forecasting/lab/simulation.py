@@ -22,6 +22,9 @@ BOLDNESS = {"honest": 1.0, "exaggerating": 2.5, "hedging": 0.5, "always-50": 0.0
 """The factor by which each strategy multiplies the log-odds of a belief."""
 STRATEGIES = (*BOLDNESS, BEST_RESPONSE)
 
+STEP_COST = 400
+"""A rule that takes lotteries one by one spends as long on each as on this many experts."""
+
 _RESPONSES = (1.0, 0.0, 0.5, 0.75, 1.5, 2.5, 5.0, 1000.0)
 _RESPONSE_BUDGET = 10_000_000
 _WORLD_BUDGET = 20_000_000
@@ -104,13 +107,15 @@ class Experiment:
             np.repeat(list(self.field), list(self.field.values())).tolist().index(BEST_RESPONSE)
         )
         pairs, cost = self.events * self.experts, self.rule.draw_cost(self.events, self.experts)
+        if self.rule.order_matters:
+            pairs += self.events * STEP_COST
         count = affordable(_RESPONSE_BUDGET, pairs, 10, 2000)
         draws = affordable(_RESPONSE_BUDGET // count, cost, 1, 20)
         boldness, chances = self._boldness(1.0), np.empty((count, len(_RESPONSES)))
         for index, world in enumerate(self._worlds(count, seed=1)):
             for place, boldness[responder] in enumerate(_RESPONSES):
-                play = self.rule.play_unobserved(world.losses(boldness), Simulation(index), draws)
-                chances[index, place] = play.win_shares()[:, responder].mean()
+                odds = self._odds(world.losses(boldness), Simulation(index), draws)
+                chances[index, place] = odds[responder]
         gains = chances - chances[:, :1]
         pays = gains.mean(axis=0) > SIGNIFICANT * gains.std(axis=0) / np.sqrt(count)
         return _RESPONSES[int((gains.mean(axis=0) * pays).argmax())]
@@ -152,8 +157,13 @@ class Experiment:
             picks, twins = self.rule.twin_seasons(losses, source, size)
             incurred += (held_losses(losses, picks) / WORST).sum(axis=0)
             changes[1:] += (picks[:, :-1] != twins[:, 1:]).sum(axis=0)
-            odds += self.rule.play_unobserved(losses, source, size).win_shares().sum(axis=0)
+            odds += size * self._odds(losses, source, size)
         return incurred.cumsum() / runs, changes.cumsum() / runs, odds / runs
+
+    def _odds(self, losses: Ints, source: Simulation, draws: int) -> Floats:
+        if (exact := self.rule.exact_odds(losses)) is not None:
+            return exact
+        return self.rule.play_unobserved(losses, source, draws).win_shares().mean(axis=0)
 
     def _pack_size(self, losses: Ints, source: Simulation) -> float:
         pack = self.rule.lead_pack(self.rule.play_unobserved(losses, source, _PACK_DRAWS))

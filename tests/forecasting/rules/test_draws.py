@@ -12,6 +12,7 @@ from forecasting.points import held_losses
 from forecasting.randomness import AuditableStream, Simulation
 from forecasting.regret import estimate_bandit_regret, replay
 from forecasting.rules import ALL_RULES, make_rule, suited_rule
+from forecasting.rules import market as market_module
 from forecasting.rules.knockout import schedule
 from forecasting.selection import Setting
 from forecasting.units import WORST, loss_matrix
@@ -67,11 +68,40 @@ def test_draws_follow_the_closed_form(rule, make_source):
     assert_frequencies(rule.play(LOSSES, source, 40_000).winners(source), rule.exact_odds(LOSSES))
 
 
-def test_closed_forms_follow_their_formulas():
-    losses = loss_matrix([[0, 1]])
+def test_hedge_follows_its_formula():
     hedge = make_rule("hedge", tolerance=100_000, prizes=2)
-    assert hedge.exact_odds(losses)[0] == pytest.approx(1 / (1 + np.exp(-0.1)))
-    assert make_rule("wsu").exact_odds(losses) == pytest.approx([0.625, 0.375])
+    assert hedge.exact_odds(loss_matrix([[0, 1]]))[0] == pytest.approx(1 / (1 + np.exp(-0.1)))
+
+
+@pytest.mark.parametrize(("rounds", "stake"), [(1, 0.5), (100, np.sqrt(np.log(2) / 100))])
+def test_wsu_is_the_market_at_the_papers_stake(rounds, stake):
+    odds = suited_rule("wsu", Setting(rounds, 2)).exact_odds(loss_matrix([[0, 1]]))
+    assert odds[0] == pytest.approx(0.5 * (1 + stake / 2), abs=1e-6)
+
+
+def test_the_markets_second_place_is_drawn_from_those_who_are_left():
+    market, source = make_rule("market"), AuditableStream(bytes(32), "test")
+    shares, rankings = (
+        market.exact_odds(LOSSES),
+        market.play(LOSSES, source, 40_000).rankings(source),
+    )
+    assert_frequencies(rankings[rankings[:, 0] == 0, 1], [0, *shares[1:] / shares[1:].sum()])
+
+
+def test_the_markets_draw_ranks_bankrolls_too_small_for_a_double():
+    source = Simulation(0)
+    play = make_rule("market").play(loss_matrix([[1, 0, 0.9]] * 600), source, 20)
+    assert play.rankings(source).tolist() == [[1, 2, 0]] * 20
+
+
+def test_the_markets_draw_does_not_depend_on_how_a_machine_rounds_logarithms(monkeypatch):
+    def standing():
+        return make_rule("market").play(LOSSES, Simulation(0)).standing.tolist()
+
+    usual, log = standing(), np.log
+    monkeypatch.setattr(market_module, "_ROUNDING_MARGIN", 1)
+    monkeypatch.setattr(np, "log", lambda values: log(values) + 1e-9)
+    assert standing() == usual
 
 
 def test_ts_prod_takes_the_stated_step():

@@ -3,12 +3,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from forecasting import curves
-from forecasting.curves import SPAN
 from forecasting.prizes import apportion, no_draw_weights
-from forecasting.questions import Binary, MultipleChoice
+from forecasting.questions import Binary, MultipleChoice, Numeric
 from forecasting.scoring import Submissions, Window, score
-from forecasting.units import CERTAIN, WORST, loss_matrix
+from forecasting.units import WORST, loss_matrix
 from tests.tournament.season import browser_of, text_of
 
 PURSE = {"prize_kind": "split", "prizes": (100_00,), "unit": "EUR"}
@@ -29,11 +27,20 @@ def test_the_steps_for_a_number_give_what_is_scored(season):
     below, above = zip(xs, chances, strict=True), [(0.6, -0.25), (0.8, -0.05), (0.9, 0), (1, 0)]
     pieces = [*pairwise(below), *pairwise(above)]
     by_hand = sum((b - a) * (u * u + u * v + v * v) / 3 for (a, u), (b, v) in pieces)
-    forecast = curves.through([[SPAN // 10 * tenth for tenth in (2, 4, 5, 6, 8)]], curves.LEVELS)
-    assert curves.losses(forecast, SPAN // 10 * 6)[0] / WORST == pytest.approx(by_hand)
-    skipping = curves.losses(np.array([[0, 0, SPAN, CERTAIN]]), SPAN // 10 * 6)[0] / WORST
+    question = Numeric("0", "100")
+    forecast = question.from_quantiles(["20", "40", "50", "60", "80"])
+    assert question.losses(forecast[None], "60")[0] / WORST == pytest.approx(by_hand)
+    skipping = question.uninformed_loss("60") / WORST
     assert f"lose {by_hand:.4f}. Skipping" in (page := rules_of(season))
     assert f"there loses {skipping:.4f}." in page
+
+
+@pytest.mark.parametrize("grid", [False, True])
+def test_the_old_grid_is_explained_only_where_an_event_uses_it(season, grid):
+    event = season.event(Numeric("0", "100"))
+    event.question = Numeric("0", "100", grid=grid)
+    event.save()
+    assert ("201 evenly spaced points" in rules_of(season)) is grid
 
 
 def test_the_example_of_an_average_is_what_is_scored(start):
