@@ -30,10 +30,9 @@ _ENDPOINTS = """
 _FORECAST = """
 from forecasting.units import microseconds
 cup = Tournament.objects.get()
-event = cup.events.latest("number")
+event, stored = cup.events.latest("number"), Forecast.objects.first().values
 Forecast.objects.bulk_create(
     Forecast(event=event, entry_id=entry, at=microseconds(event.opens_at) + 1, values=stored)
-    for stored in [Forecast.objects.first().values]
     for entry in cup.entries.values_list("pk", flat=True)
 )
 """
