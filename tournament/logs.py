@@ -3,6 +3,8 @@
 import logging
 import re
 
+from tournament.commands.text import printable
+
 _SECRETS = (
     # Links that act as passwords.
     re.compile(r"(/(?:setup|join|invite|calendar|confirm-email|reset/key)/)[^\s/]+"),
@@ -18,4 +20,4 @@ class RedactingFormatter(logging.Formatter):
         text = super().format(record)
         for secret in _SECRETS:
             text = secret.sub(r"\1[hidden]", text)
-        return text
+        return printable(text)

@@ -18,7 +18,7 @@ from rich.text import Text
 
 from forecasting.batches import Progress
 from forecasting.errors import InvalidInput
-from tournament.commands.text import printable
+from tournament.commands.text import printable, printable_json
 
 SHOWN_ROWS = 40
 
@@ -28,7 +28,7 @@ def add_json_option(parser: argparse.ArgumentParser) -> None:
 
 
 def print_json(data: Any) -> None:
-    print(msgspec.json.format(msgspec.json.encode(data)).decode())
+    print(printable_json(msgspec.json.format(msgspec.json.encode(data)).decode()))
 
 
 def say(text: str) -> None:

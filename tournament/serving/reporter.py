@@ -46,6 +46,7 @@ class Reporter:
             except Exception as error:
                 storage_health.note_write(error)
                 close_old_connections()
+                self._reported_at = None
             has_reported.set()
             time.sleep(_POLL_SECONDS)
 

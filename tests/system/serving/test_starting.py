@@ -3,6 +3,7 @@
 import resource
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 from redis import Redis as RedisClient
@@ -19,6 +20,13 @@ from tournament.operating.schema import migrate
 note = MigrationRecorder.record_applied
 MigrationRecorder.record_applied = lambda self, app, name: os._exit(9) if app == "experts" else note(self, app, name)
 migrate()
+"""
+_LOADED_MODULES = """
+import sys, tournament.asgi
+from django.test import Client
+for path in ("/", "/api/v1/tournaments/", "/accounts/login/"):
+    assert Client(HTTP_HOST="localhost").get(path).status_code == 200
+print(*sys.modules)
 """
 
 
@@ -65,3 +73,12 @@ def test_redis_does_not_grow_while_the_workers_are_down(site, redis):
         client.lpush("slow", *["stale"] * 2 * QUEUE_LENGTH)
         site.start("beat")
         wait_for(lambda: client.llen("slow") == QUEUE_LENGTH, "the queue to be cut")
+
+
+def test_a_web_process_loads_no_large_library_that_pages_do_not_need(site):
+    site.run("backup", "empty.gz")
+    loaded = Site(site.folder, [sys.executable], **site.environment).run("-c", _LOADED_MODULES)
+    large = (
+        "celery chardet cryptography fido2 highspy icalendar matplotlib openpyxl psycopg requests"
+    )
+    assert not set(large.split()) & set(loaded.split())

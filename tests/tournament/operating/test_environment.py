@@ -1,9 +1,11 @@
+import json
 import ssl
 
 import pytest
 from kombu import Connection
 
 from forecasting.errors import InvalidInput
+from tournament.commands.output import print_json
 from tournament.commands.text import printable
 from tournament.environment import Environment, read_environment, verified_redis_url
 
@@ -37,6 +39,13 @@ def test_redis_over_tls_checks_the_certificate_and_keeps_the_operators_authority
 @pytest.mark.parametrize("character", "\x1b\r\x9b\u202e\u2066\u200f\u061c\u2028")
 def test_control_and_direction_characters_do_not_reach_the_terminal(character):
     assert printable(f"Zoë{character}\nשלום") == "Zoë\ufffd\nשלום"
+
+
+def test_json_escapes_them_and_stays_the_same_data(capsys):
+    print_json(names := ["Zoë\u202e\x9b\x7f"])
+    printed = capsys.readouterr().out
+    assert json.loads(printed) == names
+    assert "".join(printed.split()).isprintable()
 
 
 def test_sign_up_by_password_cannot_be_turned_off_with_no_other_way_in():
