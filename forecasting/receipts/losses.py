@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from forecasting.bankrolls import Bankrolls
 from forecasting.scoring import widened
 from forecasting.units import Ints
 
@@ -39,6 +40,7 @@ class LossRows:
         self.hashes = np.zeros(count, HASH)
         self.is_hashed, self._is_held, self._is_summed = np.zeros((3, count), np.bool_)
         self._totals = np.zeros(entries + 1, np.int64)
+        self._market: tuple[Ints, Ints, Bankrolls] | None = None
 
     @cached_property
     def _matrix(self) -> Ints:
@@ -72,6 +74,19 @@ class LossRows:
             self._totals += self.row(index) if wanted[index] else -self.row(index)
         self._is_summed = wanted
         return self._totals
+
+    def bankrolls(self, indexes: Ints, pool: Ints, stake: int) -> Bankrolls:
+        """Goes on from the last call, whose result it may change, if only new rows have come."""
+        done, bankrolls = 0, Bankrolls(len(pool), stake)
+        if self._market:
+            taken, players, last = self._market
+            is_same = last.stake == stake and np.array_equal(players, pool)
+            if is_same and np.array_equal(taken, indexes[: len(taken)]):
+                done, bankrolls = len(taken), last
+        for index in indexes[done:].tolist():
+            bankrolls.settle(self.row(index)[pool])
+        self._market = indexes, pool, bankrolls
+        return bankrolls
 
 
 class PoolLosses:

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from forecasting.bankrolls import Bankrolls
 from forecasting.batches import Progress, no_progress
 from forecasting.prizes import apportion, no_draw_weights, split_by_bankroll, split_wins
 from forecasting.randomness import AuditableStream
@@ -21,7 +22,7 @@ from forecasting.receipts.v1 import Outcome
 from forecasting.receipts.v2 import Inputs, Purse
 from forecasting.rules import make_rule
 from forecasting.rules.market import Market
-from forecasting.selection import Play, Rule
+from forecasting.selection import LossTable, Play, Rule
 from forecasting.terms import Terms
 from forecasting.units import Ints
 
@@ -35,6 +36,15 @@ NO_SECRET = bytes(32)
 
 def purse_of(terms: Terms, events: int = 0, totals: tuple[int, ...] = ()) -> Purse:
     return Purse(terms.prize_kind, terms.prizes, events, totals, terms.least_prize)
+
+
+class _ResumingMarket(Market):
+    """Round after round with one pool, each draw adds only its new lotteries to the last one's."""
+
+    def bankrolls(self, losses: LossTable) -> Bankrolls:
+        if isinstance(losses, PoolLosses):
+            return losses.source.bankrolls(losses.indexes, losses.pool, self.stake)
+        return super().bankrolls(losses)
 
 
 @dataclass(frozen=True)
@@ -73,7 +83,8 @@ class Setup:
 
     @cached_property
     def rule(self) -> Rule:
-        return make_rule(self.inputs.rule, **self.inputs.parameters)
+        rule = make_rule(self.inputs.rule, **self.inputs.parameters)
+        return _ResumingMarket(rule.stake) if isinstance(rule, Market) else rule
 
     @property
     def splits_by_bankroll(self) -> bool:

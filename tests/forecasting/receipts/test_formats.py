@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from forecasting.bankrolls import run_market
 from forecasting.questions import Date, Numeric
 from forecasting.receipts import formats, records, shelf, v2
 from forecasting.receipts.losses import LossRows, PoolLosses
@@ -73,3 +74,22 @@ def test_a_view_of_the_losses_reads_as_the_matrix_does(draws):
         assert view.sum(axis=0).tolist() == expected.sum(axis=0).tolist()
         assert view.take(np.arange(expected.size)).tolist() == expected.ravel().tolist()
         assert np.asarray(view).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("indexes", "pool", "stake"),
+    [
+        ([0, 1, 2], [1, 2], 9),
+        ([1, 0, 2], [1, 2], 9),
+        ([0], [1, 2], 9),
+        ([0, 1], [1, 3], 9),
+        ([0, 1], [1, 2], 5),
+    ],
+)
+def test_bankrolls_do_not_depend_on_the_draw_before(indexes, pool, stake):
+    matrix = np.random.default_rng(0).integers(10**12, size=(3, 4))
+    rows = LossRows(3, 3, matrix.__getitem__)
+    rows.bankrolls(np.array([0, 1]), np.array([1, 2]), 900_000)
+    resumed = rows.bankrolls(np.array(indexes), np.array(pool), stake * 10**5)
+    afresh = run_market(matrix[np.ix_(indexes, pool)], stake * 10**5)
+    assert resumed.tickets.tolist() == afresh.tickets.tolist()
