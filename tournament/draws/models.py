@@ -80,6 +80,11 @@ class Draw(models.Model):
         return issubclass(self.rule_class, Market)
 
     @property
+    def has_tally(self) -> bool:
+        """Whether anything that the rule counted went into the ranking."""
+        return bool(self.lottery_count and self.tally.size)
+
+    @property
     def splits_by_bankroll(self) -> bool:
         return self.is_final and self.tournament.terms.pays_by_bankroll
 

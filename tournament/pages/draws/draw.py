@@ -10,7 +10,7 @@ from forecasting.receipts.canonical import sha256
 from forecasting.receipts.records import FINAL
 from forecasting.rules.knockout import Knockout, schedule
 from forecasting.selection import TotalLossRule
-from forecasting.units import WORST
+from forecasting.units import CERTAIN, WORST
 from tournament.draws.models import Draw
 from tournament.draws.prizes import passes_of, prizes_of
 from tournament.pages.access import Visit, page_of, tournament_page
@@ -33,15 +33,15 @@ def find_draw(visit: Visit, label: str) -> Draw:
 
 
 def _tally_in_words(draw: Draw, place: int) -> str:
-    if not draw.tally.size:
-        return "–"
+    if not draw.has_tally:
+        return ""
     tally = int(draw.tally[place])
     if draw.is_market:
         return points(tally / 100)
     return loss(tally / WORST) if issubclass(draw.rule_class, TotalLossRule) else str(tally)
 
 
-def ranking_rows(draw: Draw, start: int, stop: int) -> list[Place]:
+def _places(draw: Draw, start: int, stop: int) -> list[Place]:
     numbers = draw.ranking[start:stop].tolist()
     names, coins = draw.tournament.entries.names(numbers), draw.highlights.get("coins", [])
     prizes = prizes_of(draw) if draw.awards.size else {}
@@ -90,10 +90,12 @@ def show(visit: Visit, label: str) -> HttpResponse:
         "draws/draw.html",
         draw=draw,
         page=page,
-        places=ranking_rows(draw, max(0, page.start_index() - 1), page.end_index()),
+        places=_places(draw, max(0, page.start_index() - 1), page.end_index()),
         lotteries=_lottery_rows(draw),
         stages=schedule(draw.lottery_count, draw.pool_size) if is_knockout else [],
         passes=[(each, names[each.entry]) for each in passes],
+        passed_names=names,
+        stake=f"{terms.market.stake / CERTAIN:f}".rstrip("0") if draw.is_market else "",
         lots=terms.least_prize and terms.prizes[0] // terms.least_prize,
         beacon_due=draw.beacon_round and due_at(draw.beacon_round),
         secret=draw.secret.hex(),
