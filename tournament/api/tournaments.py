@@ -114,7 +114,10 @@ class OneTournament(Endpoint):
 class Finalising(Endpoint):
     @operation(FULL, 202)
     def post(self) -> TournamentShown:
-        """Freeze the standings. The final draw follows in the background."""
+        """Freeze the standings. The final draw follows in the background.
+
+        `finalise/preview/` shows first who is eligible and what will be paid.
+        """
         finalising.finalise(self.organised)
         return TournamentShown.of(self.tournament)
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from forecasting.questions import Numeric
+from forecasting.questions import Discrete, Numeric
 from tests.tournament.events.steps import OpenForm, change, fresh, later
 from tests.tournament.season import browser_of, text_of
 from tournament.events.models import Event
@@ -49,6 +49,7 @@ def test_an_event_stored_with_the_year_9999_can_be_read_and_edited(season):
     ("typed", "question"),
     [
         ({"kind": "numeric", "high": "50,000", "log": "on"}, Numeric("0", "50000", True)),
+        ({"kind": "discrete", "high": "12", "log": "on"}, Discrete("0", "12")),
     ],
 )
 def test_the_form_takes_whole_numbers_and_a_log_scale_from_zero(season, typed, question):

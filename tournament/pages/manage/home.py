@@ -17,7 +17,7 @@ from tournament.series.seasons import has_next_season
 from tournament.tournaments import deleting
 from tournament.tournaments.models import Tournament
 
-_SHOWN = 8
+_SHOWN = 10
 
 
 @organiser_page

@@ -194,7 +194,8 @@ def act(visit: Visit, kind: type[ManyForm]) -> HttpResponse:
 
 @organiser_page
 def resolve(visit: Visit) -> HttpResponse:
-    events = list(_chosen(visit).with_status(Status.CLOSED)[:_RESOLVED_AT_ONCE])
+    chosen = _chosen(visit) if visit.posted else _chosen(visit).with_status(Status.CLOSED)
+    events = list(chosen[:_RESOLVED_AT_ONCE])
     if not events:
         messages.error(visit.request, "First tick events that have closed and await an outcome.")
         return visit.redirect("manage-events")
@@ -204,6 +205,8 @@ def resolve(visit: Visit) -> HttpResponse:
     for form in outcomes:
         if form.is_valid() and form.cleaned_data:
             with form.showing_refusals():
+                if form.event.resolution:
+                    raise InvalidInput("This event got a result while your form was open.")
                 verdict = form.verdict()
                 verdicts.would_change(form.event, verdict)
                 given[form.event] = verdict

@@ -16,6 +16,8 @@ from tournament.pages.forms import Form, ZonedForm, time_field
 from tournament.pages.manage.event_form import unless_same_minute
 from tournament.resolution.rulings import Action, Verdict
 
+_NOT_NUMBERS = ("", BELOW_RANGE, ABOVE_RANGE)
+
 
 class OutcomeForm(Form):
     """The least that resolves an event."""
@@ -24,15 +26,15 @@ class OutcomeForm(Form):
         super().__init__(data, **options)
         self.event, question = event, event.question
         self.is_voidable = event.tournament.terms.scoring == "final"
-        outcome: forms.Field = forms.CharField(help_text=event.unit)
-        self.initial["outcome"] = event.outcome
+        outcome: forms.Field = forms.CharField()
         if outcomes := deciding_outcomes(question):
             choices = [(it, it.capitalize() if event.kind == "binary" else it) for it in outcomes]
-            outcome = forms.ChoiceField(choices=choices, widget=forms.RadioSelect)
+            choices += [("", "Not known yet")] if self.empty_permitted else []
+            outcome = forms.ChoiceField(choices=choices, widget=forms.RadioSelect, initial="")
         elif isinstance(question, Date):
             outcome.widget = forms.DateInput({"type": "date"})
-        elif event.outcome not in ("", BELOW_RANGE, ABOVE_RANGE):
-            self.initial["outcome"] = as_typed(event.outcome)
+        elif event.unit:
+            outcome.label = f"Outcome, in {event.unit}"
         self.fields["outcome"] = outcome
         if self.is_voidable and event.was_closed_early:
             self.fields["timing"] = forms.ChoiceField(
@@ -51,7 +53,7 @@ class OutcomeForm(Form):
     def _outcome(self) -> str:
         text: str = self.cleaned_data["outcome"]
         question = self.event.question
-        if isinstance(question, Numeric | Discrete) and text not in (BELOW_RANGE, ABOVE_RANGE):
+        if isinstance(question, Numeric | Discrete) and text not in _NOT_NUMBERS:
             try:
                 return typed_number(text, (float(question.low), float(question.high)))
             except InvalidInput as error:
@@ -80,7 +82,10 @@ class VerdictForm(OutcomeForm, ZonedForm):
     reason = forms.CharField(required=False, help_text="Shown in public, in the ledger.")
 
     def __init__(self, data: Any, event: Event, action: Action) -> None:
-        super().__init__(data, event, initial={"known_at": event.known_at})
+        outcome = event.outcome
+        if isinstance(event.question, Numeric | Discrete) and outcome not in _NOT_NUMBERS:
+            outcome = as_typed(outcome)
+        super().__init__(data, event, initial={"outcome": outcome, "known_at": event.known_at})
         self.action = action
         self.order_fields(["outcome", "timing", "known_at", "zone", "reason"])
         if action != "resolve":

@@ -1,0 +1,54 @@
+from functools import partial
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from tournament import visibility
+from tournament.operating.rates import heavy
+from tournament.pages.access import Visit, organiser_page, page_of, signed_in, tournament_page
+from tournament.pages.forms import Form, slug_for
+from tournament.series import seasons
+from tournament.standings.seasons import season_table
+
+
+class NextSeasonForm(Form):
+    title = forms.CharField(max_length=200)
+    slug = forms.CharField(
+        label="Address", required=False, max_length=50, help_text="Empty makes one from the title."
+    )
+    series_title = forms.CharField(
+        label="Name of the series", max_length=200, help_text="For the page that lists all seasons."
+    )
+
+
+@tournament_page
+@heavy
+def series(visit: Visit) -> HttpResponse:
+    shown = list(seasons.seasons_of(visit.viewer, visit.tournament))
+    table = season_table(shown, partial(visibility.shown_entries, visit.viewer))
+    return visit.render(
+        "series/series.html",
+        seasons=shown,
+        page=page_of(visit.request, table),
+        has_next=seasons.has_next_season(visit.tournament),
+    )
+
+
+@organiser_page
+def next_season(visit: Visit) -> HttpResponse:
+    previous = visit.tournament
+    initial = {
+        "title": seasons.next_title(previous.title),
+        "series_title": (previous.series or previous).title,
+    }
+    form = NextSeasonForm(visit.posted, initial=initial)
+    if form.is_valid():
+        with form.showing_refusals():
+            data = form.cleaned_data
+            data["slug"] = data["slug"] or slug_for(data["title"])
+            season = seasons.start_next_season(previous, signed_in(visit.request), **data)
+            messages.success(visit.request, "This is the new season. Nothing has opened in it yet.")
+            return redirect("manage", season.slug)
+    return visit.render("series/next.html", form=form)
