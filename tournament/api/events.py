@@ -32,7 +32,11 @@ from tournament.tournaments.models import Tournament
 from tournament.visibility import visible_events
 
 if TYPE_CHECKING:
-    PlanFields = PlanChange = Input
+
+    class PlanFields(Input): ...
+
+    class PlanChange(Input): ...
+
     Kind = str
 else:
     PlanFields, PlanChange = shown_fields(Plan), optional_fields(Plan)
@@ -110,7 +114,9 @@ class DatedEvent(EventChange, kw_only=True):
     key: str = ""
 
     def wanted(self, **defaults: Any) -> planning.NewEvent:
-        fields = {"question": Binary()} | defaults | {"due_at": self.closes_at} | self.plan_fields()
+        fields: dict[str, Any] = (
+            {"question": Binary()} | defaults | {"due_at": self.closes_at} | self.plan_fields()
+        )
         return planning.NewEvent(
             plan=Plan(**fields), publish=self.publish is not False, key=self.key
         )

@@ -23,7 +23,11 @@ from tournament.tournaments.stated_terms import StatedTerms
 from tournament.visibility import listed_tournaments
 
 if TYPE_CHECKING:
-    ProfileFields = ProfileChange = Input
+
+    class ProfileFields(Input): ...
+
+    class ProfileChange(Input): ...
+
 else:
     ProfileFields = shown_fields(settings.Profile, "aliases")
     ProfileChange = optional_fields(settings.Profile)

@@ -13,7 +13,6 @@ from forecasting.files.text import fold, searchable
 from forecasting.questions import Question
 from forecasting.receipts.canonical import canonical
 from forecasting.receipts.records import Condition
-from forecasting.units import Floats
 from tournament.arrays import IntsField
 from tournament.entries.models import Entries, Entry
 from tournament.events.status import Status, has_status
@@ -113,7 +112,6 @@ class Event(models.Model):
     is_counted = models.BooleanField(default=False)
     """Its forecasts are in the ledger, and no more can come."""
     is_drawn = models.BooleanField(default=False)
-    is_mailed = models.BooleanField(default=False)
     asked = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
     """In bandit mode, who was selected. Secret until the close."""
     forecaster_count = models.PositiveIntegerField(default=0)
@@ -143,9 +141,6 @@ class Event(models.Model):
             models.Index(fields=["closes_at"], condition=Q(is_drawn=False), name="undrawn_events"),
             models.Index(
                 fields=["closes_at"], condition=Q(is_counted=False), name="uncounted_events"
-            ),
-            models.Index(
-                fields=["resolution"], condition=Q(is_mailed=False), name="unmailed_events"
             ),
         ]
 
@@ -199,10 +194,6 @@ class Event(models.Model):
     @property
     def was_closed_early(self) -> bool:
         return self.closes_at < self.scheduled_close
-
-    @property
-    def crowd_forecast(self) -> Floats | None:
-        return self.question.probabilities(self.crowd[None])[0] if self.crowd.size else None
 
     @property
     def status(self) -> Status:

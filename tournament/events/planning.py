@@ -11,13 +11,8 @@ from tournament.activity.log import log_action
 from tournament.events import conditions
 from tournament.events.edits import Change, Edit, about, spelled
 from tournament.events.models import Event
-from tournament.events.plans import Plan as Plan
-from tournament.events.plans import check_plan as check_plan
-from tournament.events.plans import fill as fill
-from tournament.events.plans import plan_of as plan_of
-from tournament.events.publishing import add_events as add_events
-from tournament.events.publishing import log_edit as log_edit
-from tournament.events.publishing import publish_events, withdraw_event
+from tournament.events.plans import Plan, check_plan, fill
+from tournament.events.publishing import add_events, log_edit, publish_events, withdraw_event
 from tournament.ledger.writing import Ledger, writing
 from tournament.storage import save_fields
 from tournament.texts import check_text
@@ -101,7 +96,9 @@ def change_event(event: Event, change: Change) -> None:
 def change_events(tournament: Tournament, changes: Mapping[Event, Change]) -> None:
     """Before an event opens anything may change. After, only its text, its tags and its close."""
     check_batch(len(changes))
-    with writing(tournament, *changes, action=f"Edited {listed(list(changes))}") as ledger:
+    publishes = any(change.publish and not event.is_published for event, change in changes.items())
+    action = f"{'Published' if publishes else 'Edited'} {listed(list(changes))}"
+    with writing(tournament, *changes, action=action) as ledger:
         apply_changes(ledger, changes)
 
 
@@ -135,10 +132,6 @@ def _apply(ledger: Ledger, edit: Edit) -> None:
     fill(event, edit.plan)
     if edit.is_fixed and changed:
         log_edit(ledger, event, edit.reason, due_at=event.due_at if "due_at" in changed else None)
-
-
-def revise_event(event: Event, plan: Plan, *, publish: bool, reason: str = "") -> None:
-    change_event(event, Change(fields=vars(plan), publish=publish, reason=reason))
 
 
 def delete_drafts(tournament: Tournament, events: Sequence[Event]) -> None:

@@ -34,7 +34,7 @@ class Detail:
     """When the event, or another of its group, opens."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     title: Annotated[str, Detail("Question", characters=limits.TITLE_CHARACTERS)]
     question: Annotated[Question, Detail("Type, options and range", freezes=True)]

@@ -24,11 +24,9 @@ from tournament.resolution.rulings import (
     has_failed_condition,
     rule,
     settle_events,
-    store_rulings,
 )
 from tournament.tournaments.models import Tournament
 
-__all__ = ["Ruling", "Verdict", "check_verdict", "settle_events", "store_rulings"]
 _DONE = {"resolve": "Resolved", "annul": "Annulled", "take_back": "Took back the result of"}
 
 

@@ -67,8 +67,8 @@ def change_settings(
         before = settings_of(tournament)
         after = applied(before, changes, seen)
         gains_prizes = after.terms.has_prizes and not before.terms.has_prizes
-        if gains_prizes and before.admission == Admission.LINK and "admission" not in changes:
-            after = applied(after, {"admission": Admission.APPROVAL})
+        if gains_prizes and before.admission == "link" and "admission" not in changes:
+            after = applied(after, {"admission": "approval"})
         if after.terms != before.terms:
             _set_terms(ledger, after.terms)
         apply_profile(ledger, after)

@@ -178,3 +178,11 @@ def test_the_pair_is_shown_side_by_side(season):
     for number in (1, 2):
         page = text_of(browser_of().get(f"/t/cup/e/{number}/"))
         assert all(it in page for it in ("Will it launch?", "If “Yes”, then", "Will it sell?"))
+
+
+def test_a_condition_that_opened_meanwhile_is_refused_and_not_dropped(season):
+    deciding = season.event(publish=False)
+    form = OpenForm("/t/cup/e/1/conditional/")
+    change(deciding, publish=True)
+    page = form.send(title="Then?", kind="binary", condition="1:yes")
+    assert "Event 1 or its group has opened" in text_of(page)

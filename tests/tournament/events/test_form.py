@@ -37,7 +37,15 @@ def test_an_event_stored_with_the_year_9999_can_be_read_and_edited(season):
     Event.objects.update(due_at=datetime(9999, 12, 31, 23, 59, tzinfo=UTC))
     client = browser_of("organiser")
     client.cookies["zone"] = "Asia/Tokyo"
-    for page in ("", "e/1/", "e/1/edit/", "manage/", "manage/events/", "e/1/duplicate/"):
+    for page in (
+        "",
+        "e/1/",
+        "e/1/edit/",
+        "manage/",
+        "manage/events/",
+        "e/1/duplicate/",
+        "e/1/repeat/",
+    ):
         assert client.get(season.url + page).status_code == 200
     OpenForm(EDIT).send(
         title="Other", reason="A typo.", zone="Asia/Tokyo", closes_at="2027-02-01T09:00"

@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import migrations
 
 from forecasting.files.text import searchable
 
 
-def strip_accents(apps, schema_editor):
+def strip_accents(apps: Any, schema_editor: Any) -> None:
     events = apps.get_model("events", "Event").objects
     for pk, text in list(events.values_list("pk", "search_text")):
         if searchable(text) != text:

@@ -1,5 +1,6 @@
 """The form for an event's plan. Its fields follow from the declaration."""
 
+import re
 from collections.abc import Iterator, Mapping
 from datetime import MAXYEAR, datetime
 from textwrap import shorten
@@ -11,7 +12,7 @@ from forecasting.files.numbers import as_typed, typed_numbers
 from forecasting.questions import KINDS, Question, question_of
 from forecasting.receipts.records import Condition
 from tournament.events.conditions import deciding_outcomes
-from tournament.events.models import Event
+from tournament.events.models import Event, Events
 from tournament.events.plans import DETAILS, Plan, plan_of
 from tournament.pages.forms import ZonedForm, lines, text_area, time_field
 from tournament.pages.manage.seen import Seen
@@ -73,12 +74,18 @@ def _question_fields() -> dict[str, forms.Field]:
     }
 
 
-def _conditions(tournament: Tournament, event: Event | None) -> Iterator[tuple[str, str]]:
-    others = tournament.events.possible_conditions().exclude(pk=event.pk if event else 0)
-    named = tournament.events.filter(number=(event and event.condition_event) or 0)
-    for other in dict.fromkeys([*named, *others.order_by("-number")[:_CONDITIONS_OFFERED]]):
-        for outcome in deciding_outcomes(other.question):
-            yield f"{other.number}:{outcome}", f"{shorten(other.title, 70)} → {outcome}"
+def _condition_in(text: str) -> Condition | None:
+    found = re.fullmatch(r"([0-9]{1,9}):(.+)", text, re.DOTALL)
+    return Condition(event=int(found[1]), outcome=found[2]) if found else None
+
+
+def _conditions(events: Events, chosen: Condition | None) -> Iterator[tuple[str, str]]:
+    """The chosen event is offered even if it can be no condition, so that the action says why."""
+    named = events.filter(number=chosen.event if chosen else 0)
+    newest = events.possible_conditions().order_by("-number")[:_CONDITIONS_OFFERED]
+    for event in dict.fromkeys([*named, *newest]):
+        for outcome in deciding_outcomes(event.question):
+            yield f"{event.number}:{outcome}", f"{shorten(event.title, 70)} → {outcome}"
 
 
 def _shown(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -111,15 +118,15 @@ class EventForm(ZonedForm):
         del self.fields["question"], self.fields["condition"]
         if tournament.is_bandit:
             del self.fields["group"]
-        elif choices := list(_conditions(tournament, event)):
+        chosen = _condition_in(data.get("condition", "")) if data else start.get("condition")
+        others = tournament.events.exclude(pk=event.pk if event else 0)
+        if choices := list(_conditions(others, chosen)):
             self.fields["condition"] = forms.ChoiceField(
                 label="Counts only if",
                 help_text=DETAILS["condition"].help,
                 choices=[("", "It always counts"), *choices],
                 required=False,
             )
-        elif data and data.get("condition"):
-            self.fields["condition"] = plan_field("condition")
 
     @property
     def shows_more(self) -> bool:
@@ -143,10 +150,8 @@ class EventForm(ZonedForm):
             typed[name] = unless_same_minute(typed[name], self.start.get(name))
         if "kind" in self.fields:
             typed["question"] = self._question()
-        if "condition" in typed:
-            number, _, outcome = typed["condition"].partition(":")
-            is_named = number.isdecimal()
-            typed["condition"] = Condition(event=int(number), outcome=outcome) if is_named else None
+        if "condition" in self.data:
+            typed["condition"] = _condition_in(self.data["condition"])
         return typed
 
     def _question(self) -> Question:

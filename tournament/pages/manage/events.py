@@ -104,7 +104,9 @@ def edit(visit: Visit, number: int) -> HttpResponse:
 def repeat(visit: Visit, number: int) -> HttpResponse:
     event = visit.event(number)
     before = Repetition.objects.filter(event=event).values("every", "title", "zone").first()
-    form = RepeatForm(visit.posted, initial=before or {"title": repeating.dated_title(event)})
+    form = RepeatForm(
+        visit.posted, initial={"title": repeating.dated_title(event), **(before or {})}
+    )
     if form.is_valid():
         with form.showing_refusals():
             copies = repeating.repeat_event(
