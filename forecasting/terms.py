@@ -87,7 +87,7 @@ class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=Tr
         Whole | None,
         Term(
             "Planned events",
-            "A rough number will do. The stake follows from it.",
+            "A rough number will do. The rules are tuned to it.",
             within=(1, limits.EVENTS),
         ),
     ] = None

@@ -158,6 +158,7 @@ def times_even(chance: float, experts: int, margin: float = 0) -> str:
     multiple = chance * experts
     if multiple < 0.05:
         return "<0.1×"
-    digits = 1 if margin > chance / 5 else 2
-    decimals = min(1, digits - 1 - math.floor(math.log10(multiple)))
+    decimals = min(1, 1 - math.floor(math.log10(multiple)))
+    if margin * experts > 5 * 10.0**-decimals:
+        decimals -= 1
     return f"{round(multiple, decimals):,.{max(0, decimals)}f}×"

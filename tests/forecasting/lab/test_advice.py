@@ -40,5 +40,9 @@ def test_only_ordinary_sizes_are_quick():
     assert [is_quick(*size) for size in sizes] == [True, True, False, False, False]
 
 
+def test_a_small_margin_does_not_round_twelve_to_ten():
+    assert times_even(0.39, 30, margin=0.08) == "12×"
+
+
 def test_a_multiple_loses_its_second_digit_when_that_is_noise():
     assert (times_even(0.073, 1000), times_even(0.073, 1000, 0.02)) == ("73×", "70×")
