@@ -122,9 +122,8 @@ def join(panel: Panel, expert: Expert) -> Member:
             raise InvalidInput(f"A panel has at most {MOST_MEMBERS:,} experts.")
         panel.member_count += 1
         panel.save(update_fields=["member_count"])
-        return panel.members.get_or_create(expert=expert, defaults={"number": panel.member_count})[
-            0
-        ]
+        numbered = {"number": panel.member_count}
+        return panel.members.get_or_create(expert=expert, defaults=numbered)[0]
 
 
 def remove_member(panel: Panel, number: int) -> None:
@@ -147,7 +146,8 @@ def assign_at_random(panel: Panel, each: int, seed: int | None = None) -> None:
         count, members = len(panel.item_names), list(panel.members.order_by("number"))
         if not (count and members):
             raise InvalidInput("Add the items and invite the experts first.")
-        if not 1 <= each <= (most := min(count, MOST_ITEMS_EACH)):
+        most = min(count, MOST_ITEMS_EACH)
+        if not 1 <= each <= most:
             raise InvalidInput(f"Each expert gets from 1 to {most:,} items.", "each")
         check_panel_size(Method("erm"), len(members), each * len(members), 0)
         generator = np.random.default_rng(seed)
@@ -177,10 +177,7 @@ def open_panel(panel: Panel, method: Method, closes_at: datetime) -> None:
         check_year(closes_at, "closes_at")
         if closes_at <= timezone.now():
             raise InvalidInput("The close is in the past.", "closes_at")
-        panel.method_name, panel.loss, panel.closes_at = (
-            method.name,
-            method.loss,
-            closes_at.astimezone(UTC),
-        )
+        panel.method_name, panel.loss = method.name, method.loss
+        panel.closes_at = closes_at.astimezone(UTC)
         panel.guarantee = method.guarantee(panel.model, max(sizes))
         panel.save()
