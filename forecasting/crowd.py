@@ -30,15 +30,23 @@ def median_of(question: Question, forecasts: Ints) -> Ints:
     return np.ravel(question.forecasts([median]))
 
 
-def spread(question: Question, forecasts: Ints) -> Ints:
-    """How many forecasts fall in each tenth of the scale, in one row for each option.
+def zoomed(positions: Ints | Floats) -> tuple[int, int]:
+    """The part of a range that holds these positions, with a margin. A range may be far wider."""
+    low, high = (int(each) for each in np.clip([positions.min(), positions.max()], 0, SPAN))
+    margin = (high - low) // 8 or SPAN // 100
+    return max(0, low - margin), min(SPAN, high + margin)
 
-    For a number or a date the scale is its range, and a forecast counts at its median.
+
+def spread(question: Question, forecasts: Ints) -> tuple[Ints, tuple[int, int]]:
+    """How many forecasts fall in each tenth of a scale, for each option; and that scale's ends.
+
+    A forecast of a number or a date counts at its median, on the part of the range that they use.
     """
+    points, (start, end) = forecasts, (0, CERTAIN)
     if isinstance(question, Continuous):
-        bins = question.quantiles(forecasts, [0.5]) * SPREAD_BINS // SPAN
-    else:
-        bins = forecasts * SPREAD_BINS // CERTAIN
-    rows = bins.shape[1]
+        points = question.quantiles(forecasts, [0.5])
+        start, end = zoomed(points)
+    bins, rows = (points - start) * SPREAD_BINS // (end - start), points.shape[1]
     cells = bins.clip(0, SPREAD_BINS - 1) + SPREAD_BINS * np.arange(rows)
-    return np.bincount(cells.ravel(), minlength=rows * SPREAD_BINS).reshape(rows, SPREAD_BINS)
+    counts = np.bincount(cells.ravel(), minlength=rows * SPREAD_BINS)
+    return counts.reshape(rows, SPREAD_BINS), (start, end)

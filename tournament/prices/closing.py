@@ -81,12 +81,12 @@ class _Pooled:
 
     def __init__(self, event: Event, given: Submissions, bankrolls: Floats) -> None:
         question = event.question
-        self.row = self.spread = self.times = self.past = _NOTHING
+        self.row = self.spread = self.spread_ends = self.times = self.past = _NOTHING
         if cut_at(event.known_at, event.closes_at):
             set_crowd(event, given)
         if not given.entries.size:
             return
-        self.spread = spread(question, given.latest().values).ravel()
+        self.spread, self.spread_ends = map(np.ravel, spread(question, given.latest().values))
         weights = weights_of(bankrolls)
         if not weights[given.entries].any():
             weights = np.ones(len(weights))
@@ -117,7 +117,7 @@ def _store(events: Sequence[Event], pooled: dict[int, _Pooled]) -> None:
 
 def _close(price: Price, event: Event, pooled: _Pooled) -> list[Point]:
     price.is_closing, price.cut_at = True, cut_at(event.known_at, event.closes_at)
-    price.row, price.spread = pooled.row, pooled.spread
+    price.row, price.spread, price.spread_ends = pooled.row, pooled.spread, pooled.spread_ends
     price.median, price.change, price.day_ago_until = _NOTHING, None, None
     if price.was_live:
         return []

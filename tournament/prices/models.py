@@ -75,6 +75,7 @@ class Price(models.Model):
     cut_at = models.DateTimeField(null=True)
     """When the outcome became known, if that was before the close. Later forecasts are left out."""
     spread = IntsField()
+    spread_ends = IntsField()
     outcome = models.TextField(blank=True)
     loss = models.FloatField(null=True)
     """On that outcome, scored as an expert would be."""
@@ -87,7 +88,7 @@ class Price(models.Model):
     @property
     def histograms(self) -> Ints:
         """`[option, tenth of the scale]`."""
-        return np.reshape(self.spread, (-1, SPREAD_BINS))
+        return self.spread.reshape(-1, SPREAD_BINS)
 
 
 def cut_at(known_at: datetime | None, closes_at: datetime) -> datetime | None:

@@ -68,9 +68,7 @@ def calibration_of(entries: Iterable[Entry]) -> Calibration:
     rows = forecasts.order_by("at", "pk").values_list(
         "event", "at", "event__known_at", "event__question_json", "event__outcome", "values"
     )
-    latest = {
-        event: rest for event, at, known, *rest in rows if not known or at < microseconds(known)
-    }
+    latest = {row[0]: row[3:] for row in rows if not row[2] or row[1] < microseconds(row[2])}
     stated: list[int] = []
     happened: list[bool] = []
     for question_json, outcome, values in latest.values():

@@ -59,6 +59,11 @@ def test_a_live_number_drops_the_digits_that_would_name_an_expert():
     assert best_guess(WIDE, in_whole_percents(WIDE, forecast)) == "1230"
 
 
+def test_the_spread_of_a_number_covers_the_part_of_its_range_in_use():
+    counts, _ = spread(WIDE, curves(WIDE, "1 2 100 400 500", "1 2 110 400 500", "1 2 180 400 500"))
+    assert counts.tolist() == [[0, 1, 1, 0, 0, 0, 0, 0, 0, 1]]
+
+
 def test_a_live_date_keeps_its_day():
     year = Date("2027-01-01", "2027-12-31")
     [forecast] = curves(year, "2027-03-01 2027-04-20 2027-05-03 2027-05-30 2027-08-01")
@@ -82,7 +87,7 @@ def test_every_pooled_forecast_is_one_that_an_expert_could_give(question):
         price = price_of(question, forecasts, generator.random(count))
         for pooled in (price, median_of(question, forecasts), in_whole_percents(question, price)):
             question.check(pooled[None])
-        assert (spread(question, forecasts).sum(axis=1) == count).all()
+        assert (spread(question, forecasts)[0].sum(axis=1) == count).all()
 
 
 @pytest.mark.parametrize("question", QUESTIONS)

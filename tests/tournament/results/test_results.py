@@ -9,7 +9,7 @@ from forecasting.units import loss_matrix
 from tests.tournament.season import CUP, Api, account, browser_of, text_of, work
 from tournament.draws.finalising import finalise
 from tournament.draws.prizes import pass_prize
-from tournament.privacy.accounts import rename
+from tournament.privacy.accounts import set_preferences
 
 PURSE = {"unit": "EUR", "prizes": (10000,)}
 BY_BANKROLL = {"final_rule": "market", "prize_kind": "split"} | PURSE
@@ -93,13 +93,13 @@ def test_the_most_accurate_are_named_beside_those_who_are_paid(start):
     paid, accurate = results(season).split("Who is owed what")[1].split("The most accurate")
     row = r'<td class="rank"> ?(\d+) ?</td> <th scope="row"> ?<a href="[^"]+">(\w+)'
     assert re.findall(row, paid) == [("3", "Bo")]
-    assert re.findall(row, accurate) == [("1", "Ann"), ("2", "Cy"), ("3", "Bo")]
+    assert re.findall(row, accurate) == [("1", "Ann"), ("3", "Bo")]
 
 
 @pytest.fixture
 def namesakes(start):
     season = start(**BY_BANKROLL)
-    rename(account("bo"), "Ann")
+    set_preferences(account("bo"), "Ann")
     season.play()
     finish(season)
     return season

@@ -6,7 +6,7 @@ from tests.tournament.season import CUP, Api, account, browser_of, text_of, work
 from tournament.entries.admission import join
 from tournament.entries.entering import exclude
 from tournament.prices import bankrolls
-from tournament.privacy.accounts import rename
+from tournament.privacy.accounts import set_preferences
 from tournament.standings import estimates
 
 BY_BANKROLL = {"final_rule": "market", "prize_kind": "split", "prizes": (10000,), "unit": "EUR"}
@@ -33,7 +33,7 @@ def test_a_cached_leaderboard_follows_every_change(season, reader):
     for change, sign in (
         (lambda: season.resolve(event, "no"), "0.81000"),
         (work, "Likely rank"),
-        (lambda: rename(account("ann"), "Anna"), "Anna"),
+        (lambda: set_preferences(account("ann"), "Anna"), "Anna"),
         (lambda: join(season.tournament, account("di")), ">Di<"),
     ):
         assert sign not in page(season, reader)
@@ -49,17 +49,17 @@ def test_a_message_is_not_cached_for_the_next_stranger(season):
 
 
 def test_a_search_ignores_case_and_accents(season):
-    rename(account("bo"), "José Müller")
+    set_preferences(account("bo"), "José Müller")
     assert listed(page(season, q="jose MULLER")) == ["José Müller"]
 
 
 def test_a_name_stays_text(season):
-    rename(account("bo"), "<b>Bo</b>")
+    set_preferences(account("bo"), "<b>Bo</b>")
     assert "&lt;b&gt;Bo" in page(season)
 
 
 def test_namesakes_carry_their_entry_numbers(season):
-    rename(account("cy"), "ANN")
+    set_preferences(account("cy"), "ANN")
     assert re.findall(r"<small>#(\d+)</small>", page(season)) == ["1", "3"]
 
 

@@ -6,10 +6,11 @@ from datetime import datetime
 import numpy as np
 from django.utils import timezone
 
-from forecasting.crowd import SPREAD_BINS
+from forecasting.crowd import SPREAD_BINS, zoomed
+from forecasting.curves import SPAN
 from forecasting.prices import levels_of
 from forecasting.questions import Continuous, MultipleChoice
-from forecasting.units import Floats, Ints, microseconds, moment_of
+from forecasting.units import CERTAIN, Floats, Ints, microseconds, moment_of
 from tournament.events.models import Event
 from tournament.pages.charts import Axis, Chart, Series, axis_over, even_axis, percent_axis
 from tournament.pages.forecast_text import value_words
@@ -17,7 +18,8 @@ from tournament.pages.formatting import local_time
 from tournament.prices.models import Price
 from tournament.prices.quotes import Quote
 
-_SHOWN_OPTIONS = 4
+_CHARTED_OPTIONS = 4
+_CURVE_POINTS = 80
 _DAY = 86_400 * 10**6
 
 
@@ -41,14 +43,14 @@ def _time_axis(start: int, end: int) -> Axis:
     return replace(even_axis(label, start, end, lambda at: clock(at, pattern)), exact_text=clock)
 
 
-def _shown_options(event: Event, chances: Floats) -> dict[int, str]:
+def shown_options(event: Event, chances: Floats, most: int = _CHARTED_OPTIONS) -> dict[int, str]:
     """The likeliest few, and always the one that happened."""
     question = event.question
     if not isinstance(question, MultipleChoice):
         return {0: "Yes"}
     likeliest = np.argsort(-chances, kind="stable").tolist()
     likeliest.sort(key=lambda option: question.options[option] != event.outcome)
-    return {option: question.options[option] for option in likeliest[:_SHOWN_OPTIONS]}
+    return {option: question.options[option] for option in likeliest[:most]}
 
 
 def price_over_time(quote: Quote, price: Price, now: datetime) -> Chart | None:
@@ -61,10 +63,7 @@ def price_over_time(quote: Quote, price: Price, now: datetime) -> Chart | None:
     times.append(max(end, times[-1] + 10**6))
     levels = np.vstack([levels, levels_of(question, price.row[None])])
     if isinstance(question, Continuous):
-        margin = max(np.ptp(levels), 0.002) / 4
-        y = _range_axis(
-            event, question, max(0, levels.min() - margin), min(1, levels.max() + margin)
-        )
+        y = _range_axis(event, question, *(end / SPAN for end in zoomed(levels * SPAN)))
         # Each level holds until the next, so the band takes every time twice.
         stepped, (low, _, high) = np.repeat(times, 2)[1:], np.repeat(levels, 2, axis=0)[:-1].T
         series = [
@@ -75,7 +74,7 @@ def price_over_time(quote: Quote, price: Price, now: datetime) -> Chart | None:
         y = percent_axis("Probability")
         series = [
             Series(label, times, levels[:, option].tolist(), "steps", tone)
-            for tone, (option, label) in enumerate(_shown_options(event, levels[-1]).items())
+            for tone, (option, label) in enumerate(shown_options(event, levels[-1]).items())
         ]
     if price.was_live:
         reading = "As it was published."
@@ -89,7 +88,7 @@ def price_over_time(quote: Quote, price: Price, now: datetime) -> Chart | None:
 
 def closing_charts(event: Event, quote: Quote | None, selected: Ints | None) -> list[Chart]:
     """`selected` is the official forecast."""
-    price = Price.objects.filter(event=event, is_closing=True).only("spread").first()
+    price = Price.objects.filter(event=event, is_closing=True).only("spread", "spread_ends").first()
     if quote is None:
         return []
     question = event.question
@@ -97,22 +96,21 @@ def closing_charts(event: Event, quote: Quote | None, selected: Ints | None) -> 
     if isinstance(question, Continuous):
         rows = {"The price" if quote.has_price else "The crowd": quote.price}
         rows |= {} if selected is None else {"Selected expert": selected}
-        cdfs = {label: question.probabilities(row[None])[0] for label, row in rows.items()}
-        charts.append(distributions(event, question, cdfs))
+        charts.append(_distributions(event, question, rows))
     return charts
 
 
 def _spread_of_forecasts(quote: Quote, price: Price) -> Chart:
     event, question = quote.event, quote.event.question
     if isinstance(question, Continuous):
-        option, x = 0, _range_axis(event, question)
+        option, x = 0, _range_axis(event, question, *(price.spread_ends / SPAN).tolist())
     else:
         option, label = next(
-            iter(_shown_options(event, question.probabilities(quote.price)).items())
+            iter(shown_options(event, question.probabilities(quote.price)).items())
         )
         x = percent_axis(f"Probability of “{label}”")
     counts = price.histograms[option].tolist()
-    middles = ((np.arange(SPREAD_BINS) + 0.5) / SPREAD_BINS).tolist()
+    middles = np.linspace(x.start, x.end, 2 * SPREAD_BINS + 1)[1::2].tolist()
     return Chart(
         "The spread of forecasts",
         "Each bar counts the experts whose last forecast was centred there.",
@@ -122,16 +120,20 @@ def _spread_of_forecasts(quote: Quote, price: Price) -> Chart:
     )
 
 
-def distributions(event: Event, question: Continuous, cdfs: dict[str, Floats]) -> Chart:
-    grid = np.linspace(0, 1, question.width).tolist()
+def _distributions(event: Event, question: Continuous, rows: dict[str, Ints]) -> Chart:
+    forecasts = question.stack(list(rows.values()))
+    start, end = zoomed(question.quantiles(forecasts, (0.01, 0.99)))
+    positions = np.linspace(start, end, _CURVE_POINTS)
+    series = [
+        Series(label, (positions / SPAN).tolist(), (chances / CERTAIN).tolist(), tone=tone)
+        for tone, (label, curve) in enumerate(zip(rows, question.curves_of(forecasts), strict=True))
+        for chances in [np.interp(positions, curve[0::2], curve[1::2])]
+    ]
     return Chart(
         "The whole forecast",
         "The curve gives the chance that the outcome is at most that value; it is steepest "
         "where the outcome is likeliest.",
-        _range_axis(event, question),
+        _range_axis(event, question, start / SPAN, end / SPAN),
         percent_axis("Chance"),
-        [
-            Series(label, grid, cdf.tolist(), tone=tone)
-            for tone, (label, cdf) in enumerate(cdfs.items())
-        ],
+        series,
     )

@@ -8,15 +8,19 @@ from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 
+from forecasting.questions import Continuous, MultipleChoice
 from forecasting.receipts.canonical import sha256
 from tournament.events.models import Event
 from tournament.events.status import Status
 from tournament.pages.access import Visit, query, tournament_page
-from tournament.pages.prices.charts import price_over_time
+from tournament.pages.forecast_text import headline, stated
+from tournament.pages.prices.charts import price_over_time, shown_options
 from tournament.prices.live import QUORUM
 from tournament.prices.models import Price
 from tournament.prices.quotes import Quote, quotes_of
 from tournament.tournaments.models import Tournament
+
+_LISTED_OPTIONS = 8
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,23 @@ class Panel:
     @property
     def may_move(self) -> bool:
         return self.awaits_quorum or self.is_pending or bool(self.quote and self.quote.is_live)
+
+    @property
+    def options(self) -> list[tuple[str, float]]:
+        """The likeliest, with their prices."""
+        question = self.event.question
+        if not (self.quote and isinstance(question, MultipleChoice)):
+            return []
+        chances = question.probabilities(self.quote.price)
+        shown = shown_options(self.event, chances, _LISTED_OPTIONS)
+        return sorted(((shown[at], chances[at]) for at in shown), key=lambda pair: -pair[1])
+
+    @property
+    def middle_half(self) -> str:
+        if not (self.quote and isinstance(self.event.question, Continuous)):
+            return ""
+        price = self.quote.price
+        return stated(price, self.event).removeprefix(headline(price, self.event)).strip(" ()")
 
     @cached_property
     def stamp(self) -> str:

@@ -3,9 +3,11 @@
 from decimal import Decimal
 
 from django import template
+from django.utils.text import get_text_list
 
 from forecasting.curves import SPAN
 from forecasting.questions import Continuous, Date
+from forecasting.terms import Terms
 from forecasting.units import amount_of, hundredths
 from tournament.pages.charts import sparkline
 from tournament.pages.formatting import figure, money
@@ -38,3 +40,8 @@ def amount(decimal: Decimal, unit: str) -> str:
 def in_column(count: int) -> str:
     """Hundredths, with both decimals so that a column lines up. Its heading has the unit."""
     return f"{amount_of(count):,}"
+
+
+@register.filter
+def prize_list(terms: Terms) -> str:
+    return get_text_list([money(prize, terms.unit) for prize in terms.prizes], "and")

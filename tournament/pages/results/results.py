@@ -16,7 +16,7 @@ from tournament.pages.access import Visit, page_of, tournament_page
 from tournament.pages.standings.leaderboard import shown_to
 from tournament.prices.bankrolls import bankrolls_of
 from tournament.resolution.scoreboard import Totals
-from tournament.standings.leaderboard import Standing, leaderboard_of
+from tournament.standings.leaderboard import leaderboard_of
 from tournament.standings.payouts import Payout, addresses_of, lies_of, payouts_of
 
 _MOST_ACCURATE = 10
@@ -117,7 +117,7 @@ def results(visit: Visit) -> HttpResponse:
         for it in page
     ]
     owed = {line.entry: line.total for line in payouts.lines}
-    best: list[Standing] = board.rows(board.order(shown=shown)[:_MOST_ACCURATE])
+    best = board.rows(board.order(shown=shown)[:_MOST_ACCURATE])
     return visit.render(
         "results/results.html",
         draw=final,
@@ -126,6 +126,6 @@ def results(visit: Visit) -> HttpResponse:
         lines=lines,
         board=board,
         shown=shown,
-        most_accurate=[(row, owed.get(row.entry, 0)) for row in best if row.rank],
+        most_accurate=[(row, owed.get(row.entry, 0)) for row in best if row.rank and row.answered],
         **(_of_the_final(final, basis) if final else {}),
     )

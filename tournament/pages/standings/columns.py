@@ -11,7 +11,7 @@ from tournament.standings.leaderboard import Leaderboard, Standing
 from tournament.standings.prospects import follows_from_losses
 
 ON_ANSWERED = ("answered_loss", "crowd_score", "coverage")
-_BADGES = {"excluded": "cannot win", "too_few": "too few answers"}
+_BADGES = {"excluded": "cannot win", "too_few": "too few answers", "never_forecast": "no answers"}
 
 
 class Column(NamedTuple):
@@ -84,6 +84,12 @@ def columns_of(board: Leaderboard, sort: str = "") -> list[Column]:
     return [_MEAN_LOSS, *(column for column in optional if board.has(column.key)), *counts]
 
 
+def _notes(row: Standing) -> list[str]:
+    """Until there is a result, nobody is behind with their answers."""
+    why_not = row.why_not if row.mean_loss is not None or not row.is_eligible else None
+    return [note for note in ("bot" * row.is_bot, _BADGES.get(why_not or "")) if note]
+
+
 def rows_of(board: Leaderboard, numbers: Sequence[int] | Ints, columns: list[Column]) -> list[Row]:
     styles = ["n" + " wide" * it.is_wide + f" {it.key}" for it in columns]
     return [
@@ -91,7 +97,7 @@ def rows_of(board: Leaderboard, numbers: Sequence[int] | Ints, columns: list[Col
             row.entry,
             f"{row.rank:,}" if row.rank else "–",
             row.name,
-            [note for note in ("bot" * row.is_bot, _BADGES.get(row.why_not or "")) if note],
+            _notes(row),
             row.entry in board.namesakes,
             row.rank in (1, 2, 3),
             [(style, column.text(row)) for style, column in zip(styles, columns, strict=True)],

@@ -73,7 +73,7 @@ def _standings_html(visit: Visit, shown: set[int] | None) -> str:
         "columns": columns,
         "keys": [column.key for column in columns],
         "page": page,
-        "rows": rows_of(board, page.object_list, columns),
+        "rows": rows_of(board, list(page), columns),
     }
     return render_to_string("standings/standings.html", context, request)
 
@@ -117,7 +117,7 @@ def teams(visit: Visit) -> HttpResponse:
             "has_bankrolls": board.has("bankroll"),
             "smallest": SMALLEST_HIDING_TEAM if hides_rows else None,
         }
-    return visit.render("standings/teams.html", **context)
+    return visit.render("standings/teams.html", 200, **context)
 
 
 @xframe_options_exempt

@@ -1,0 +1,95 @@
+"""A live market of 2,000 experts x 100 events, with few forecasts and then with a million."""
+
+import statistics
+from argparse import Namespace
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks import sites
+from benchmarks.measuring import http_request, print_columns, rate, seconds
+from benchmarks.site import _unit
+from benchmarks.sites import CUP
+from tests.support.services import wait_for
+from tests.support.site import Site, temporary_site
+
+EXPERTS, EVENTS, POINTS = 2000, 100, 10_000
+_ROUNDS = 3
+
+_ENTRIES = f"""
+from tournament.entries.entering import add_entries
+from tournament.ledger.writing import writing
+with writing(Tournament.objects.get()) as ledger:
+    add_entries(ledger, [Entry(name=f"Simulated {{number}}") for number in range({EXPERTS})])
+"""
+_FORECASTS = """
+import random, time
+from django.db import transaction
+from tournament.arrays import pack
+from tournament.storage import insert_rows
+simulated = Entry.objects.filter(number__gt=1).order_by("number")
+entries = list(simulated.values_list("pk", flat=True)[:{experts}])
+for event in Event.objects.values_list("pk", flat=True):
+    given = ((event, entry, time.time_ns() // 1000, pack([random.randrange(10**6)]))
+             for _ in range({revisions}) for entry in entries)
+    with transaction.atomic():
+        insert_rows(Forecast, ("event_id", "entry_id", "at", "values"), given)
+"""
+# The first event has moved each minute for a week.
+_PAST = f"""
+import numpy as np, time
+from django.db import transaction
+from tournament.prices.history import add_points, locked_prices, save_prices
+with transaction.atomic():
+    event = Event.objects.get(number=1)
+    price = locked_prices([event])[event.pk]
+    times = time.time_ns() // 1000 + 60 * 10**6 * np.arange(-{POINTS}, 0)
+    rows = np.random.default_rng(1).integers(40, 60, ({POINTS}, 1)) * 10**4
+    price.day_ago, price.day_ago_until, price.was_live = [0.5], 0, True
+    save_prices([price], add_points(price, event.question, times, rows))
+"""
+
+
+def _forecasters(site: Site, number: int) -> int:
+    return site.api(None, "GET", f"{CUP}events/{number}/")["forecasters"] or 0
+
+
+def _seconds_to_show(site: Site, number: int) -> float:
+    before = _forecasters(site, number)
+    site.api("newcomer", "POST", CUP + "forecasts/", [{"event": number, "probability": 0.9}])
+    return seconds(partial(wait_for, lambda: _forecasters(site, number) > before, "the price"))
+
+
+def _measure(site: Site, unit: float, experts: int, revisions: int) -> Iterator[tuple[str, float]]:
+    site.run("shell", "-v0", "-c", _FORECASTS.format(experts=experts, revisions=revisions))
+    wait_for(lambda: _forecasters(site, EVENTS) >= experts, "the prices", 300)
+    api = f"/api/v1/{CUP}events/"
+    for name, request in {
+        "A live event's page": http_request("/t/cup/e/1/"),
+        "The same, signed in": http_request("/t/cup/e/1/", session=site.tokens["e1 cookie"]),
+        "100 live prices by API": http_request(api + "?limit=100"),
+        "1,000 points of a history by API": http_request(api + "1/history/?offset=5000"),
+    }.items():
+        yield (
+            f"{name}, units",
+            unit / statistics.median(rate(site.port, [request]) for _ in range(_ROUNDS)),
+        )
+    waits = (_seconds_to_show(site, 5 * revisions + each) for each in range(5))
+    yield "From a forecast to its price, longest of 5, s", max(waits)
+
+
+def run(options: Namespace) -> None:
+    with temporary_site(embedded=options.sqlite) as site:
+        unit = _unit(site)
+        site.serve()
+        site.start_workers()
+        site.found_cup("newcomer", scoring="average", live_market=True)
+        for _ in range(EVENTS):
+            site.add_event(seconds=86_400)
+        site.run("shell", "-v0", "-c", _ENTRIES + _PAST)
+        sites.add_accounts(site, 1)
+        columns = {
+            "10,000 forecasts": dict(_measure(site, unit, 100, 1)),
+            "1,000,000 more": dict(_measure(site, unit, EXPERTS, 5)),
+        }
+        print(f"The unit: {unit:,.0f} requests a second.")
+        print_columns("Work", columns)
