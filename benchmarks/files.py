@@ -1,22 +1,19 @@
 """A large import, how long it keeps another writer waiting, and files past the limits."""
 
-import io
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-import zipfile
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import openpyxl
-
 from benchmarks import sites
 from benchmarks.measuring import print_columns
+from tests.forecasting.files.samples import workbook_sharing
 from tests.support.site import ROOT, Site
 
 # A child's peak starts at its parent's size, so a small Python stands between the two.
@@ -59,24 +56,8 @@ def _another_writer(database: Path) -> Iterator[list[float]]:
         thread.join()
 
 
-def _shared_cell_workbook() -> bytes:
-    """200,000 rows that point at one cell of 10,000 characters."""
-    book, small, large = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
-    book.active.append(["expert", "event", "probability"])
-    book.active.append(["x" * 10_000, "q0", 0.5])
-    book.save(small)
-    with zipfile.ZipFile(small) as source, zipfile.ZipFile(large, "w", zipfile.ZIP_DEFLATED) as out:
-        for name in source.namelist():
-            content = source.read(name)
-            if "sheet1" in name:
-                row = b'<row><c t="s"><v>3</v></c><c t="s"><v>4</v></c><c><v>0.5</v></c></row>'
-                content = content.replace(b"</sheetData>", row * 200_000 + b"</sheetData>")
-            out.writestr(name, content)
-    return large.getvalue()
-
-
 def _past_the_limits() -> Iterator[tuple[str, bytes]]:
-    yield "A workbook whose 200,000 rows share a long cell", _shared_cell_workbook()
+    yield "A workbook whose 200,000 rows share a long cell", workbook_sharing("x" * 10_000, 200_000)
     yield "3 rows of 3 million columns", (b"50," * 3_000_000 + b"\n") * 3
     header = ",".join(["expert", *(f"q{event}" for event in range(1000))])
     rows = (f"e{expert}{',50' * 1000}" for expert in range(20_001))
@@ -95,8 +76,10 @@ def _measure(site: Site, files: list[Path]) -> Iterator[tuple[str, str]]:
 def _refusals(site: Site) -> Iterator[tuple[str, str]]:
     for name, content in _past_the_limits():
         (site.folder / "file").write_bytes(content)
-        shape = "long" if "workbook" in name else "row-per-expert"
-        yield f"Refused: {name}", _cost(site, "odds", "file", "--layout", shape, is_refused=True)
+        yield (
+            f"Refused: {name}",
+            _cost(site, "odds", "file", "--layout", "row-per-expert", is_refused=True),
+        )
 
 
 def run(options: Namespace) -> None:

@@ -23,6 +23,9 @@ class PackedSubmissions(Sequence[Submissions]):
         for arrays in self._arrays:
             arrays[0] = _narrowed(numbers[arrays[0]])
 
+    def part(self, index: int, rows: slice) -> Submissions:
+        return Submissions(*(array[rows].astype(np.int64) for array in self._arrays[index]))
+
     def __len__(self) -> int:
         return len(self._arrays)
 
@@ -33,7 +36,7 @@ class PackedSubmissions(Sequence[Submissions]):
     def __getitem__(self, index: int | slice) -> Submissions | list[Submissions]:
         if isinstance(index, slice):
             return [self[place] for place in range(len(self))[index]]
-        return Submissions(*(array.astype(np.int64) for array in self._arrays[index]))
+        return self.part(index, slice(None))
 
 
 def _narrowed(array: Ints) -> NDArray[Any]:

@@ -122,9 +122,9 @@ def _rivals(first: Column, other: Column, role: str) -> bool:
     if role not in _NAMING:
         return bool((first.cells != other.cells).any())
     pairs = len(groups(first, other)[0])
-    # An id may tell apart those who share a name. A bare "id" may be no more than a row's number.
-    splits_more = len(other.distinct) == pairs or first.key.endswith("id")
-    return other.key != "id" and not (len(first.distinct) == pairs and splits_more)
+    # An id may tell apart those who share a name. A bare "id" or "key" may be anything's.
+    splits_more = len(other.distinct) == pairs or first.key.endswith("id") or first.key == "event"
+    return other.key not in ("id", "key") and not (len(first.distinct) == pairs and splits_more)
 
 
 def borrow_choices(table: Table) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from forecasting.batches import Progress, no_progress
 from forecasting.files.contest import Contest
+from forecasting.files.packed import PackedSubmissions
 from forecasting.files.people import Person
 from forecasting.files.roles import is_address
 from forecasting.scoring import Submissions
@@ -33,7 +34,7 @@ SMALL_PAIRS = 10_000
 """A contest up to this size is stored in one transaction."""
 _ATTEMPTS = 3
 _EVENTS_AT_ONCE, _ENTRIES_AT_ONCE = 500, 2_000
-_BLOCK_PAIRS, _TILE_NUMBERS = 2_000_000, 50_000
+_TILE_NUMBERS = 50_000
 
 
 def import_contest(
@@ -86,7 +87,7 @@ class _Import:
         with_last_step: Callable[[], None],
     ) -> None:
         self.contest, self.accounts, self.progress = contest, accounts, progress
-        self.with_last_step = with_last_step
+        self.with_last_step, self.give_way = with_last_step, staging.GivingWay()
         self.people = (contest.people or [*map(Person, contest.experts)])[len(accounts) :]
         self.entries: list[Entry] = []
 
@@ -110,44 +111,49 @@ class _Import:
         for start in range(0, len(self.entries), _ENTRIES_AT_ONCE):
             with writing(tournament) as ledger:
                 add_entries(ledger, self.entries[start : start + _ENTRIES_AT_ONCE])
-            self.progress(0, len(arrivals))
+            self.step()
         events = [each.event() for each in arrivals]
         for together in _with_groups_whole(events):
             with writing(tournament) as ledger:
                 add_events(ledger, together, publish=True)
-            self.progress(0, len(arrivals))
+            self.step()
 
         entries = [*self.accounts, *self.entries]
         numbers = np.array([0, *(entry.number for entry in entries)])
         entry_ids = np.zeros(tournament.entry_count + 1, dtype=np.int64)
         entry_ids[numbers[1:]] = [entry.pk for entry in entries]
-        size = max(1, min(_EVENTS_AT_ONCE, _BLOCK_PAIRS // len(numbers)))
-        for start in range(0, len(events), size):
-            block = {}
-            for place in range(start, min(start + size, len(events))):
+        for start in range(0, len(events), _EVENTS_AT_ONCE):
+            places = range(start, min(start + _EVENTS_AT_ONCE, len(events)))
+            block = PackedSubmissions()
+            for place in places:
                 given = dated(events[place], self.contest.submissions[place], tournament.ledger_at)
-                block[events[place].pk] = Submissions.sorted(
-                    numbers[given.entries], given.times, given.values
-                )
-            self._store_forecasts(tournament, block, entry_ids, start)
-            pairs = zip(events[start : start + size], arrivals[start : start + size], strict=True)
-            for some in batches(tournament, [pair for pair in pairs if pair[1].is_history]):
-                _settle(tournament, some, block)
-                self.progress(start + len(block), len(events))
+                block.append(Submissions.sorted(numbers[given.entries], given.times, given.values))
+            for share, rows in _tiles([events[place].pk for place in places], block, entry_ids):
+                with writing(tournament):
+                    _insert(rows)
+                self.step(start + int(share * len(places)))
+            for some in batches(tournament, [it for it in places if arrivals[it].is_history]):
+                _settle(tournament, [(events[it], arrivals[it], block[it - start]) for it in some])
+                self.step(places.stop)
 
-    def _store_forecasts(
-        self, tournament: Tournament, block: dict[int, Submissions], entry_ids: Ints, done: int
-    ) -> None:
-        """A few entries at a time, so that each transaction touches little of either index."""
-        tiles = -(-sum(given.values.size for given in block.values()) // _TILE_NUMBERS)
-        edges = np.linspace(0, len(entry_ids), tiles + 1).astype(np.int64)
-        cuts = {pk: np.searchsorted(given.entries, edges).tolist() for pk, given in block.items()}
-        for tile in range(tiles):
-            parts = ((pk, given, slice(*cuts[pk][tile : tile + 2])) for pk, given in block.items())
-            rows = [*chain.from_iterable(_rows(*part, entry_ids) for part in parts)]
-            with writing(tournament):
-                _insert(rows)
-            self.progress(done + len(block) * tile // tiles, len(self.contest.events))
+    def step(self, events_done: int = 0) -> None:
+        self.progress(events_done, len(self.contest.events))
+        self.give_way()
+
+
+def _tiles(
+    event_ids: list[int], block: PackedSubmissions, entry_ids: Ints
+) -> Iterator[tuple[float, list[tuple[object, ...]]]]:
+    """The share done, and the rows of a few entries for all of these events.
+
+    Written so, both indexes grow at their ends, which takes half the time of event by event.
+    """
+    count = -(-sum(given.values.size for given in block) // _TILE_NUMBERS)
+    edges = np.linspace(0, len(entry_ids), count + 1).astype(np.int64)
+    cuts = [np.searchsorted(given.entries, edges).tolist() for given in block]
+    for tile in range(count):
+        parts = (block.part(index, slice(*cut[tile : tile + 2])) for index, cut in enumerate(cuts))
+        yield tile / count, [*chain.from_iterable(map(_rows, event_ids, parts, repeat(entry_ids)))]
 
 
 def _with_groups_whole(events: list[Event]) -> Iterator[list[Event]]:
@@ -161,26 +167,22 @@ def _with_groups_whole(events: list[Event]) -> Iterator[list[Event]]:
             start = place + 1
 
 
-def _settle(
-    tournament: Tournament, history: Sequence[tuple[Event, Arrival]], given: dict[int, Submissions]
-) -> None:
+def _settle(tournament: Tournament, history: list[tuple[Event, Arrival, Submissions]]) -> None:
+    given = {event.pk: submissions for event, _, submissions in history}
     verdicts = [
         (event, verdict_of(each.source.outcome, each.source.known_at or event.closes_at))
-        for event, each in history
+        for event, each, _ in history
         if each.source.outcome
     ]
     with writing(tournament) as ledger:
-        count_events(ledger, [event for event, _ in history], given)
+        count_events(ledger, [event for event, *_ in history], given)
         settle_events(ledger, verdicts, as_history=True, submissions=given)
 
 
-def _rows(
-    event_id: int, given: Submissions, part: slice, entry_ids: Ints
-) -> Iterable[tuple[object, ...]]:
-    values = np.ascontiguousarray(given.values[part], dtype="<i8")
+def _rows(event_id: int, given: Submissions, entry_ids: Ints) -> Iterable[tuple[object, ...]]:
+    values = np.ascontiguousarray(given.values, dtype="<i8")
     blobs = values.view(f"V{8 * values.shape[1]}").ravel().tolist() if values.size else []
-    entries, times = entry_ids[given.entries[part]].tolist(), given.times[part].tolist()
-    return zip(repeat(event_id), entries, times, blobs)
+    return zip(repeat(event_id), entry_ids[given.entries].tolist(), given.times.tolist(), blobs)
 
 
 def _insert(rows: Iterable[tuple[object, ...]]) -> None:
@@ -191,7 +193,5 @@ def store_forecasts(
     given: Sequence[tuple[Event, Submissions]], entry_ids: Ints, latest: datetime
 ) -> None:
     """`entry_ids` go by the numbers in the submissions."""
-    parts = (
-        _rows(event.pk, dated(event, each, latest), slice(None), entry_ids) for event, each in given
-    )
+    parts = (_rows(event.pk, dated(event, each, latest), entry_ids) for event, each in given)
     _insert(chain.from_iterable(parts))

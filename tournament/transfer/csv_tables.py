@@ -5,6 +5,8 @@ neither memory nor a cursor.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import QuerySet
@@ -20,12 +22,26 @@ from tournament.events.status import Status
 from tournament.forecasts.models import Forecast
 from tournament.prices.history import price_history
 from tournament.resolution.models import Settlement
+from tournament.standings.gradebook import gradebook_rows
 from tournament.standings.leaderboard import leaderboard_of
-from tournament.standings.payouts import payouts_of
+from tournament.standings.payouts import addresses_of, payouts_of
 from tournament.tournaments.models import Tournament
 from tournament.transfer.csv_writing import Rows
 
 _PAGE = 1000
+_LEADERBOARD = {
+    "rank": "rank",
+    "entry": "entry",
+    "expert": "name",
+    **{name: name for name in ("mean_loss", "answered", "selected", "odds")},
+    "bot": "is_bot",
+    "eligible": "is_eligible",
+    **{
+        name: name
+        for name in ("bankroll", "paid_today", "answered_loss", "crowd_score", "coverage")
+    },
+}
+"""Each column's field of a `Standing`."""
 
 
 def _pages(
@@ -58,30 +74,22 @@ def _entrants(tournament: Tournament, key: str) -> dict[int, tuple[int, str]]:
 
 
 def leaderboard_rows(tournament: Tournament) -> Rows:
-    yield "rank", "entry", "expert", "mean_loss", "answered", "selected", "odds", "bot", "eligible"
-    board = leaderboard_of(tournament)
+    yield _LEADERBOARD.keys()
+    board, cells = leaderboard_of(tournament), attrgetter(*_LEADERBOARD.values())
     order = board.order()
-    for start in range(0, len(order), _PAGE // 2):
-        for row in board.rows(order[start : start + _PAGE // 2]):
-            yield (
-                row.rank,
-                row.entry,
-                row.name,
-                row.mean_loss,
-                row.answered,
-                row.selected,
-                row.odds,
-                row.is_bot,
-                row.is_eligible,
-            )
+    for start in range(0, len(order), _PAGE):
+        yield from map(cells, board.rows(order[start : start + _PAGE]))
 
 
-def payout_rows(tournament: Tournament) -> Rows:
-    yield "entry", "expert", "place", "fees", "prize", "total", "unit"
-    payouts, unit = payouts_of(tournament), tournament.terms.unit
-    for line in payouts.lines:
+def payout_rows(tournament: Tournament, *, with_addresses: bool = False) -> Rows:
+    header = "entry", "expert", "place", "fees", "prize", "total", "unit", "rank"
+    yield *header, *["address"] * with_addresses
+    board, unit = leaderboard_of(tournament), tournament.terms.unit
+    addresses = addresses_of(tournament) if with_addresses else {}
+    for line in payouts_of(tournament).lines:
         amounts = map(amount_of, (line.fees, line.prize, line.total))
-        yield line.entry, line.name, line.place, *amounts, unit
+        cells = line.entry, line.name, line.place, *amounts, unit, board.rank_of(line.entry)
+        yield *cells, *[addresses.get(line.entry)] * with_addresses
 
 
 def _event_cells(event: Event) -> dict[str, object]:
@@ -111,6 +119,7 @@ def _event_cells(event: Event) -> dict[str, object]:
         "status": event.status,
         "scheduled_close": event.scheduled_close,
         "grid": scale.is_on_grid if scale and not isinstance(scale, Discrete) else None,
+        "key": event.key,
         "condition_event": event.condition_event,
         "condition_outcome": event.condition_outcome,
     }
@@ -119,7 +128,7 @@ def _event_cells(event: Event) -> dict[str, object]:
 _EVENT_HEADER = """
     event title type options opens_at closes_at due_at outcome known_at group tags unit
     range_min range_max log_scale description criteria status scheduled_close grid
-    condition_event condition_outcome
+    key condition_event condition_outcome
 """.split()
 
 
@@ -148,7 +157,7 @@ def forecast_rows(tournament: Tournament) -> Rows:
     """Closed events only, whoever asks."""
     yield "expert", "event", "option", "probability", "submitted_at", "cdf", "entry", "curve"
     entrants = _entrants(tournament, "id")
-    for event in _briefly(tournament.events.filter(is_counted=True, forecaster_count__gt=0)):
+    for event in _briefly(tournament.events.filter(summary__forecasts__gt=0)):
         question, revealed = event.question, Forecast.objects.revealed().filter(event=event)
         for page in _pages(
             revealed, "id", "entry", "at", "values", size=max(100, 2 * _PAGE // question.width)
@@ -210,5 +219,9 @@ TABLES: dict[str, Callable[[Tournament], Rows]] = {
     "losses": loss_rows,
     "reasons": reason_rows,
     "prices": price_rows,
+}
+ORGANISERS_TABLES = TABLES | {
+    "payouts": partial(payout_rows, with_addresses=True),
+    "gradebook": gradebook_rows,
 }
 NAMING_NOBODY = ("events", "prices")

@@ -11,7 +11,7 @@ from forecasting.files.contest import Contest, read_contest
 from forecasting.files.reading import BadFile, Reading
 from forecasting.files.roster import read_roster
 from forecasting.files.rows import Upload
-from tournament.entries.admission import invite
+from tournament.entries.invites import invite
 from tournament.transfer import previews
 from tournament.transfer.contests import import_contest
 from tournament.transfer.imports import Kind, State, delete_pieces, layouts_of, move_on, report_of

@@ -2,9 +2,11 @@
 
 import io
 import shlex
+import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from forecasting.files.contest import read_contest
 from forecasting.files.layout import Layout
@@ -60,6 +62,29 @@ def answered(forecasts, events, question, label):
     for setting in answer.settings:
         layouts[reading.kind] = layouts[reading.kind].told(*setting)
     return read_contest(upload(events), upload(forecasts), *layouts.values())
+
+
+def workbook_sharing(text, rows):
+    """Each row points at the one copy of the text, as Excel stores repeated cells."""
+    strings = f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{text}</t></si></sst>'
+    part = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/>'
+    row = '<row><c t="s"><v>0</v></c><c><v>0.5</v></c></row>'
+    book = workbook([["expert", "a"]])
+    book = with_edit(book, "sheet1", "</sheetData>", f"{row * rows}</sheetData>")
+    file = io.BytesIO(with_edit(book, "Content_Types", "</Types>", f"{part}</Types>"))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("xl/sharedStrings.xml", strings)
+    return file.getvalue()
+
+
+def with_edit(book, member, old, new):
+    source, file = zipfile.ZipFile(io.BytesIO(book)), io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as target:
+        for name in source.namelist():
+            content = source.read(name).decode()
+            assert member not in name or old in content
+            target.writestr(name, content.replace(old, new) if member in name else content)
+    return file.getvalue()
 
 
 def workbook(*sheets, edit=lambda book: None):

@@ -1,5 +1,3 @@
-import io
-import zipfile
 from datetime import UTC, date, datetime
 
 import pytest
@@ -14,21 +12,17 @@ from tests.forecasting.files.samples import (
     contest_of,
     losses_of,
     read,
+    with_edit,
     workbook,
+    workbook_sharing,
 )
 
 SHEET = [["name", "a", "b"], ["Zoë", 80, 10], ["Bo", 40]]
 OLD = [["name", "a", "b"], ["Old", 50, 50]]
 
 
-def with_sheet_edited(data, old, new):
-    source, file = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as target:
-        for name in source.namelist():
-            content = source.read(name)
-            assert "sheet1" not in name or old in content
-            target.writestr(name, content.replace(old, new) if "sheet1" in name else content)
-    return file.getvalue()
+def with_sheet_edited(book, old, new):
+    return with_edit(book, "sheet1", old, new)
 
 
 def styled(cell, number_format):
@@ -82,28 +76,28 @@ def test_a_cell_that_shows_only_a_date_is_a_day():
 
 
 def test_a_stated_size_that_is_too_small_loses_no_rows():
-    assert read(with_sheet_edited(workbook(SHEET), b"A1:C3", b"A1:B2")) == LOSSES
+    assert read(with_sheet_edited(workbook(SHEET), "A1:C3", "A1:B2")) == LOSSES
 
 
 def test_far_cells_are_refused_before_they_fill_the_memory():
-    far = b'<row r="2000000"><c r="A2000000"><v>1</v></c></row></sheetData>'
+    far = '<row r="2000000"><c r="A2000000"><v>1</v></c></row></sheetData>'
     with pytest.raises(InvalidInput, match="too many cells"):
-        read(with_sheet_edited(workbook(SHEET), b"</sheetData>", far))
+        read(with_sheet_edited(workbook(SHEET), "</sheetData>", far))
 
 
 def test_a_cell_shared_by_many_rows_counts_each_time():
-    rows = [["event", "notes"], *([f"e{n}", "x" * 10_000] for n in range(30))]
-    shared = Upload("book.xlsx", workbook(rows), limit=100_000)
+    assert contest_of(workbook_sharing("Bo", 3)).experts == ["Bo"]
+    shared = Upload("book.xlsx", workbook_sharing("x" * 10_000, 30), limit=100_000)
     with pytest.raises(InvalidInput, match="once unpacked"):
-        read_contest(shared, None)
+        read_contest(None, shared)
 
 
 def test_a_row_without_end_is_refused():
-    endless = b"<row>" + b"<c><v>1</v></c>".ljust(200) * 20_000 + b"</row></sheetData>"
+    endless = "<row>" + "<c><v>1</v></c>".ljust(200) * 20_000 + "</row></sheetData>"
     with pytest.raises(InvalidInput, match="a row takes more than"):
-        read(with_sheet_edited(workbook(SHEET), b"</sheetData>", endless))
+        read(with_sheet_edited(workbook(SHEET), "</sheetData>", endless))
 
 
 def test_a_damaged_workbook_is_refused():
     with pytest.raises(InvalidInput, match="cannot be read"):
-        read(with_sheet_edited(workbook(SHEET), b"</sheetData>", b"<row"))
+        read(with_sheet_edited(workbook(SHEET), "</sheetData>", "<row"))

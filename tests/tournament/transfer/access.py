@@ -26,6 +26,7 @@ CALLS = [
         lambda values, _: f"event,probability\n{values['open']},0.7",
     ),
     Call("GET /t/cup/events.csv", ANYONE),
+    Call("GET /t/cup/gradebook.csv", ORGANISERS),
     Call("GET /t/cup/manage/import/", ORGANISERS),
     Call(
         "POST /t/cup/manage/import/",

@@ -14,6 +14,7 @@ from forecasting.questions import Binary, Date, Discrete, MultipleChoice, Numeri
 from tests.tournament.conftest import START
 from tests.tournament.season import Api, account, browser_of, work
 from tournament.entries.models import Entry
+from tournament.events.models import Event
 from tournament.experts.tokens import issue_token
 from tournament.forecasts.offers import Offer
 from tournament.forecasts.submitting import submit
@@ -103,6 +104,12 @@ def test_a_class_that_shows_only_its_top_keeps_its_tables_for_organisers(season,
     assert [each.get(f"/t/cup/{name}.csv").status_code for each in clients] == [403, 403, 200]
 
 
+def test_only_organisers_get_the_addresses_of_those_who_are_owed(start):
+    start(round_fee=100, unit="EUR").play()
+    assert "@" not in download("payouts", client=browser_of("ann")).decode()
+    assert "@example.org" in rows_of("payouts", client=browser_of("organiser"))[0]["address"]
+
+
 def test_an_unknown_token_is_refused_and_not_taken_for_a_visitor(season):
     assert (
         Client(headers={"Authorization": "Token tc_x"}).get("/t/cup/events.csv").status_code == 401
@@ -151,6 +158,7 @@ def draw_offer(draw, event):
 def play_any_event(draw, season):
     question = draw(QUESTIONS)
     event = season.event(question, hours=2)
+    Event.objects.filter(pk=event.pk).update(key=draw(st.sampled_from(["", f"{4 - event.number}"])))
     for entry in draw(st.lists(st.sampled_from(list(season.entries.values())), max_size=4)):
         season.wait(minutes=draw(st.integers(0, 10)))
         submit(season.tournament, entry, [draw_offer(draw, event)])

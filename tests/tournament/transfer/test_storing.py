@@ -1,5 +1,7 @@
 """A large import takes many short transactions, and is still all or nothing."""
 
+from types import SimpleNamespace
+
 import pytest
 from django.db import connection
 
@@ -57,7 +59,7 @@ def test_no_transaction_is_open_between_its_steps(season):
 
 def test_nothing_shows_and_no_sweep_acts_until_all_is_stored(season):
     def look(*_):
-        work("closes", "draws")
+        work()
         assert not season.tournament.events.exists()
         assert not LedgerRecord.objects.filter(kind="announce").exists()
         assert "staged" not in browser_of("organiser").get("/").content.decode()
@@ -65,6 +67,17 @@ def test_nothing_shows_and_no_sweep_acts_until_all_is_stored(season):
     store(season, look)
     work()
     assert season.verify().draws == 2
+
+
+def test_on_sqlite_it_pauses_so_that_other_writers_get_a_turn(monkeypatch):
+    pauses = []
+    monkeypatch.setattr(
+        staging, "connection", SimpleNamespace(vendor="sqlite", in_atomic_block=False)
+    )
+    monkeypatch.setattr(staging, "_TURN_SECONDS", -1)
+    monkeypatch.setattr(staging.time, "sleep", pauses.append)
+    staging.GivingWay()()
+    assert pauses == [0.11]
 
 
 def test_a_group_is_published_whole(season):

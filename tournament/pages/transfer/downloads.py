@@ -13,7 +13,7 @@ from tournament.experts.tokens import find_token
 from tournament.operating.rates import heavy
 from tournament.pages.access import Visit, tournament_page
 from tournament.pages.attachments import streamed_attachment
-from tournament.transfer.csv_tables import NAMING_NOBODY, TABLES
+from tournament.transfer.csv_tables import NAMING_NOBODY, ORGANISERS_TABLES, TABLES
 from tournament.transfer.csv_writing import Rows, as_csv
 
 View = Callable[..., HttpResponseBase]
@@ -45,11 +45,6 @@ def has_limited_token(request: HttpRequest) -> bool:
     return request.META.get("TOKEN_SCOPE", Token.Scope.FULL) != Token.Scope.FULL
 
 
-def _require_organiser(visit: Visit) -> None:
-    if not visit.is_organiser or has_limited_token(visit.request):
-        raise NotAllowed("Only this tournament's organisers can download this table.")
-
-
 def csv_download(visit: Visit, name: str, rows: Rows) -> StreamingHttpResponse:
     file_name = f"{visit.tournament.slug}-{name}.csv"
     return streamed_attachment(file_name, "text/csv; charset=utf-8", as_csv(rows))
@@ -59,8 +54,11 @@ def csv_download(visit: Visit, name: str, rows: Rows) -> StreamingHttpResponse:
 @tournament_page
 @heavy
 def table(visit: Visit, name: str) -> StreamingHttpResponse:
-    if name not in TABLES:
+    if name not in ORGANISERS_TABLES:
         raise Http404
-    if name not in NAMING_NOBODY and visit.tournament.shown_places is not None:
-        _require_organiser(visit)
+    if visit.is_organiser and not has_limited_token(visit.request):
+        return csv_download(visit, name, ORGANISERS_TABLES[name](visit.tournament))
+    shows_everyone = visit.tournament.shown_places is None
+    if name not in (TABLES if shows_everyone else NAMING_NOBODY):
+        raise NotAllowed("Only this tournament's organisers can download this table.")
     return csv_download(visit, name, TABLES[name](visit.tournament))
