@@ -35,6 +35,7 @@ class Chronicle:
     founding: records.Founded
     version: int
     at: datetime
+    upgraded_seq: int = 0
     terms: Terms | None = None
     joined: list[int] = field(default_factory=list)
     admissions: dict[int, int] = field(default_factory=dict)
@@ -66,7 +67,7 @@ class Chronicle:
                 require(False, "a ledger has only one tournament record")
             case records.Upgraded():
                 require(self.version < record.version, "the ledger already had that version")
-                self.version = record.version
+                self.version, self.upgraded_seq = record.version, record.seq
             case records.TermsSet():
                 self._set_terms(body.terms)
             case records.Joined():
@@ -216,6 +217,10 @@ class Chronicle:
         require(body.event not in self.draws, "the draw's inputs were already announced")
         if body.event == FINAL:
             require(self.final, "the tournament was not yet finalised")
+            if terms.is_bandit and self.version > 1:
+                # Holding a round back would take its lottery out of the final.
+                held = sum(bool(draw.drawn) for draw in self.draws.values())
+                require(held == len(self.events), "a round was not yet revealed")
         elif terms.is_bandit:
             opens_at = self._event(body.event).published.opens_at
             require(opens_at <= self.at, "the event was not yet open")

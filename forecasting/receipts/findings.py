@@ -221,7 +221,9 @@ def _judge_final(found: Verified, chronicle: Chronicle, final: DrawState) -> Non
             "secret, and could try out exclusions and annulments before making them."
         )
     else:
-        fixed = (final.record if final.record.version == 1 else chronicle.final).seq
+        # Until a ledger has version 2, the server can still choose the round by waiting.
+        is_old = final.record.version == 1
+        fixed = final.record.seq if is_old else max(chronicle.final.seq, chronicle.upgraded_seq)
         if fixed <= found.pinned_records < final.drawn_seq:
             found.proved.append(
                 f"Your head fixes the final draw's inputs and its beacon round. If you kept it "

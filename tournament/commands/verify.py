@@ -80,5 +80,5 @@ def _export_facts(verified: Verified) -> list[str]:
         f"Compare its head with the site's: {verified.fingerprint}",
         "",
         "These rest on the word of the organisers and the server, and can change who is paid:",
-        *(f"  {count:>7,} {what}" for what, count in counts.items()),
+        *(f"  {what}: {count:,}" for what, count in counts.items()),
     ]

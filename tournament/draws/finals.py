@@ -36,6 +36,7 @@ def _announce(tournament: Tournament) -> Draw:
     with stored_hashes(tournament, history):
         draw = steps.announced(tournament, None, setup)
     with writing(tournament, after_final=True) as ledger:
+        steps.reveal_closed_rounds(ledger)
         steps.record(ledger, [draw])
         if draw.pk and setup.splits_by_wins:
             SplitPart.objects.bulk_create(

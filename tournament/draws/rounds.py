@@ -4,7 +4,7 @@ from forecasting.batches import Progress, no_progress
 from forecasting.history import History
 from forecasting.receipts.records import VERSION
 from tournament.draws import steps
-from tournament.draws.backlog import drawable_events, unrevealed_draws
+from tournament.draws.backlog import drawable_events
 from tournament.draws.hashes import stored_hashes
 from tournament.draws.history import load_history, setup_of
 from tournament.draws.models import Draw
@@ -21,8 +21,7 @@ def hold_due_draws(
     # This write is also a fence: whatever is written later is dated after every moment now due.
     with writing(tournament, after_final=True) as ledger:
         count_due_events(ledger)
-        secret = unrevealed_draws().filter(tournament=tournament).select_related("event__summary")
-        steps.reveal(ledger, list(secret.order_by("number")))
+        steps.reveal_closed_rounds(ledger)
         due = drawable_events(ledger.at).filter(tournament=tournament, is_imported=imported)
         due_ids = list(due.order_by("closes_at", "number").values_list("pk", flat=True))
     if not due_ids:

@@ -13,6 +13,7 @@ from forecasting.receipts.receipt import Setup
 from forecasting.receipts.records import FINAL
 from forecasting.rules.market import Market
 from forecasting.units import Ints
+from tournament.draws.backlog import unrevealed_draws
 from tournament.draws.highlights import highlights_of
 from tournament.draws.history import forecasters_of
 from tournament.draws.models import Draw
@@ -97,6 +98,12 @@ def mark_drawn(tournament: Tournament, draws: Sequence[Draw]) -> None:
     if tournament.is_bandit:
         for draw in draws:
             tournament.events.filter(number=draw.number).update(asked=draw.selected_id)
+
+
+def reveal_closed_rounds(ledger: Ledger) -> None:
+    """A bandit's draws, which were held at their openings."""
+    secret = unrevealed_draws().filter(tournament=ledger.tournament)
+    reveal(ledger, list(secret.select_related("event__summary").order_by("number")))
 
 
 def reveal(ledger: Ledger, draws: Sequence[Draw]) -> None:

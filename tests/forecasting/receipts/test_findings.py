@@ -79,40 +79,46 @@ def test_only_a_head_between_the_final_record_and_its_draw_pins_the_final(after,
     assert ("fixed in time" in claims(found.not_proved)) != is_pinned
 
 
-def test_in_version_1_the_head_of_the_final_record_does_not_pin_the_round():
-    """The operator pauses the worker until a round of their choice is the next."""
-    lines = lines_of("2/beacon")
-    drawn, finalised = lines[-2]["body"], beacon.due_at(12040883) - timedelta(hours=1)
-    old = {"rule": "fpl-elf", "scoring": "final", "epsilon": None, "tolerance": None}
-    terms = lines[1]["body"]["terms"]
-    terms = {name: terms[name] for name in terms.keys() - {"final_rule", "parameters"}} | old
+def finalised_in_version_1(seconds_before, *, upgraded):
+    """Its final draw takes a real round, which was due that long after the `final` record."""
+    lines, number = lines_of("2/beacon"), 12040883
+    drawn, terms = lines[-2]["body"], lines[1]["body"]["terms"]
+    terms = {name: terms[name] for name in terms.keys() - {"final_rule", "parameters"}}
     inputs = {
         "draw": "cup/final",
         "rule": "fpl-elf",
         "parameters": {},
-        "pool": [1, 2, 3],
+        "pool": [],
         "lotteries": [],
         "purse": {"kind": "ranked", "amounts": terms["prizes"], "events": 0, "totals": []},
         "uses_beacon": True,
         "names": [],
-    }
-    announced = {"inputs_hash": stranger.inputs_hash(inputs, [], 1), "beacon_round": 12040883}
+    } | ({"beacon_round": number} if upgraded else {})
+    digest = stranger.inputs_hash(inputs, [], 1 + upgraded)
     bodies = [
-        (0, lines[0]["body"] | {"format": "truecast-ledger/1"}),
-        (0, {"kind": "terms", "terms": terms}),
-        (0, {"kind": "entries", "count": 3}),
-        (1, {"kind": "final"}),
-        (3588, {"kind": "inputs", "event": 0} | announced),
-        (3600, drawn | {"outcome": stranger.outcome(inputs, [], drawn["secret"], drawn["beacon"])}),
+        (seconds_before, lines[0]["body"] | {"format": "truecast-ledger/1"}),
+        (seconds_before, {"kind": "terms", "terms": terms | {"epsilon": None, "tolerance": None}}),
+        (seconds_before, {"kind": "final"}),
+        *[(12, {"kind": "upgrade", "format": "truecast-ledger/2"})] * upgraded,
+        (12, {"kind": "inputs", "event": 0, "inputs_hash": digest, "beacon_round": number}),
+        (0, drawn | {"outcome": {"ranking": [], "explored": None, "awards": []}}),
     ]
-    times = (finalised + timedelta(seconds=seconds) for seconds, _ in bodies)
+    due = beacon.due_at(number)
     records = [
-        {"at": f"{at:%Y-%m-%dT%H:%M:%SZ}", "body": body}
-        for at, (_, body) in zip(times, bodies, strict=True)
+        {"at": f"{due - timedelta(seconds=before):%Y-%m-%dT%H:%M:%SZ}", "body": body}
+        for before, body in bodies
     ]
-    paused = rechained([*records, lines[-1]])
-    found = check(paused, head=stranger.sha256(paused.splitlines()[3]))
-    assert (found.late_records, "hash of record 5 " in claims(found.not_proved)) == (1, True)
+    data = rechained([*records, {"names": []}])
+    return check(data, head=stranger.sha256(data.splitlines()[2]))
+
+
+def test_in_version_1_a_paused_worker_is_reported_despite_the_head_of_the_final_record():
+    found = finalised_in_version_1(3600, upgraded=False)
+    assert (found.late_records, "hash of record 4 " in claims(found.not_proved)) == (1, True)
+
+
+def test_a_head_from_before_the_upgrade_does_not_pin_the_round():
+    assert "hash of record 4 " in claims(finalised_in_version_1(602, upgraded=True).not_proved)
 
 
 def test_a_secret_that_the_server_knew_is_reported():
@@ -131,7 +137,7 @@ def test_a_receipt_cannot_prove_that_its_round_was_announced(name):
 
 def test_the_command_prints_the_counts_and_both_lists(truecast):
     printed = " ".join(truecast("verify", GOLDEN / "2/market.jsonl").split())
-    for words in ("2 exclusions", "1 annulments", "2 corrections", "Proved:", "Not proved:"):
+    for words in ("exclusions: 2", "annulments: 1", "corrections: 2", "Proved:", "Not proved:"):
         assert words in printed
 
 

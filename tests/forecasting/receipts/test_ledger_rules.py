@@ -179,6 +179,18 @@ FORBIDDEN = {
         "already finalised",
     ),
     "the final's inputs too early": ([*SETTLED, inputs(30, 0)], "not yet finalised"),
+    "a bandit's final with a round held back": (
+        [
+            *start(**BANDIT),
+            event(),
+            inputs(10),
+            close(),
+            result(),
+            record(30, "final"),
+            inputs(30, 0),
+        ],
+        "not yet revealed",
+    ),
     "inputs before the count": ([*OPEN, inputs(20)], "not yet closed"),
     "inputs before a called-off event's close": (
         [*GROUP, close(11, (), event=2), inputs(12, 2)],

@@ -61,6 +61,14 @@ def test_a_season_draws_on_explored_rounds_alone(season):
     assert season.verify().draws == 11
 
 
+def test_the_last_round_is_revealed_before_the_final_is_announced(season):
+    event, _ = opened(season)
+    season.wait(hours=2)
+    season.resolve(event, "yes")
+    end(season)
+    assert season.verify().draws == 2
+
+
 def test_there_are_no_groups(season):
     with pytest.raises(InvalidInput, match="no groups"):
         season.event(group="g")
