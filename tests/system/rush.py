@@ -25,8 +25,6 @@ from tests.support.site_visitor import Visitor, sleep_until
 PAGE, PASSWORD = "/t/cup/forecast/", "a long test password"
 READ = ["/t/cup/", "/t/cup/leaderboard/", "/t/cup/e/1/", "/healthz"]
 LARGE_FILE = "/static/drf_spectacular_sidecar/swagger-ui-dist/swagger-ui-bundle.js"
-MARGIN = 0.5
-"""The last save is sent this long before the close."""
 
 # It uses only names that every version has, so that an earlier one can be measured too.
 _EXPERTS = """
@@ -57,6 +55,8 @@ class Size:
     experts: int = 3000
     events: int = 50
     seconds: float = 10
+    margin: float = 0.5
+    """The last save is sent this long before the close."""
     latecomers: int = 100
     sign_ins: int = 300
     stalled: int = 40
@@ -70,7 +70,7 @@ class Size:
         """As many a second, for a shorter time."""
         counts = ("experts", "latecomers", "sign_ins", "imported_experts")
         scaled = {name: round(getattr(cls, name) * share) for name in counts}
-        return cls(**scaled, seconds=MARGIN + (cls.seconds - MARGIN) * share)
+        return cls(**scaled, seconds=cls.margin + (cls.seconds - cls.margin) * share)
 
 
 def percent_of(entry, event):
@@ -113,7 +113,9 @@ class Rush:
                 stack.enter_context(self.stalled_client(number))
 
             def spread(count):
-                return (start + (size.seconds - MARGIN) * (it + 1) / count for it in range(count))
+                return (
+                    start + (size.seconds - size.margin) * (it + 1) / count for it in range(count)
+                )
 
             reader = asyncio.create_task(self.read(start))
             saves, late, sign_ins, *_ = await asyncio.gather(

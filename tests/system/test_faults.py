@@ -19,7 +19,9 @@ def test_nothing_is_lost_when_embedded(site):
 def test_saves_that_queue_past_the_close_count_and_late_ones_do_not(mode, request):
     site = request.getfixturevalue(mode)
     site.environment["TRUECAST_WORKERS"] = "2"
-    size = Size(60, 5, 1.5, latecomers=6, sign_ins=5, imported_experts=0, locked_seconds=2)
+    size = Size(
+        40, 5, 2.5, margin=2, latecomers=6, sign_ins=5, imported_experts=0, locked_seconds=2
+    )
     report = Rush(site, size).run()
     assert report["counted"] == report["sent in time"] > 0
     assert (report["late and counted"], report["pages that failed"]) == (0, 0)

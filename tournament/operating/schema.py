@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
+from django.apps import apps
 from django.apps.registry import Apps
 from django.conf import settings
 from django.core import management
@@ -47,7 +48,10 @@ def apply_migrations(only: Collection[MigrationName] | None = None) -> None:
         for migration, backwards in _pending(executor)
         if only is None or (migration.app_label, migration.name) in only
     ]
-    executor.migrate(None, plan)
+    if only is None and not executor.loader.applied_migrations:
+        _create_tables(executor, [migration for migration, _ in plan])
+    else:
+        executor.migrate(None, plan)
     management.call_command("createcachetable", verbosity=0)
 
 
@@ -67,6 +71,15 @@ def drop_tables() -> None:
     recorder = MigrationExecutor(connection).recorder
     if recorder.has_table():
         recorder.flush()
+
+
+def _create_tables(executor: MigrationExecutor, migrations: list[Migration]) -> None:
+    """A new database needs no history, and replaying it takes fifty times as long."""
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            editor.create_model(model)
+    for migration in migrations:
+        executor.recorder.record_applied(migration.app_label, migration.name)
 
 
 def _pending(executor: MigrationExecutor) -> list[tuple[Migration, bool]]:
