@@ -5,8 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from forecasting.questions import MultipleChoice, Numeric
-from tests.tournament.season import CHOICE, CUP, Api
+from tests.tournament.season import CHOICE, CUP, Api, browser_of, text_of
 from tournament.comments.models import Comment
+from tournament.entries.applicants import answer_requests
 from tournament.forecasts.models import Forecast
 
 
@@ -112,3 +113,16 @@ def test_quantiles_are_listed_as_they_were_given(season, given, shown):
     season.event(Numeric("0", "50000"))
     Api("ann")("post", CUP + "forecasts/", {"event": 1} | given)
     assert Api("ann")("get", CUP + "forecasts/")["results"][0]["quantiles"] == shown
+
+
+def test_an_applicants_forecast_counts_once_they_are_approved(start):
+    season = start(experts=[], profile={"admission": "approval"})
+    event = season.event()
+    Api("di")("post", CUP + "entries/", {})
+    assert "once an organiser approves" in text_of(browser_of("di").get("/t/cup/forecast/"))
+    Api("di")("post", CUP + "forecasts/", {"event": 1, "probability": 0.9})
+    season.close(event)
+    season.resolve(event, "yes")
+    assert browser_of().get("/t/cup/e/1/forecasts/").context["rows"] == []
+    answer_requests(season.tournament, [season.tournament.join_requests.get().pk], approve=True)
+    assert season.losses()["Di"] == pytest.approx(0.01)

@@ -61,6 +61,10 @@ export class Card {
     for (const field of this.fields) field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
+  get problem() {
+    return this.part("[data-problem]").textContent;
+  }
+
   say(problem) {
     this.part("[data-problem]").textContent = problem;
   }

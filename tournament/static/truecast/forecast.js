@@ -134,9 +134,9 @@ for (const card of cards) {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  // A second click waits for the first, and then sends only what is still unsaved.
+  // A second click waits for the first, and then sends only what was typed meanwhile.
   const isRepeat = status.textContent === "Saving…";
-  saving = saving.finally(() => (isRepeat && !unsaved().length ? null : save()));
+  saving = saving.finally(() => (isRepeat && unsaved().every((card) => card.problem) ? null : save()));
 });
 
 form.querySelector("[data-next]")?.addEventListener("click", (event) => {
