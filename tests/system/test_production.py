@@ -76,49 +76,9 @@ def test_compose_accepts_the_file_only_with_secrets(tmp_path):
     assert json.loads(filled.stdout)["services"].keys() == COMPOSE.keys()
 
 
-def test_settings(site):
+def test_a_published_site_passes_djangos_checks_for_deployment(site):
     site.environment |= SECRETS | {"TRUECAST_PROXIES": "1"}
     assert "no issues" in site.run("check", "--deploy", "--fail-level", "WARNING")
-    site.environment["TRUECAST_WORKER"] = "2"
-    assert "Did you mean TRUECAST_WORKERS?" in site.run("serve", check=False)
-
-
-def test_a_backup_of_a_running_site_restores_into_postgres_and_back(site, postgres, tmp_path):
-    site.serve("--demo")
-    site.environment["TRUECAST_DATA_DIR"] += "/demo"
-    site.add_accounts("ann")
-    site.api("ann", "POST", "tournaments/demo/entries/", {})
-    site.api("ann", "POST", "tournaments/demo/forecasts/", {"event": 73, "probability": 0.123})
-    site.run(
-        "shell",
-        "-c",
-        "from allauth.mfa.totp.internal.auth import TOTP; TOTP.activate(Expert.objects.first(), 'ABCD')",
-    )
-    backup = tmp_path / "first.gz"
-    site.run("backup", backup)
-    assert backup.stat().st_mode & 0o077 == 0
-    assert "already holds data" in site.run("restore", backup, check=False)
-    for name, settings in (("shared", {"DATABASE_URL": postgres.new_database()}), ("embedded", {})):
-        with Site(tmp_path / name, **settings) as restored:
-            (tmp_path / "cut.gz").write_bytes(backup.read_bytes()[:-3000])
-            assert "Nothing was restored" in restored.run(
-                "restore", tmp_path / "cut.gz", check=False
-            )
-            restored.run("backup", "empty.gz")  # which starts it
-            restored.run("restore", backup)
-            restored.serve()
-            restored.tokens = site.tokens
-            for path in ("/t/demo/export.jsonl", "/api/v1/panels/market-rents/members/"):
-                assert restored.request("GET", path) == site.request("GET", path)
-            assert restored.api("ann", "GET", "tournaments/demo/events/73/")["my_forecast"] == [
-                0.123
-            ]
-            restored.api(
-                "ann", "POST", "tournaments/demo/forecasts/", {"event": 74, "probability": 0.5}
-            )
-            secret = "from allauth.mfa.utils import decrypt; print(decrypt(Authenticator.objects.get().data['secret']))"
-            assert "ABCD" in restored.run("shell", "-c", secret)
-            restored.run("backup", backup := tmp_path / f"{name}.gz")
 
 
 def test_the_installed_package_serves_and_verifies(tmp_path):

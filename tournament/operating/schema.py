@@ -43,12 +43,9 @@ def changing_schema() -> Iterator[None]:
 def apply_migrations(only: Collection[MigrationName] | None = None) -> None:
     """Inside `changing_schema`."""
     executor = MigrationExecutor(connection, _settle_constraints)
-    plan = [
-        (migration, backwards)
-        for migration, backwards in _pending(executor)
-        if only is None or (migration.app_label, migration.name) in only
-    ]
-    if only is None and not executor.loader.applied_migrations:
+    pending = _pending(executor)
+    plan = [it for it in pending if only is None or (it[0].app_label, it[0].name) in only]
+    if plan == pending and not executor.loader.applied_migrations:
         _create_tables(executor, [migration for migration, _ in plan])
     else:
         executor.migrate(None, plan)

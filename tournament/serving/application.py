@@ -18,7 +18,7 @@ from tournament.serving.bodies import Body, ClientGone, Receive
 from tournament.serving.lanes import Lane
 from tournament.serving.refusals import refusal
 from tournament.serving.reporter import Reporter
-from tournament.serving.responses import Send, send_head, send_part, send_stream
+from tournament.serving.responses import Send, send_head, send_part, send_status, send_stream
 from tournament.serving.saves import BACKLOG, RETRY_SECONDS, PendingSaves
 
 _READING = ("GET", "HEAD")
@@ -40,14 +40,17 @@ class Application(BaseHandler):
 
     async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
         with closing(Body(receive)) as body:
-            request = ASGIRequest(scope, body.file)
+            try:
+                request = ASGIRequest(scope, body.file)
+            except ValueError:  # a header that cannot be read
+                await send_status(send, 400)
+                return
             try:
                 if request.method not in _READING:
                     await body.read(request)
                 response = await self._answer(request)
             except ClientGone:
-                await send_head(send, HttpResponse(status=408))
-                await send_part(send, b"")
+                await send_status(send, 408)
             except (TooLarge, TryLater) as error:
                 await self._refuse(send, body, refusal(request, error))
             else:

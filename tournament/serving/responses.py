@@ -25,6 +25,11 @@ async def send_part(send: Send, part: bytes, *, has_more: bool = False) -> None:
     await send({"type": "http.response.body", "body": part, "more_body": has_more})
 
 
+async def send_status(send: Send, status: int) -> None:
+    await send({"type": "http.response.start", "status": status, "headers": []})
+    await send_part(send, b"")
+
+
 async def send_stream(send: Send, receive: Receive, chunks: Iterator[bytes], lane: Lane) -> None:
     """The next part is made only once the client has taken the last, so memory stays bounded."""
     departure = asyncio.create_task(_departure(receive))

@@ -85,6 +85,10 @@ def test_a_body_that_says_it_is_too_large_is_refused_before_it_is_sent(site):
         assert client.recv(12) == b"HTTP/1.1 413"
 
 
+def test_a_header_that_cannot_be_read_is_the_clients_fault(site):
+    assert site.request("POST", "/", b"", {"Content-Type": "text/plain; a*=x''%ff"})[0] == 400
+
+
 def test_an_event_closed_early_can_be_resolved_at_once(site):
     event = f"tournaments/cup/events/{site.add_event()}/"
     site.api("organiser", "POST", event + "close/", {"reason": "It is known."})
