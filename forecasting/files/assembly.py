@@ -12,7 +12,7 @@ from forecasting.files.packed import PackedSubmissions
 from forecasting.files.people import Person, ask_who_is_who, namesakes
 from forecasting.files.reading import answer
 from forecasting.files.table import Column
-from forecasting.files.text import counted, listed, quoted
+from forecasting.files.text import counted, listed, quoted, rows_named
 from forecasting.scoring import Submissions
 from forecasting.units import Ints, microseconds
 
@@ -67,6 +67,8 @@ class _Updates:
         """The rows of each update and of the forecast before it."""
         self._ties: list[list[int]] = []
         """Some of those between which only the order of the file decides."""
+        self._untimed: list[int] = []
+        """The numbers of rows with no time, whose expert has another with one."""
 
     def observe(self, given: Submissions, indexes: Ints) -> None:
         if len(before := np.flatnonzero(np.diff(given.entries) == 0)):
@@ -74,9 +76,16 @@ class _Updates:
             self._pairs.append(pairs)
             tied = pairs[given.times[before] == given.times[before + 1]]
             self._ties += tied[: _TIES_KEPT - len(self._ties)].tolist()
+            is_untimed = (given.times[before] == NO_TIME) & (given.times[before + 1] != NO_TIME)
+            self._untimed += self.table.rows[pairs[is_untimed, 0]].tolist()
 
     def question_the_rest(self) -> None:
         """Asks about whatever is unread and could have decided which forecasts count."""
+        if rows := sorted(set(self._untimed) - self.table.layout.rows.keys()):
+            self.table.problems.ask(
+                f"There is no time in {rows_named(rows)}, so it may or may not be the last update.",
+                roles.rows_are("It came before those with a time", "keep", rows),
+            )
         for column in self.table.unread:
             splits = [column[first] != column[second] for first, second in self._ties]
             if roles.holds_times(column):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from forecasting.files.text import counted
 from forecasting.lotteries import NEVER, Lotteries, Result, Scheduled
 from forecasting.scoring import Submissions, final_scores, widened
 from forecasting.units import Ints, microseconds
+
+_LOSSES_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -48,13 +51,16 @@ class Contest:
             members[event.group or number].append(scheduled)
         names: list[int] = []
         losses = np.empty((len(members), len(self.experts)), dtype=np.int64)
-        # One at a time, so that the matrix is never held twice.
-        for group in sorted(members.values(), key=lambda group: max(each.due for each in group)):
-            results = filter(None, (self._result(each.number) for each in group))
-            lottery = Lotteries(group, results, len(self.experts))
-            for row in lottery.counting_at(NEVER, due_only=False):
-                losses[len(names)] = lottery.losses[row, 1:]
-                names.append(group[0].number)
+        groups = sorted(members.values(), key=lambda group: max(each.due for each in group))
+        # A few at a time, so that the matrix is never held twice.
+        size = max(1, _LOSSES_AT_ONCE // max(1, len(self.experts)))
+        for start in range(0, len(groups), size):
+            schedule = [*chain.from_iterable(groups[start : start + size])]
+            results = filter(None, (self._result(each.number) for each in schedule))
+            some = Lotteries(schedule, results, len(self.experts))
+            for row in some.counting_at(NEVER, due_only=False).tolist():
+                losses[len(names)] = some.row(row)[1:]
+                names.append(int(some.names[row]))
         return names, losses[: len(names)]
 
     def losses(self) -> Ints:

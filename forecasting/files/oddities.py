@@ -85,7 +85,7 @@ def ask_about_expert_columns(table: Table, events: list[FileEvent], event_of_row
     indexes = np.flatnonzero(event_of_row >= 0)[:1000].tolist()
     of_rows = [events[event_of_row[index]] for index in indexes]
     for column in (*table.with_role("forecast"), *table.unread):
-        if column.is_chosen or not column.filled:
+        if column.is_chosen or not column.examples:
             continue
         # Few rows rule out most columns, and all are read only for the rest.
         for count in (30, len(indexes)):

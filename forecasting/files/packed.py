@@ -40,7 +40,7 @@ class PackedSubmissions(Sequence[Submissions]):
 
 
 def _narrowed(array: Ints) -> NDArray[Any]:
-    if not array.size:
+    if array.size < 100:
         return array
     low, high = array.min(), array.max()
     if low == high:

@@ -1,5 +1,6 @@
 """Who made each row's forecast."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ EXPERT_HEADERS = (
     "forecaster", "expert_id", "forecaster_id", "model_id", "participant", "user", "username",
     "user_id", "name", "your_name", "full_name",
 )  # fmt: skip
+_ASKS_A_NAME = re.compile("(your|full|first|last|given|family|sur)name$")
 EMAIL_HEADERS = ("email_address", "mail", "username", "address")
 
 
@@ -36,6 +38,14 @@ def distinct_names(people: Sequence[Person]) -> list[str]:
         person.name if uses[fold(person.name)] == 1 else f"{person.name} #{number}"
         for number, person in enumerate(people, 1)
     ]
+
+
+def assign_asked_names(table: Table) -> None:
+    """A form asks "What is your name?", or for a first and a last name, which are read as one."""
+    if not table.find("expert"):
+        for column in table.with_role(""):
+            if _ASKS_A_NAME.search(column.key) and any(column.values):
+                column.role = "expert"
 
 
 def fields_of(table: Table, indexes: Sequence[int]) -> list[dict[str, str]]:

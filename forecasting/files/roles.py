@@ -14,7 +14,7 @@ from forecasting.files.text import fold, header_key, listed, rows_named
 from forecasting.files.times import is_time
 
 SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean", "median", "crowd"}
-_SEVERAL = ("event", "submitted_at", "name", "field", "forecast", "feature", IGNORE)
+_SEVERAL = ("event", "expert", "submitted_at", "name", "field", "forecast", "feature", IGNORE)
 _NAMING = ("expert", "entry", "event", "item", "email")
 _NEVER_SCORED = ("title", "name", "description", "criteria", "tags", "unit", "reason", "status")
 _ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|FORMULA!)")
@@ -32,7 +32,7 @@ def leave_out(*columns: Column) -> Answer:
 
 
 def holds_times(column: Column) -> bool:
-    texts = column.filled[:20]
+    texts = column.examples
     return sum(map(is_time, texts)) > len(texts) / 2
 
 
@@ -42,7 +42,7 @@ def is_address(text: str) -> bool:
 
 
 def holds_addresses(column: Column) -> bool:
-    return any(map(is_address, column.values))
+    return any(map(is_address, column.examples))
 
 
 def columns_named(table: Table, name: str) -> list[Column]:
@@ -95,7 +95,9 @@ def candidates(table: Table, role: str) -> list[Column]:
     found = [column for column in table.with_role("") if column.key in keys]
     if role == "email":
         found = [column for column in found if holds_addresses(column)]
-    return sorted(found, key=lambda column: (not column.filled, keys.index(column.key)))
+    elif role == "expert":  # an anonymous form still has the column
+        found = [column for column in found if any(column.values)]
+    return sorted(found, key=lambda column: (not column.examples, keys.index(column.key)))
 
 
 def assign(table: Table, roles: Sequence[str]) -> None:
@@ -117,7 +119,7 @@ def assign(table: Table, roles: Sequence[str]) -> None:
 
 def _rivals(first: Column, other: Column, role: str) -> bool:
     """Whether taking the other column could give other scores."""
-    if role in _NEVER_SCORED or not other.filled:
+    if role in _NEVER_SCORED or not other.examples:
         return False
     if role not in _NAMING:
         return bool((first.cells != other.cells).any())
@@ -146,7 +148,7 @@ def need(table: Table, role: str, *others: Answer) -> Column:
     """If no header says which column it is, it asks."""
     if column := table.find(role):
         return column
-    free = [column for column in table.with_role("") if column.filled][:12]
+    free = [column for column in table.with_role("") if column.examples][:12]
     if not (free or others):
         raise no_column(table, role)
     question = f"There is no column “{role}”. Which one holds {words(role)}?"
@@ -168,7 +170,7 @@ def ask_about_blanks(table: Table, column: Column, indexes: Sequence[int]) -> No
     """Of rows that hold something, but lack the name that this column should give."""
     if rows := table.rows[list(indexes)].tolist():
         table.problems.ask(
-            f"{column} is blank in {rows_named(rows)}. Fill it in, unless that is no data.",
+            f"{column} is blank in {rows_named(rows)}. Fill it in, or leave it out.",
             rows_are(f"Leave out {rows_named(rows)}", IGNORE, rows),
         )
 

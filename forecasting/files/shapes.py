@@ -15,7 +15,13 @@ from forecasting.files.events import (
     EventNames,
     FileEvent,
 )
-from forecasting.files.people import EMAIL_HEADERS, EXPERT_HEADERS, Person, people_of_rows
+from forecasting.files.people import (
+    EMAIL_HEADERS,
+    EXPERT_HEADERS,
+    Person,
+    assign_asked_names,
+    people_of_rows,
+)
 from forecasting.files.reading import SHAPES, answer, words
 from forecasting.files.table import Column, Kind, Sample, Table, groups
 from forecasting.files.text import fold, listed, quoted
@@ -100,6 +106,7 @@ def _shape_of(table: Table, names: EventNames) -> str:
 
 def _long(table: Table, events: list[FileEvent] | None) -> Cells:
     roles.assign(table, _LONG_ROLES)
+    assign_asked_names(table)
     stating = [column for role in _STATING if (column := table.find(role))]
     stating = stating or [roles.need(table, "probability")]
     names = roles.need(table, "event")

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, islice
+from itertools import count, filterfalse, islice
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -88,6 +88,12 @@ class Column:
     def filled(self) -> list[str]:
         return [text for text in self.values if not is_blank(text)]
 
+    @cached_property
+    def examples(self) -> list[str]:
+        """Enough of the values that are not blank to tell what the column holds."""
+        texts = (self.texts[code] for code in self.distinct)
+        return [*islice(filterfalse(is_blank, texts), 50)]
+
     @property
     def is_filled(self) -> Bools:
         return np.array([not is_blank(text) for text in self.values], dtype=bool)[self.codes]
@@ -145,8 +151,10 @@ class Table:
         sheet = self._sheet_of_workbook(upload) if upload.is_workbook else self._text(upload)
         sample = _sample(sheet)
         if not any(map(_filled, sample)):
-            next(islice(sheet.rows(), _SAMPLE_ROWS, None), None)  # raises what cut the sample short
-            raise InvalidInput(f"{self.name} is empty.")
+            # Reading on also raises whatever cut the sample short.
+            if next(islice(sheet.rows(), _SAMPLE_ROWS, None), None) is None:
+                raise InvalidInput(f"{self.name} is empty.")
+            raise InvalidInput(f"{self.name} has no header in its first {_SAMPLE_ROWS} rows.")
         start = _find_header(sample, self.kind)[0]
         said = [row for row, role in self.layout.rows.items() if role == "header"]
         self.header_row = said[-1] if said else start + (not self.kind.is_data(sample[start]))

@@ -15,7 +15,7 @@ DateOrder: TypeAlias = Literal["auto", "dmy", "mdy"]
 
 _YEAR_LAST = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})(?!\d)")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:\d\d)?)?")
-_UNIX_SECONDS = re.compile(r"1\d{9}(\.\d+)?")
+_UNIX_TIME = re.compile(r"(1\d{9})(\d{3}|\.\d+)?")  # in seconds or milliseconds
 _DEFAULTS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 1))
 # The abbreviations that RFC 5322 defines, which Google Forms writes too.
 _HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -84,8 +84,10 @@ class TimeReader:
     def _parse(self, text: str) -> tuple[datetime, bool]:
         if iso := _ISO.fullmatch(text):
             return datetime.fromisoformat(text), bool(iso[1])  # fifty times faster than dateutil
-        if _UNIX_SECONDS.fullmatch(text):
-            return datetime.fromtimestamp(float(text), UTC), True
+        if unix := _UNIX_TIME.fullmatch(text):
+            return datetime.fromtimestamp(
+                float(f"{unix[1]}.{(unix[2] or '').lstrip('.')}"), UTC
+            ), True
         if len(text) > 60:
             raise ValueError(text)
         if date := _YEAR_LAST.match(text):

@@ -19,7 +19,7 @@ from forecasting.files.cells import (
 )
 from forecasting.files.events import EventNames, FileEvent
 from forecasting.files.numbers import is_blank, probability_number
-from forecasting.files.people import Person, people_of_rows
+from forecasting.files.people import Person, assign_asked_names, people_of_rows
 from forecasting.files.reading import answer
 from forecasting.files.table import Column, Table
 from forecasting.files.text import fold, listed
@@ -41,14 +41,14 @@ def is_number(text: str) -> bool:
 
 
 def _holds_numbers(column: Column) -> bool:
-    return any(is_number(text) or roles.is_error(text) for text in column.filled[:200])
+    return any(is_number(text) or roles.is_error(text) for text in column.examples)
 
 
 def _could_be_forecasts(table: Table, column: Column) -> bool:
     """Most of its values are probabilities."""
     texts = [
         text
-        for text in column.filled[:200]
+        for text in column.examples
         if text not in table.layout.blanks and not roles.is_error(text)
     ]
     fitting = sum(is_number(text) and -1 <= probability_number(text) <= 100 for text in texts)
@@ -91,8 +91,9 @@ def row_per_expert(table: Table, listed_events: list[FileEvent] | None) -> Cells
         if column.header in names:
             column.role = "forecast"
     roles.assign(table, EXPERT_ROW_ROLES[:3])
-    _find_names(table)
+    assign_asked_names(table)
     by_name = by_name and bool(table.with_role("forecast"))
+    _find_names(table, by_name)
     columns = _take_forecasts(table, by_name)
     if listed_events and table.layout.in_order:
         events, event_of = listed_events, in_order(table, len(columns), listed_events)
@@ -128,25 +129,24 @@ def row_per_expert(table: Table, listed_events: list[FileEvent] | None) -> Cells
     return Cells(table, events, people, rows, places, by_row, zeros_by_place(table))
 
 
-def _find_names(table: Table) -> None:
-    """Where no header says so: a first column of words, or one that asks for a name."""
+def _find_names(table: Table, are_events_named: bool) -> None:
+    """Where no header says so: a first column that differs in each row. If it repeats, it asks."""
+    if table.find("expert") or table.find("email"):
+        return
     for column in table.unread:
-        if table.find("expert"):
-            return
-        is_first = column is table.columns[0] and not table.find("email")
-        if is_first and not column.header:
-            column.role = "expert"  # the row names that R and pandas write
-        elif not _could_be_names(column):
-            continue
-        elif is_first or re.search(r"\bname\b", fold(column.header)):
+        is_first, is_unique = column is table.columns[0], len(column.distinct) == len(table)
+        is_varied = len(column.distinct) > len(table) / 2 and column.is_filled.mean() > 0.8
+        could_be_forecasts = _holds_numbers(column) and not (is_first and are_events_named)
+        if is_first and not column.header:  # the row names that R and pandas write
             column.role = "expert"
-        elif not table.find("email") and len(column.distinct) < len(table):
+        elif not is_varied or could_be_forecasts or roles.holds_times(column) or column.key == "id":
+            continue
+        elif is_first and is_unique:
+            column.role = "expert"
+        elif not is_unique:
             roles.ask_about(table, column, "could name the experts", ["expert"])
-
-
-def _could_be_names(column: Column) -> bool:
-    is_varied = len(column.distinct) > len(column.cells) / 2 and column.is_filled.mean() > 0.8
-    return is_varied and not _holds_numbers(column) and not roles.holds_times(column)
+        if column.role:
+            return
 
 
 def _match_columns(table: Table, columns: list[Column], events: list[FileEvent]) -> Ints:
@@ -158,7 +158,7 @@ def _match_columns(table: Table, columns: list[Column], events: list[FileEvent])
         # As in "rain (revised)". Any other matters only if some event is still without a column.
         is_variant = re.sub(r"\(.*\)$|[._ ]\w+$", "", column.header[:500]) in names
         could_matter = is_variant or len(uses) < len(events)
-        if could_matter and column.filled and _could_be_forecasts(table, column):
+        if could_matter and column.examples and _could_be_forecasts(table, column):
             strays.append(column)
     by_position = answer("Match the columns to the events by position", "in-order")
     if strays:

@@ -69,6 +69,18 @@ def test_other_scripts_are_read(encoding, names):
     assert contest_of(sheet.encode(encoding)).experts == names
 
 
+@pytest.mark.parametrize(
+    ("sheet", "experts"),
+    [
+        ("First name,Last name,a\nAl,Kim,80\nJo,Kim,40\n", ["Al Kim", "Jo Kim"]),
+        ("Student number,a\n1001,80\n1007,40\n", ["1001", "1007"]),
+        ("ID,Email,Name,a\n1,anonymous,,80\n2,anonymous,,40\n", ["Row 2", "Row 3"]),
+    ],
+)
+def test_each_row_of_a_form_is_its_own_expert(sheet, experts):
+    assert contest_of(sheet).experts == experts
+
+
 def test_every_column_and_odd_row_is_accounted_for():
     sheet = "Spring\nname,a,b,Mood\nZoë,80,10,good\nname,a,b,Mood\nBo,40\nCy,,,bad\n"
     reading = contest_of(sheet).readings[1]

@@ -46,6 +46,9 @@ DOUBTS = {
         "expert,event,p,Truth\nZoë,a,.8,1\nZoë,b,.1,0\nBo,a,.4,1\n",
         None, "looks like the outcome", "holds the outcome",
     ),
+    "an update with no time": (
+        "name,time,a,b\nZoë,2026-03-01,80,10\nZoë,,5,5\nBo,,40,\n", EVENTS, "no time in row 3", "came before",
+    ),
     "two probabilities": (
         "expert,event,probability,forecast\nZoë,a,.5,.8\nZoë,b,.5,.1\nBo,a,.5,.4\n",
         EVENTS, "could each be the probability", "“forecast”",

@@ -17,6 +17,7 @@ CHOICE = "event,options,outcome\na,Red|Blue,Red\n"
     ("content", "events", "cause"),
     [
         ("", EVENTS, "is empty"),
+        ("\n" * 40 + LONG, EVENTS, "no header in its first 30 rows"),
         ("expert,event,probability\n", EVENTS, "no forecasts"),
         (LONG + "Bo,b,40\n", EVENTS, "40 is above 1"),
         (LONG + "Bo,b,maybe\n", EVENTS, "row 5, column “probability”: “maybe” is not a number"),
@@ -43,7 +44,7 @@ def test_a_bad_file_names_its_cause(content, events, cause):
     [
         ("column=expert=Nmae", "no column “Nmae”"),
         ("column=colour=expert", "not “colour”"),
-        ("column=expert=expert column=expert=probability", "only one of"),
+        ("column=option=expert column=option=probability", "only one of"),
         ("encoding=klingon", "not an encoding"),
         ("encoding=ascii", "not in the encoding"),
         ("row=ignore=3-1", "not a row"),

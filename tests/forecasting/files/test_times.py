@@ -37,6 +37,7 @@ def test_an_outcome_known_on_the_day_of_the_close_is_not_void():
         ("2026/07/01 12:00:00 PM EDT", "", 16),
         ("2026/07/01 12:00:00 PM EEST", "", 9),
         ("2026/07/01 12:00:00 PM CST", "Asia/Shanghai", 4),
+        ("1782907200000", "", 12),
         ("1782907200", "Europe/Berlin", 12),
     ],
 )
