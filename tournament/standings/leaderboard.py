@@ -6,6 +6,7 @@ from copy import copy
 from datetime import datetime
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from math import isnan
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import msgspec
@@ -16,6 +17,7 @@ from forecasting.files.text import fold, searchable
 from forecasting.standings import shared_ranks
 from forecasting.units import WORST, Bools, Floats, Ints, amount_of
 from tournament.draws.eligibility import eligibility_of
+from tournament.entries.models import EntrantField
 from tournament.events.models import Events
 from tournament.prices.bankrolls import bankrolls_of, figures_key, is_quick
 from tournament.resolution.scoreboard import Totals
@@ -203,13 +205,10 @@ class Leaderboard:
         wanted = np.asarray(numbers, dtype=np.int64)
 
         def listed(name: str, kind: type = float) -> list[Any]:
-            figures = self._columns[name][wanted]
-            is_missing = np.isnan(figures)
-            if not is_missing.any():
-                return list(figures.astype(kind).tolist())
-            known = np.where(is_missing, 0, figures).astype(kind).astype(object)
-            known[is_missing] = None
-            return list(known.tolist())
+            figures = self._columns[name][wanted].tolist()
+            if isnan(sum(figures)):
+                return [None if isnan(it) else kind(it) for it in figures]
+            return list(map(kind, figures))
 
         entries, why_not = wanted.tolist(), self._eligibility.why_not
         is_in = self._eligibility.is_eligible[wanted].tolist()
@@ -243,6 +242,11 @@ class Leaderboard:
         names = {number: fold(person.name) for number, person in self._people.items()}
         counts = Counter(names.values())
         return {number for number, name in names.items() if counts[name] > 1}
+
+    @cached_property
+    def fields(self) -> list[EntrantField]:
+        """The private ones too."""
+        return list(self.tournament.entrant_fields.all())
 
     @cached_property
     def tags(self) -> list[str]:

@@ -5,7 +5,7 @@ import pytest
 from tests.tournament.season import CUP, Api, browser_of, text_of, work
 from tournament.draws.finalising import finalise
 from tournament.entries.entering import exclude
-from tournament.entries.fields import set_fields
+from tournament.entries.fields import define_field, set_fields
 from tournament.ledger.writing import writing
 from tournament.standings import gradebook
 
@@ -38,7 +38,7 @@ def course(start):
             ledger,
             {season.entries[it]: {"Team": a, "Number": b} for it, (a, b) in answers.items()},
         )
-    season.tournament.entrant_fields.filter(label="Team").update(is_public=True)
+    define_field(season.tournament, "Team", is_public=True)
     return season
 
 

@@ -72,16 +72,19 @@ class Panel:
     @cached_property
     def chart(self) -> SafeString:
         """Every reader of a moving price asks for the same one."""
-        price = Price.objects.filter(event=self.event).first()
-        if price is None or self.quote is None or self.is_pending:
+        quote, minute = self.quote, timezone.now().replace(second=0, microsecond=0)
+        if quote is None or self.is_pending:
             return SafeString()
-        quote, until = self.quote, timezone.now().replace(second=0, microsecond=0)
-        key = self.tournament.edition, price.pk, price.point_count, self.stamp, until
-        zoned = sha256(repr((key, timezone.get_current_timezone_name())).encode())
-        html = caches["pages"].get_or_set(
-            zoned, lambda: str(price_over_time(quote, price, until) or ""), 60
+
+        def draw() -> str:
+            price = Price.objects.filter(event=self.event).first()
+            return str((price and price_over_time(quote, price, minute)) or "")
+
+        zone = timezone.get_current_timezone_name()
+        key = sha256(
+            repr((self.tournament.edition, self.event.pk, self.stamp, minute, zone)).encode()
         )
-        return mark_safe(str(html))
+        return mark_safe(str(caches["pages"].get_or_set(key, draw, 60)))
 
 
 def price_panel(tournament: Tournament, event: Event) -> Panel:

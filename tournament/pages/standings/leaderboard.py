@@ -17,7 +17,7 @@ from forecasting.receipts.canonical import sha256
 from tournament.operating.rates import heavy
 from tournament.pages.access import Visit, page_of, query, tournament_page
 from tournament.pages.caching import same_for_strangers
-from tournament.pages.standings.columns import ON_ANSWERED, columns_of, rows_of
+from tournament.pages.standings.columns import ON_ANSWERED, columns_of, table_body
 from tournament.standings.choosing import chosen_board, span_of
 from tournament.standings.leaderboard import Sort, Span, leaderboard_of
 from tournament.standings.teams import SMALLEST_HIDING_TEAM, seen_field, seen_fields, teams_of
@@ -47,7 +47,7 @@ def _shared_context(visit: Visit) -> dict[str, Any]:
     tournament = visit.tournament
     return {
         "tags": leaderboard_of(tournament).tags,
-        "fields": list(seen_fields(tournament, by_organiser=visit.is_organiser)),
+        "fields": seen_fields(tournament, by_organiser=visit.is_organiser),
         "is_filtered": _is_filtered(visit),
     }
 
@@ -73,7 +73,7 @@ def _standings_html(visit: Visit, shown: set[int] | None) -> str:
         "columns": columns,
         "keys": [column.key for column in columns],
         "page": page,
-        "rows": rows_of(board, list(page), columns),
+        "body": table_body(board, list(page), columns),
     }
     return render_to_string("standings/standings.html", context, request)
 
@@ -128,5 +128,9 @@ def embedded(request: HttpRequest, slug: str) -> HttpResponse:
     board = leaderboard_of(tournament)
     first = board.order(shown=shown_entries(AnonymousUser(), tournament))[:_EMBEDDED_ROWS]
     columns = [column._replace(sorts=False) for column in columns_of(board)]
-    context = {"tournament": tournament, "columns": columns, "rows": rows_of(board, first, columns)}
+    context = {
+        "tournament": tournament,
+        "columns": columns,
+        "body": table_body(board, first, columns),
+    }
     return render(request, "standings/embed.html", context)
