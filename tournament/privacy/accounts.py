@@ -60,7 +60,7 @@ def delete_account(expert: Expert) -> None:
     Invite.objects.filter(email=expert.email).delete()
     Entry.objects.claimable_with(confirmed_address(expert)).update(claim_address="")
     pending = EmailAddress.objects.filter(user=expert).values_list("email", flat=True)
-    Mail.objects.filter(address__in=[expert.email, *pending]).delete()
+    Mail.objects.filter(Q(address=expert.email) | Q(address__in=pending, is_urgent=True)).delete()
     log_action(f"Deleted account {expert.pk}")
     expert.delete()
     forget_rendered_texts()

@@ -27,6 +27,7 @@ ACCOUNT_EMAIL_VERIFICATION = "mandatory" if ENV.smtp_url else "none"
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_REAUTHENTICATION_METHODS = {"password", "mfa"}  # its third is a code by mail
 ACCOUNT_CHANGE_EMAIL = True
 # A whole class signs up from one network within a minute.
 ACCOUNT_RATE_LIMITS = {

@@ -136,3 +136,18 @@ def test_account_mail_names_the_site(mailing):
 @pytest.mark.parametrize("page", ["password/reset/", "password/reset/done/", "confirm-email/"])
 def test_no_page_promises_mail_on_a_site_without_it(page):
     assert "sends no mail" in text_of(browser_of().get(f"/accounts/{page}"))
+
+
+@pytest.mark.parametrize("page", ["reauthenticate/", "reauthenticate/code/"])
+def test_no_sign_in_code_is_offered_by_mail(page):
+    assert "code" not in text_of(browser_of("ann").get(f"/accounts/{page}", follow=True)).replace(
+        "/code/", ""
+    )
+
+
+def test_the_qr_code_gets_a_white_ground_for_dark_mode():
+    account("ann")
+    sign_in(client := browser_of())
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    page = text_of(client.get("/accounts/2fa/totp/activate/"))
+    assert ('class="qr"' in page, "people.css" in page) == (True, True)

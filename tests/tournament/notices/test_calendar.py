@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from icalendar import Calendar
 
 from tests.tournament.season import account, browser_of
@@ -29,3 +31,10 @@ def test_long_lines_are_folded_between_characters(season):
 
 def test_an_empty_calendar_still_holds_a_component(season):
     assert [it.name for it in Calendar.from_ical(feed()).subcomponents] == ["VTIMEZONE"]
+
+
+def test_the_last_minute_of_the_year_9999_fits(season):
+    season.event()
+    last = datetime(9999, 12, 31, 23, 59, tzinfo=UTC)
+    season.tournament.events.update(closes_at=last, due_at=last)
+    assert b"DTSTART:99991231T235900Z" in feed()

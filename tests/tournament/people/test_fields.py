@@ -1,8 +1,9 @@
 import pytest
 
 from forecasting.errors import InvalidInput
+from tests.tournament.every_url import URLS
 from tests.tournament.people.cast import PEOPLE
-from tests.tournament.season import CUP, Api, account, browser_of, text_of
+from tests.tournament.season import CUP, Api, account, browser_of, client_of, text_of, work
 from tournament.entries.admission import join
 from tournament.entries.applicants import answer_requests
 from tournament.entries.fields import MOST_FIELDS, define_field, delete_field, edit_answers
@@ -119,3 +120,9 @@ def test_fields_are_limited_in_number(season):
 def test_a_value_is_limited_in_length(season):
     with pytest.raises(InvalidInput, match="200 characters"):
         roster(season, "di", Essay="x" * 201)
+
+
+def test_no_address_shows_a_private_field_to_another_entrant(season):
+    roster(season, "ann", Number="S-123"), season.play(), work()
+    client = client_of("bo")
+    assert [url for url in URLS if "S-123" in text_of(client.get(url, {"field": "Number"}))] == []

@@ -23,7 +23,7 @@ class PreferencesForm(Form):
     name = forms.CharField(max_length=limits.NAME_CHARACTERS, help_text="Shown on leaderboards.")
     mail_new_events = forms.BooleanField(label="New events, once an hour at most", required=False)
     mail_reminders = forms.BooleanField(
-        label="What waits for me, such as events that close soon, once a day", required=False
+        label="A daily reminder of what waits for me", required=False
     )
     mail_selections = forms.BooleanField(label="When a draw selects me", required=False)
     mail_results = forms.BooleanField(label="Results and corrections", required=False)

@@ -62,10 +62,12 @@ def test_an_invite_and_a_confirmation_arrive_by_smtp(site):
         server.stop()
 
 
-def test_openid_connect(site):
+def test_single_sign_on_makes_accounts_and_says_when_its_provider_is_down(site):
     person = {"sub": "7", "email": "di@example.org", "email_verified": True, "name": "Di"}
 
     def provider(path, body):
+        if not person:
+            return None
         if path == "/token":
             assert parse_qs(body).keys() >= {"code", "code_verifier"}
             claims = person | {"iss": issuer, "aud": "truecast", "exp": int(time.time()) + 60}
@@ -97,8 +99,13 @@ def test_openid_connect(site):
             "TRUECAST_OIDC_URL": issuer,
             "TRUECAST_OIDC_CLIENT_ID": "truecast",
             "TRUECAST_OIDC_CLIENT_SECRET": "s",
+            "TRUECAST_PASSWORD_SIGNUP": "false",
         }
         site.serve()
         session, signup = sign_in()
         post(session, signup.url, name="Di Nickname", email=person["email"])
         assert "Di Nickname" in sign_in()[1].text
+        assert "password1" not in requests.get(f"{site.url}/accounts/signup/").text
+        person.clear()
+        refusal = post(requests.Session(), f"{site.url}/accounts/oidc/sso/login/")
+        assert (refusal.status_code, "cannot be reached" in refusal.text) == (503, True)
