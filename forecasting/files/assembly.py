@@ -3,7 +3,6 @@
 import numpy as np
 
 from forecasting import limits
-from forecasting.batches import Progress
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
 from forecasting.files.cells import NO_TIME, Cells, times_of_rows
@@ -19,7 +18,7 @@ from forecasting.units import Ints, microseconds
 _TIES_KEPT = 100
 
 
-def assemble(cells: Cells, progress: Progress) -> tuple[list[Person], PackedSubmissions]:
+def assemble(cells: Cells) -> tuple[list[Person], PackedSubmissions]:
     """Those who forecast, and each event's forecasts before its close. Entry n is person n - 1."""
     table, packed = cells.table, PackedSubmissions()
     times = times_of_rows(table)
@@ -28,7 +27,6 @@ def assemble(cells: Cells, progress: Progress) -> tuple[list[Person], PackedSubm
     unproven = namesakes(cells.people) if table.find("email") else []
     late, unanswered = 0, []
     for place, event in enumerate(cells.events):
-        progress(place, len(cells.events))
         picked, values = reader.forecasts(event, cells.of(place))
         order = np.lexsort((times[picked.indexes], picked.expert))
         given = Submissions(picked.expert[order] + 1, times[picked.indexes[order]], values[order])

@@ -7,7 +7,6 @@ from itertools import chain
 
 import numpy as np
 
-from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
 from forecasting.files.assembly import assemble
@@ -102,7 +101,6 @@ def read_contest(
     forecasts_file: Upload | None,
     layout: Layout | None = None,
     events_layout: Layout | None = None,
-    progress: Progress = no_progress,
 ) -> Contest:
     """Reads a contest. Either file may be missing: forecasts can name their own yes-or-no events.
 
@@ -111,7 +109,6 @@ def read_contest(
         forecasts_file: A row for each forecast, for each expert or for each event.
         layout: What the forecasts file does not say for itself.
         events_layout: The same for the events file. By default, what `layout` says of it.
-        progress: Called now and then.
 
     Raises:
         BadFile: With each fault, and each doubt that a layout can settle.
@@ -121,7 +118,7 @@ def read_contest(
     '1 event, 1 expert and 1 forecast'
     """
     layout = layout or Layout()
-    with Tables(progress) as tables:
+    with Tables() as tables:
         listing = events = None
         if events_file:
             listing = tables.open(events_file, EVENTS, events_layout or layout.for_events())
@@ -135,7 +132,7 @@ def read_contest(
         table = tables.open(forecasts_file, FORECASTS, layout)
         roles.apply_choices(table, elsewhere=listing)
         cells = read_cells(table, events)
-        people, submissions = assemble(cells, progress)
+        people, submissions = assemble(cells)
         name = (events_file or forecasts_file).name
         return Contest(
             name, distinct_names(people), cells.events, submissions, people, tables.readings()
@@ -150,7 +147,7 @@ def read_own_forecasts(upload: Upload, events: list[FileEvent], layout: Layout) 
         for role in ("closes_at", "outcome"):  # the site knows these
             for column in roles.candidates(table, role):
                 column.role = "ignore"
-        people, submissions = assemble(read_cells(table, events), no_progress)
+        people, submissions = assemble(read_cells(table, events))
         if len(people) != 1:
             whose = f"the forecasts of {len(people)} people" if people else "no forecast"
             raise InvalidInput(f"{upload.name} holds {whose}.")

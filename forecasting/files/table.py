@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecasting import limits
-from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
 from forecasting.files.layout import IGNORE, Layout
 from forecasting.files.numbers import is_blank
@@ -146,7 +145,7 @@ class Table:
         if rows:
             self.note(f"Not read, {why}: {rows_named(rows)}.")
 
-    def load(self, upload: Upload, progress: Progress) -> None:
+    def load(self, upload: Upload) -> None:
         upload = upload.unpacked()
         sheet = self._sheet_of_workbook(upload) if upload.is_workbook else self._text(upload)
         sample = _sample(sheet)
@@ -169,7 +168,7 @@ class Table:
             map(len, [header, *sample]) if upload.is_workbook or not header else [len(header)]
         )
         header = header + [""] * (width - len(header))
-        self._store(header, self._body(rows, header, upload.is_workbook), progress)
+        self._store(header, self._body(rows, header, upload.is_workbook))
 
     def _text(self, upload: Upload) -> Sheet:
         self.reading.encoding = self.layout.encoding or encoding_of(upload)
@@ -237,9 +236,7 @@ class Table:
                 f"Shorter than the header, so taken as blank at the end: {rows_named(short)}."
             )
 
-    def _store(
-        self, header: list[str], rows: Iterable[tuple[int, list[str]]], progress: Progress
-    ) -> None:
+    def _store(self, header: list[str], rows: Iterable[tuple[int, list[str]]]) -> None:
         codebook: dict[str, int] = defaultdict(count().__next__)
         cells, numbers, code_of = array("i"), array("q"), codebook.__getitem__
         for number, row in rows:
@@ -247,8 +244,6 @@ class Table:
             cells.fromlist([*map(code_of, row)])
             if len(cells) > _MOST_CELLS:
                 raise InvalidInput(f"{self.name} has more than {_MOST_CELLS:,} cells.")
-            if not number % 1000:
-                progress(0, 1)
         self.texts = [*map(tidy, codebook)]
         self.rows = np.frombuffer(numbers, dtype=np.int64)
         self.cells = np.frombuffer(cells, dtype=np.int32).reshape(len(numbers), len(header))
@@ -334,13 +329,12 @@ class Table:
 class Tables:
     """The files of one job. Whatever stops it is raised with the account of each so far."""
 
-    def __init__(self, progress: Progress = no_progress) -> None:
+    def __init__(self) -> None:
         self._tables: list[Table] = []
-        self.progress = progress
 
     def open(self, upload: Upload, kind: Kind, layout: Layout) -> Table:
         self._tables.append(table := Table(upload.name, kind, layout))
-        table.load(upload, self.progress)
+        table.load(upload)
         return table
 
     def readings(self) -> list[Reading]:

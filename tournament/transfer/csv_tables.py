@@ -199,7 +199,7 @@ def reason_rows(tournament: Tournament) -> Rows:
 def price_rows(tournament: Tournament) -> Rows:
     """A number's or a date's price is a distribution, in `cdf`."""
     yield "event", "at", "option", "price", "cdf"
-    for event in _briefly(tournament.events.published()):
+    for event in _briefly(tournament.events.published().filter(price__point_count__gt=0)):
         question = event.question
         options = question.options if isinstance(question, MultipleChoice) else ("",)
         for at, chances in price_history(event):

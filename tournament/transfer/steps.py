@@ -5,7 +5,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from msgspec.structs import replace
 
-from forecasting.batches import Progress
 from forecasting.errors import TruecastError
 from forecasting.files.contest import Contest, read_contest
 from forecasting.files.reading import BadFile, Reading
@@ -24,9 +23,9 @@ class _Superseded(Exception):
     """Another process has taken the job over, or it was given up."""
 
 
-def advance(job: Import, progress: Progress) -> None:
+def advance(job: Import) -> None:
     this_attempt = Import.objects.filter(pk=job.pk, state=job.state, attempts=job.attempts)
-    step = _Step(job, this_attempt, progress)
+    step = _Step(job, this_attempt)
     try:
         if job.state == State.READING:
             report = replace(step.preview(), readings=step.readings)
@@ -43,8 +42,8 @@ def advance(job: Import, progress: Progress) -> None:
 
 
 class _Step:
-    def __init__(self, job: Import, this_attempt: QuerySet[Import], renew_lease: Progress) -> None:
-        self.job, self.this_attempt, self.renew_lease = job, this_attempt, renew_lease
+    def __init__(self, job: Import, this_attempt: QuerySet[Import]) -> None:
+        self.job, self.this_attempt = job, this_attempt
         self.tournament, self.layouts = job.tournament, layouts_of(job)
         self.readings: list[Reading] = []
 
@@ -58,7 +57,6 @@ class _Step:
             self._upload(Slot.FORECASTS) if self.job.forecasts_name else None,
             self.layouts[Slot.FORECASTS],
             self.layouts[Slot.MAIN],
-            self.renew_lease,
         )
         self.readings = contest.readings
         return contest
@@ -93,7 +91,6 @@ class _Step:
             )
 
     def _progress(self, done: int, total: int) -> None:
-        self.renew_lease(done, total)
         if (percent := 100 * done // total) >= self.job.percent_done + 5:
             self.job.percent_done = percent
             self.this_attempt.update(percent_done=percent)

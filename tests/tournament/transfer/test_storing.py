@@ -1,9 +1,11 @@
 """A large import takes many short transactions, and is still all or nothing."""
 
+import queue
 from types import SimpleNamespace
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from tests.forecasting.files.samples import contest_of
 from tests.tournament.season import account, browser_of, text_of, work
@@ -12,7 +14,7 @@ from tournament.entries.admission import join
 from tournament.forecasts.models import Forecast
 from tournament.ledger.models import LedgerRecord
 from tournament.tournaments.models import Tournament
-from tournament.transfer import contests, imports, staging, steps
+from tournament.transfer import contests, imports, staging, steps, tasks
 from tournament.transfer.contests import import_contest
 from tournament.transfer.models import Import
 from tournament.transfer.tasks import advance_import
@@ -131,6 +133,13 @@ def test_a_job_whose_process_dies_twice_fails_visibly(season, monkeypatch):
     assert "The server stopped twice" in review.text()
 
 
+def test_a_slow_job_keeps_its_lease(monkeypatch):
+    renewals = queue.Queue()
+    monkeypatch.setattr(tasks, "_RENEWAL_SECONDS", 0.001)
+    with tasks._leased_while_alive(SimpleNamespace(update=lambda **lease: renewals.put(lease))):
+        assert renewals.get(timeout=30)["leased_until"] > timezone.now()
+
+
 def test_a_message_that_comes_twice_runs_once(season):
     Review(season, file=EVENTS, forecasts=SHEET)
     Import.objects.update(attempts=1)
@@ -141,7 +150,9 @@ def test_a_message_that_comes_twice_runs_once(season):
 def test_a_job_that_was_taken_over_stores_nothing(season):
     Review(season, file=EVENTS, forecasts=SHEET).text()
     imports.confirm(Import.objects.get())
-    steps.advance(Import.objects.get(), lambda *_: Import.objects.update(attempts=2))
+    job = Import.objects.get()
+    Import.objects.update(attempts=2)
+    steps.advance(job)
     assert not season.tournament.events.exists()
 
 
