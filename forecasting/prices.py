@@ -18,6 +18,7 @@ from forecasting.units import CERTAIN, Floats, Ints
 _PERCENT = CERTAIN // 100
 _QUARTILES = (0.25, 0.5, 0.75)
 _PAST_PRICES = 60
+_MOST_DECIMALS = 29
 
 
 def price_of(question: Question, forecasts: Ints, bankrolls: Floats) -> Ints:
@@ -110,7 +111,7 @@ def _at_round_numbers(question: Numeric, positions: Ints) -> Ints:
     """Each value drops the digits that are worth less than about a percent of probability."""
     values = np.array([float(question.value_at(at / SPAN)) for at in positions.clip(0, SPAN)])
     middle_half = values[75] - values[25] or (values[-1] - values[0]) or abs(values[50]) / 10 or 1
-    digits = -math.floor(math.log10(middle_half / 10))
+    digits = min(_MOST_DECIMALS, -math.floor(math.log10(middle_half / 10)))
     low, high = map(float, question.ends)
     rounded = [question.position(str(value)) for value in values.round(digits).clip(low, high)]
     # Beyond the range all outcomes score alike, so a whole percent of the range is enough.

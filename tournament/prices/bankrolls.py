@@ -20,7 +20,7 @@ from tournament.resolution.models import Settlement
 from tournament.tournaments.models import Tournament
 
 _CHECKPOINTS = 16
-_QUICK_EVENTS = 1000
+_QUICK_EVENTS = 500
 _QUICK_PAIRS = 500_000
 
 

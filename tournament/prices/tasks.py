@@ -1,3 +1,5 @@
+import logging
+
 from tournament.celery import PRICES_QUEUE, app, sweep
 from tournament.leases import leased, take_lease
 from tournament.prices.live import live_markets, publish_prices
@@ -5,11 +7,16 @@ from tournament.prices.models import MarketState
 from tournament.prices.refreshing import refresh_market, tournaments_with_stale_markets
 from tournament.tournaments.models import Tournament
 
+_log = logging.getLogger(__name__)
+
 
 @sweep(1, PRICES_QUEUE)
 def sweep_live_prices() -> None:
     for tournament in live_markets():
-        publish_prices(tournament)
+        try:
+            publish_prices(tournament)
+        except Exception:  # a fault in one market must not freeze the others
+            _log.exception("The prices of tournament %s were not published.", tournament.pk)
 
 
 @sweep(1)

@@ -110,3 +110,23 @@ def test_thinning_as_times_come_keeps_what_thinning_once_would(gaps):
         kept = kept[thinned(kept, 8)]
     assert kept.tolist() == times[thinned(times, 8)].tolist()
     assert len(kept) <= 9
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        Numeric("-1e-30", "1e-30"),
+        Numeric("-1e30", "1e30"),
+        Numeric("1e-30", "1e30", True),
+        Numeric("0", "1e-20", True),
+        Numeric("1000000000000000000", "1000000000000000001"),
+        Date("0001-01-01", "9999-12-31"),
+        Date("2027-01-01", "2027-01-02"),
+    ],
+)
+def test_a_live_price_can_be_rounded_on_any_range(question):
+    generator = np.random.default_rng(3)
+    extremes = [np.zeros(201), np.ones(201), np.full(201, 0.5), np.arange(201) > 99]
+    for forecast in (*question.forecasts(extremes), *random_forecasts(question, 3, generator)):
+        price = price_of(question, forecast[None], np.ones(1))
+        question.check(in_whole_percents(question, price)[None])

@@ -12,7 +12,7 @@ from tests.tournament.season import CHOICE, account, work
 from tournament.entries.admission import join
 from tournament.entries.entering import exclude
 from tournament.forecasts.submitting import Offer, submit
-from tournament.prices import live
+from tournament.prices import live, tasks
 from tournament.prices.quotes import MOST_MOVED, quotes_of
 
 
@@ -185,3 +185,13 @@ def test_a_slow_sweep_does_not_publish_over_the_closing_price(market, event, mon
 
     monkeypatch.setattr(live, "_pooled", closed_meanwhile)
     assert quote_of(market, event).listed_price == [0.704]
+
+
+def test_a_fault_in_one_market_does_not_freeze_another(start, market, event, monkeypatch):
+    other = start("club", FIVE, scoring="average", live_market=True)
+    others_event, publish = other.event(), tasks.publish_prices
+    other.forecast(others_event, **everyone(0.7))
+    monkeypatch.setattr(
+        tasks, "publish_prices", lambda it: publish(it if it.slug == "club" else None)
+    )
+    assert quote_of(other, others_event).listed_price == [0.7]
