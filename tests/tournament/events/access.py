@@ -1,3 +1,4 @@
+from tests.tournament.events.steps import later
 from tests.tournament.roles import ANYONE, LIMITED, ORGANISERS, Call
 from tests.tournament.world import SOON
 
@@ -6,11 +7,15 @@ FORM = {"title": "New", "kind": "binary", "closes_at": SOON, "due_at": SOON, "zo
 REPEAT = {"every": "week", "until": "2027-01-20", "title": "Again", "zone": "UTC"}
 
 
-def on_many(action, event, **form):
+def scheduled(world):
+    return {"scheduled": world.event(hours=9, opens_at=later(hours=5)).number}
+
+
+def on_many(action, event, given=None, **form):
     path = f"/t/cup/manage/events/{action}/"
     return [
-        Call(f"GET {path}?event={{{event}}}", ORGANISERS),
-        Call(f"POST {path}", ORGANISERS, lambda values, _: form | {"event": values[event]}),
+        Call(f"GET {path}?event={{{event}}}", ORGANISERS, given=given),
+        Call(f"POST {path}", ORGANISERS, lambda values, _: form | {"event": values[event]}, given),
     ]
 
 
@@ -37,6 +42,7 @@ CALLS = [
     *page("e/{draft}/conditional/", FORM),
     *page("e/{open}/repeat/", REPEAT),
     *on_many("publish", "draft"),
+    *on_many("withdraw", "scheduled", scheduled),
     *on_many("tag", "open", add="new"),
     *on_many("group", "draft", group="Weather"),
     *on_many("move-close", "open", days=1, zone="UTC", reason="More time."),

@@ -117,7 +117,7 @@ def test_one_page_resolves_many_and_leaves_the_blank_ones(season):
 
 def test_one_bad_outcome_is_shown_in_place_and_nothing_is_stored(season):
     page, outcomes = resolve_all(season, e1="no", e2="many")
-    assert (outcomes, list(page.context["outcomes"][1].errors)) == ([""] * 3, ["outcome"])
+    assert (outcomes, list(page.context["form"].outcomes[1].errors)) == ([""] * 3, ["outcome"])
 
 
 def test_an_outcome_for_an_event_resolved_meanwhile_is_not_dropped_unsaid(season):
@@ -126,3 +126,12 @@ def test_an_outcome_for_an_event_resolved_meanwhile_is_not_dropped_unsaid(season
     form = OpenForm("/t/cup/manage/events/resolve/?all")
     season.resolve(event, "yes")
     assert "got a result while" in text_of(form.send(**{"1-outcome": "no"}))
+
+
+def test_resolving_many_asks_once_about_early_closes(season):
+    event = closed_early(season)
+    form = OpenForm("/t/cup/manage/events/resolve/?all")
+    form.send(**{"1-outcome": "no"})
+    assert fresh(event).status == "closed"
+    form.send(**{"1-outcome": "no", "in_time": "on"})
+    assert fresh(event).status == "resolved"

@@ -1,7 +1,7 @@
 """The organiser's table of events, and acting on many of them at once."""
 
 from datetime import timedelta
-from typing import Any, ClassVar
+from typing import ClassVar
 from zoneinfo import ZoneInfo
 
 from django import forms
@@ -20,7 +20,7 @@ from tournament.events.status import Status
 from tournament.pages.access import Visit, organiser_page, page_of, query
 from tournament.pages.forms import Form, ReasonForm, ZonedForm, time_field
 from tournament.pages.manage.event_form import plan_field
-from tournament.pages.manage.verdict_form import OutcomeForm
+from tournament.pages.manage.verdict_form import OutcomesForm
 from tournament.resolution import verdicts
 from tournament.resolution.closing import close_events
 from tournament.resolution.rulings import Verdict
@@ -47,6 +47,14 @@ class Publishing(ManyForm):
 
     def change(self, event: Event) -> Change:
         return Change(publish=True)
+
+
+class Withdrawing(ManyForm):
+    verb = "Withdraw"
+    explanation = "Events that have not opened become drafts again."
+
+    def change(self, event: Event) -> Change:
+        return Change(publish=False)
 
 
 class Tagging(ManyForm):
@@ -142,6 +150,7 @@ class Deleting(ManyForm):
 
 FORMS: dict[str, type[ManyForm]] = {
     "publish": Publishing,
+    "withdraw": Withdrawing,
     "tag": Tagging,
     "group": Grouping,
     "move-close": Postponing,
@@ -199,25 +208,13 @@ def resolve(visit: Visit) -> HttpResponse:
     if not events:
         messages.error(visit.request, "First tick events that have closed and await an outcome.")
         return visit.redirect("manage-events")
-    options: dict[str, Any] = {"empty_permitted": True, "use_required_attribute": False}
-    outcomes = [OutcomeForm(visit.posted, it, prefix=str(it.number), **options) for it in events]
-    whole, given = Form(visit.posted), {}
-    for form in outcomes:
-        if form.is_valid() and form.cleaned_data:
-            with form.showing_refusals():
-                if form.event.resolution:
-                    raise InvalidInput("This event got a result while your form was open.")
-                verdict = form.verdict()
-                verdicts.would_change(form.event, verdict)
-                given[form.event] = verdict
-    if whole.is_valid() and all(form.is_valid() for form in outcomes):
-        with whole.showing_refusals():
-            if not given:
-                raise InvalidInput("Give at least one outcome.")
-            verdicts.settle_many(visit.tournament, given)
-            messages.success(visit.request, f"Resolved {_counted(len(given))}.")
+    form = OutcomesForm(visit.posted, events)
+    if form.is_valid():
+        with form.showing_refusals():
+            verdicts.settle_many(visit.tournament, form.verdicts)
+            messages.success(visit.request, f"Resolved {_counted(len(form.verdicts))}.")
             return visit.redirect("manage")
-    return visit.render("manage/resolve_many.html", form=whole, outcomes=outcomes, events=events)
+    return visit.render("manage/resolve_many.html", form=form, events=events)
 
 
 def _counted(count: int) -> str:
