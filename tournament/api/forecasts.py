@@ -17,6 +17,7 @@ from tournament.api.endpoint import FORECAST, Endpoint, Input, Number, Page, Pag
 from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
 from tournament.events.models import read_question
+from tournament.forecasts.models import Forecast
 from tournament.forecasts.sql import fetch_rows, partial_row
 from tournament.forecasts.submitting import Offer, Sitting
 from tournament.operating.arrivals import arrival_of
@@ -103,6 +104,8 @@ class Forecasts(Endpoint):
         forecasts = visible_forecasts(self.request.user).filter(event__tournament=self.tournament)
         if query.event is not UNSET:
             forecasts = forecasts.filter(event__number=query.event)
+            if self.tournament.events.filter(number=query.event, is_counted=False).exists():
+                forecasts = forecasts.by(self.request.user)  # spares a search of the sealed ones
         if query.entry is not UNSET:
             forecasts = forecasts.filter(
                 entry__tournament=self.tournament, entry__number=query.entry
@@ -120,7 +123,9 @@ class Forecasts(Endpoint):
         """Each close has counted its own, so this need not read millions of rows."""
         events = self.tournament.events
         revealed = events.aggregate(all=Sum("summary__forecasts", default=0))["all"]
-        own = visible_forecasts(self.request.user).filter(event__in=events.filter(is_counted=False))
+        own = Forecast.objects.by(self.request.user).filter(
+            event__in=events.filter(is_counted=False)
+        )
         return revealed + own.count()
 
     @operation(FORECAST, 201)

@@ -20,13 +20,13 @@ from forecasting.questions import (
     Date,
     MultipleChoice,
 )
-from forecasting.units import CERTAIN, Floats, Ints
+from forecasting.units import Floats, Ints
 from tournament.events.models import Event
 from tournament.forecasts.models import Forecast
 from tournament.pages.formatting import percent
 
-Shown: TypeAlias = Forecast | Ints | Floats
-"""An expert's forecast, which is shown as they typed it; or a pooled row, or probabilities."""
+Shown: TypeAlias = Forecast | Ints
+"""An expert's forecast, which is shown as they typed it, or a row such as a price."""
 
 register = template.Library()
 _OUTCOME_WORDS = {BELOW_RANGE: "Below the range", ABOVE_RANGE: "Above the range"}
@@ -64,7 +64,7 @@ def outcome_words(outcome: str, event: Event) -> str:
 
 def _chances(shown: Shown, question: Binary | MultipleChoice) -> Floats:
     if not isinstance(shown, Forecast):
-        return shown / (1.0 if shown.dtype.kind == "f" else CERTAIN)
+        return question.probabilities(shown)
     if shown.typed:
         return np.array(shown.typed.split("|"), dtype=float) / 100
     return question.probabilities(shown.values)
@@ -77,8 +77,7 @@ def _values(shown: Shown, question: Continuous, levels: Sequence[float]) -> list
             return [value_words(typed[level], question) for level in levels]
         rows, least, most = shown.values[None], 1 - FAR, FAR - 1
     else:
-        rows = question.forecasts([shown]) if shown.dtype.kind == "f" else shown[None]
-        least, most = 0, SPAN
+        rows, least, most = shown[None], 0, SPAN
 
     def words(position: int) -> str:
         if position < least:

@@ -126,3 +126,10 @@ def test_an_applicants_forecast_counts_once_they_are_approved(start):
     assert browser_of().get("/t/cup/e/1/forecasts/").context["rows"] == []
     answer_requests(season.tournament, [season.tournament.join_requests.get().pk], approve=True)
     assert season.losses()["Di"] == pytest.approx(0.01)
+
+
+def test_an_open_events_list_holds_only_the_callers_own(season):
+    season.forecast(season.event(), ann=0.4, bo=0.5)
+    for name, entries in ((None, []), ("organiser", []), ("ann", [1])):
+        listed = Api(name)("get", CUP + "forecasts/?event=1")["results"]
+        assert [it["entry"] for it in listed] == entries

@@ -16,12 +16,12 @@ def event_of(question, **fields):
 
 def test_six_options_are_all_shown():
     event = event_of(MultipleChoice(tuple("abcdef")))
-    assert stated(np.array([0.3, 0.3, 0.2, 0.1, 0.06, 0.04]), event).endswith("e 6%, f 4%")
+    assert stated(np.array([30, 30, 20, 10, 6, 4]) * 10_000, event).endswith("e 6%, f 4%")
 
 
 def test_a_long_list_of_options_never_leaves_out_the_winner():
     event = event_of(MultipleChoice(tuple("abcdefghijk")), outcome="k")
-    assert stated(np.array([0.1] * 10 + [0]), event).endswith("h 10%, k 0%, and 2 more")
+    assert stated(np.array([100_000] * 10 + [0]), event).endswith("h 10%, k 0%, and 2 more")
 
 
 def test_an_experts_probability_keeps_its_decimals():
