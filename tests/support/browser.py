@@ -58,5 +58,5 @@ def follow(page, name):
 
 def sign_in(page, role):
     page.goto("/accounts/login/")
-    fill(page, "Sign In", login=f"{role}@example.org", password="truecast-demo")
+    fill(page, "Sign in", login=f"{role}@example.org", password="truecast-demo")
     return page

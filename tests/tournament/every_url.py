@@ -19,17 +19,13 @@ def routes(patterns, start=""):
         yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
 
 
-def filled(route):
+def filled(route, values=VALUES):
     if found := re.search(r"\(\?P<(\w+)>.*?\)|<(?:\w+:)?(\w+)>", route):
-        for value in VALUES.get(found[1] or found[2], "1"):
-            yield from filled(route.replace(found[0], value, 1))
+        for value in values.get(found[1] or found[2], "1"):
+            yield from filled(route.replace(found[0], value, 1), values)
     else:
         yield "/" + route.replace("\\", "").replace("/?", "/")
 
 
-URLS = [
-    url
-    for route in routes(get_resolver().url_patterns)
-    if not route.startswith("accounts/")
-    for url in filled(route)
-]
+ROUTES = [each for each in routes(get_resolver().url_patterns) if not each.startswith("accounts/")]
+URLS = [url for route in ROUTES for url in filled(route)]

@@ -103,6 +103,30 @@ def test_the_live_market_shows_whole_percents_from_five_forecasters(start):
     assert "not fully sealed" in text_of(browser_of().get(f"{season.url}rules/"))
 
 
+def test_below_the_quorum_a_live_forecast_changes_nothing_that_others_can_fetch(start):
+    season = start(scoring="average", live_market=True)
+    event = season.event()
+    season.forecast(event, ann=0.731942, bo=0.5)
+    client = client_of("bo")
+    walk(client), work()
+    before = walk(client)
+    season.forecast(event, ann=0.01)
+    work()
+    assert [url for url, text in walk(client).items() if text != before[url]] == []
+
+
+def test_a_live_price_gives_away_no_forecast_or_reason(start):
+    names = ["a", "b", "c", "d", "e"]
+    season = start(experts=names, scoring="average", live_market=True)
+    event = season.event()
+    season.forecast(event, **dict.fromkeys(names, 0.731942))
+    write_rationale(event, season.entries["a"], "sealed reasons")
+    work()
+    pages = walk(client_of("organiser"))
+    assert "73%" in pages["/t/cup/e/1/embed/"]
+    assert not found(pages, [*SEALED, "73.2%"])
+
+
 def test_users_text_stays_text(start):
     markup = "=1+<script>x</script>"
     account("ann"), browser_of("ann").post("/me/", {"name": markup})

@@ -69,3 +69,12 @@ def test_the_front_page_names_no_more_leaders_than_the_organiser_shows(start):
     quiet = start("class", profile={"shown_places": 1})
     quiet.play()
     assert [row.name for row in browser_of().get(quiet.url).context["leaders"]] == ["Ann"]
+
+
+@pytest.mark.parametrize(
+    ("final_rule", "heading"), [("market", "Largest bankrolls"), ("fpl-elf", "Most accurate")]
+)
+def test_the_front_page_names_the_leaders_by_what_pays(start, final_rule, heading):
+    season = start("league", final_rule=final_rule)
+    season.play()
+    assert heading in text_of(browser_of().get(season.url))

@@ -45,4 +45,8 @@ def _leaders(visit: Visit) -> dict[str, Any]:
     shown = _LEADERS if limit is None else min(_LEADERS, limit)
     order = board.order()
     leaders = [row for row in board.rows(order[:shown]) if row.rank]
-    return {"leaders": leaders, "expert_count": len(order)}
+    by_bankroll = visit.tournament.terms.final_is_market and limit is None
+    if by_bankroll and leaders:
+        richest = board.rows(board.order(sort="bankroll")[:shown])
+        leaders = [row for row in richest if row.bankroll is not None]
+    return {"leaders": leaders, "by_bankroll": by_bankroll, "expert_count": len(order)}

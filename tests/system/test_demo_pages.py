@@ -1,0 +1,86 @@
+"""The demo in Chromium. One site serves all of these, since filling it is the slow part."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, fill, sign_in
+from tests.support.site import Site
+from tests.tournament.every_url import ROUTES, filled
+
+MARKET = {"slug": ["harbour-market"], "number": ["25"]}
+EVERY_PAGE = [
+    url
+    for route in ROUTES
+    if not route.startswith(("api/", "setup/"))
+    for url in filled(route, {"slug": ["market-rents"]} if route.startswith("p/") else MARKET)
+]
+OTHER_STATES = [
+    *(f"/t/harbour-market/e/{number}/" for number in (24, 29, 30)),
+    *(f"/t/demo/{page}" for page in ("", "leaderboard/", "e/59/", "e/73/", "e/67/resolve/", "draws/60/", "experts/2/")),
+    *(f"/t/harbour-cup/{page}" for page in ("", "results/", "draws/final/")),
+    *(f"/t/harbour-pilots/{page}" for page in ("", "e/13/", "leaderboard/")),
+    "/accounts/2fa/",
+]  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("demo") / "site") as demo:
+        demo.serve("--demo")
+        yield demo
+
+
+def is_page(page, path):
+    response = page.request.get(path, max_redirects=0)
+    assert response.status < 500, path
+    return response.ok and "<html" in response.body()[:200].decode("latin-1")
+
+
+@pytest.mark.parametrize(
+    ("role", "options", "least"),
+    [("organiser", {"color_scheme": "dark"}, 60), ("expert", PHONE, 40)],
+)
+def test_pages_pass_axe_and_fit_the_screen(visitor, role, options, least):
+    page, faults = sign_in(visitor(**options), role), []
+    paths = [path for path in EVERY_PAGE + OTHER_STATES if is_page(page, path)]
+    for path in paths:
+        page.goto(path)
+        violations = Axe().run(page).response["violations"]
+        faults += [(path, each["id"], each["nodes"][0]["html"]) for each in violations]
+        if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
+            faults.append((path, "too wide"))
+    assert faults == []
+    assert len(paths) >= least
+
+
+def test_the_api_s_docs_list_its_operations(visitor):
+    page = visitor()
+    page.goto("/api/v1/docs/")
+    expect(page.get_by_text("/api/v1/me/", exact=True).first).to_be_visible()
+
+
+def test_a_chart_answers_the_pointer_with_a_value(visitor):
+    page = visitor()
+    page.goto("/t/harbour-market/e/25/")
+    page.locator(".plot").first.hover()
+    expect(page.locator(".tip")).to_contain_text(re.compile(r"\d+%"))
+
+
+def test_a_chart_answers_the_keyboard_with_the_event_s_name(visitor):
+    page = visitor()
+    first = page.request.get("/api/v1/tournaments/harbour-market/events/1/").json()["title"]
+    page.goto("/t/harbour-market/experts/2/")
+    for key in ("Home", "ArrowRight"):
+        page.locator(".plot").first.press(key)
+    expect(page.locator(".tip")).to_contain_text(first)
+
+
+def test_a_forecast_is_saved_without_javascript(visitor):
+    page = sign_in(visitor(java_script_enabled=False), "expert")
+    page.goto("/t/harbour-market/e/25/")
+    expect(page.locator(".plot svg").first).to_be_visible()
+    fill(page, "Save forecast", **{"e25-0": "61"})
+    expect(page.locator("[name=e25-0]")).to_have_value("61")
