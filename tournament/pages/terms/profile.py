@@ -43,7 +43,7 @@ class ProfileForm(Form):
     )
     aliases = forms.CharField(
         required=False,
-        help_text="Other names that bots use for this tournament, such as minibench, 33022.",
+        help_text="Other names that bots use for this tournament, such as 33121, minibench.",
     )
 
     @classmethod
