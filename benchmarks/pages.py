@@ -51,18 +51,18 @@ def _sign_in(world: Any) -> None:
 
 
 def _costs(world: Any) -> dict[str, tuple[float, float | None]]:
-    """Milliseconds for someone signed in and, where one is let in, for a stranger."""
+    """Milliseconds: the median for someone signed in, and the worst for a stranger if let in."""
     from tests.tournament import test_roles as table
     from tests.tournament.roles import EXPERT, LIMITED, ORGANISER, STRANGER
 
-    def milliseconds(call: Any, role: str, values: dict[str, Any]) -> float:
+    def milliseconds(call: Any, role: str, values: dict[str, Any]) -> list[float]:
         times = []
         for _ in range(3):
             with table.undone():
                 client, started = table.client_for(world, role, call), time.process_time()
                 table.send(call, client, values)
                 times.append(1000 * (time.process_time() - started))
-        return statistics.median(times)
+        return times
 
     costs = {}
     for call in table.CALLS:
@@ -70,10 +70,8 @@ def _costs(world: Any) -> dict[str, tuple[float, float | None]]:
         if roles := [role for role in roles if role != LIMITED]:
             with table.undone():
                 values = world.values | ((call.given and call.given(world)) or {})
-                costs[call.request] = (
-                    milliseconds(call, roles[0], values),
-                    milliseconds(call, STRANGER, values) if STRANGER in roles else None,
-                )
+                worst = max(milliseconds(call, STRANGER, values)) if STRANGER in roles else None
+                costs[call.request] = statistics.median(milliseconds(call, roles[0], values)), worst
     return costs
 
 
@@ -89,7 +87,7 @@ def run(options: Namespace) -> None:
         _enlarge(world, round(EXPERTS * options.share))
         large = _costs(world)
     medians = [statistics.median(cost for cost, _ in it.values()) for it in (small, large)]
-    slowest = sorted(large, key=lambda name: -large[name][0])[:_SHOWN]
+    slowest = sorted(large, key=lambda name: -max(filter(None, large[name])))[:_SHOWN]
     print_table(
         ["Request", "Small, ms", "Large, ms", "Large, signed out, ms"],
         [
