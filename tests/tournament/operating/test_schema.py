@@ -1,9 +1,28 @@
 """The tests' database is made by the migrations, and a new site's from the models."""
 
+import pytest
 from django.apps import apps
-from django.db import connection
+from django.db import connection, transaction
 
-MODELS = apps.get_models(include_auto_created=True)
+from tournament.operating import schema
+
+# Django's groups are unused here, and its migrations give one of their ids another width.
+MODELS = [it for it in apps.get_models(include_auto_created=True) if it._meta.app_label != "auth"]
+_CONSTRAINT = ("columns", "primary_key", "unique", "foreign_key", "check", "index")
+
+
+def described():
+    """Without the names of constraints, which keep those of tables since renamed."""
+    tables, inspect = {}, connection.introspection
+    with connection.cursor() as cursor:
+        for table in (model._meta.db_table for model in MODELS):
+            columns = inspect.get_table_description(cursor, table)
+            constraints = inspect.get_constraints(cursor, table).values()
+            tables[table] = (
+                {it.name: (it.type_code, it.null_ok, it.default) for it in columns},
+                {str([it[part] for part in _CONSTRAINT]) for it in constraints},
+            )
+    return tables
 
 
 def test_migrations_put_no_row_in_an_empty_database(db):
@@ -11,9 +30,12 @@ def test_migrations_put_no_row_in_an_empty_database(db):
     assert [model for model in own if model._base_manager.exists()] == []
 
 
-def test_migrations_leave_the_columns_that_the_models_have(db):
-    with connection.cursor() as cursor:
-        for model in MODELS:
-            stored = connection.introspection.get_table_description(cursor, model._meta.db_table)
-            fields = model._meta.local_concrete_fields
-            assert {it.name: it.null_ok for it in stored} == {it.column: it.null for it in fields}
+@pytest.mark.django_db(transaction=True)
+def test_a_new_site_has_the_same_tables_as_an_upgraded_one():
+    upgraded = described()
+    with schema.changing_schema():
+        schema.drop_tables()
+        schema.apply_migrations()
+        new = described()
+        transaction.set_rollback(True)
+    assert new == upgraded
