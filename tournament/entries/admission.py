@@ -6,7 +6,6 @@ from tournament.activity.log import log_action
 from tournament.entries.applicants import apply
 from tournament.entries.entering import enter, exclude_barred, take_answers
 from tournament.entries.fields import Answers, check_answers, set_fields
-from tournament.entries.invites import invite as invite
 from tournament.entries.models import Entry, Invite
 from tournament.entries.ways import Way, questions_for, way_in
 from tournament.experts.models import Expert, new_code

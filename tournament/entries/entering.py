@@ -125,11 +125,11 @@ def exclude_entry(
 
 
 def exclude(tournament: Tournament, number: int, reason: str) -> Entry:
-    """From draws whose moment is still to come. The reason is public."""
+    """From draws whose moment is still to come. The reason is public. A repeat changes nothing."""
     check_text(reason, "reason", 1000, required=True)
     with writing(tournament, action=f"Excluded entry {number}") as ledger:
         entry = tournament.entries.admitted().get(number=number)
-        if entry.excluded_at:
+        if entry.excluded_at and entry.exclusion_reason != reason:
             raise InvalidInput(f"This entry was already excluded: {entry.exclusion_reason}")
         exclude_entry(ledger, entry, None, reason)
     return entry

@@ -5,6 +5,8 @@ from datetime import timedelta
 from functools import lru_cache
 
 from django.conf import settings
+from django.db.models import CharField, Exists, OuterRef, Q, Value
+from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
 from tournament.events.models import Event
@@ -54,23 +56,19 @@ def write_reminders() -> None:
         return
     now = timezone.now()
     today = f"reminder/{now:%Y-%m-%d}/"
-    reminded = set(Mail.objects.filter(key__startswith=today).values_list("key", flat=True))
+    key = Concat(Value(today), Cast(OuterRef("expert"), CharField()))
+    wants_one = Q(~Exists(Mail.objects.filter(key=key)), expert__mail_reminders=True, is_bot=False)
     soon = Event.objects.open().filter(
         closes_at__lte=now + REMINDER_HORIZON, tournament__copy_of="", tournament__is_staged=False
     )
-    unanswered: dict[tuple[str, str], list[Event]] = defaultdict(list)
+    unanswered: dict[tuple[int, str], list[Event]] = defaultdict(list)
     for event in soon.select_related("tournament").order_by("closes_at"):
-        asked = (
-            event.asked_entries().with_access().filter(expert__mail_reminders=True, is_bot=False)
-        )
-        for pk, address in asked.exclude(forecasts__event=event).values_list(
-            "expert", "expert__email"
-        ):
-            if (key := f"{today}{pk}") not in reminded:
-                unanswered[key, address].append(event)
+        silent = event.asked_entries().with_access().exclude(forecasts__event=event)
+        for expert in silent.filter(wants_one).values_list("expert", "expert__email"):
+            unanswered[expert].append(event)
 
     @lru_cache(256)
     def about(*events: Event) -> Letter:
         return _listing("Events that close soon", "reminder", list(events))
 
-    post(about(*events).to(address, key=key) for (key, address), events in unanswered.items())
+    post(about(*it).to(address, key=f"{today}{pk}") for (pk, address), it in unanswered.items())

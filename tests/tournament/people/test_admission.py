@@ -97,7 +97,7 @@ def test_a_fixed_roster_takes_nobody_else(start):
 
 
 def test_excluding_twice_keeps_the_first_reason_and_says_so(season):
-    exclude(season.tournament, 1, "Two accounts.")
+    exclude(season.tournament, 1, "Two accounts."), exclude(season.tournament, 1, "Two accounts.")
     with pytest.raises(InvalidInput, match="already excluded: Two accounts"):
         exclude(season.tournament, 1, "Rude.")
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations
 from django.db.models import Q
@@ -14,7 +13,7 @@ from tournament.outbox.plain import plain_line, plain_text, visible_only
 BATCH = 500
 
 
-def set_cursors(apps: Apps, editor: object) -> None:
+def set_cursors(apps: Any, editor: object) -> None:
     cursors = apps.get_model("notices", "Cursor").objects
     untold = apps.get_model("notices", "Untold")
     for tournament in apps.get_model("tournaments", "Tournament").objects.filter(copy_of=""):
@@ -33,7 +32,7 @@ def set_cursors(apps: Apps, editor: object) -> None:
         )
 
 
-def move_mail(apps: Apps, editor: object) -> None:
+def move_mail(apps: Any, editor: object) -> None:
     mail = apps.get_model("outbox", "Mail")
     mail.objects.bulk_create((mail(**it) for it in [*_notices(apps), *_invites(apps)]), BATCH)
 
@@ -46,13 +45,15 @@ def _waiting(address: str, subject: str, body: str) -> dict[str, Any]:
     }
 
 
-def _notices(apps: Apps) -> Iterator[dict[str, Any]]:
+def _notices(apps: Any) -> Iterator[dict[str, Any]]:
     unused = apps.get_model("entries", "Invite").objects.filter(used_at=None)
     invites = {f"invite/{pk}": pk for pk in unused.values_list("pk", flat=True)}
     today, keys = f"reminder/{timezone.now():%Y-%m-%d}", set()
     matter = Q(is_done=False) | Q(key=today) | Q(key__startswith="invite/")
     for it in apps.get_model("notices", "Notice").objects.filter(matter).order_by("pk"):
-        row = {"state": "unknown"} if it.is_done else _waiting(it.address, it.subject, it.body)
+        row: dict[str, Any] = (
+            {"state": "unknown"} if it.is_done else _waiting(it.address, it.subject, it.body)
+        )
         if it.key.startswith("invite/"):
             if it.key not in invites:  # used or revoked
                 continue
@@ -63,7 +64,7 @@ def _notices(apps: Apps) -> Iterator[dict[str, Any]]:
         yield row | {"written_at": it.written_at}
 
 
-def _invites(apps: Apps) -> Iterator[dict[str, Any]]:
+def _invites(apps: Any) -> Iterator[dict[str, Any]]:
     unmailed = apps.get_model("entries", "Invite").objects.filter(is_mailed=False, used_at=None)
     for it in unmailed.select_related("tournament") if settings.SENDS_MAIL else ():
         subject = f"You are invited to {it.tournament.title}"

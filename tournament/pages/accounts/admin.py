@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from tournament.activity.log import log_action
 from tournament.entries.organisers import adopt_tournaments
 from tournament.experts import accounts as actions
 from tournament.experts.addresses import confirm_address, confirmed_address
@@ -26,8 +27,9 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             admin = actions.create_account(**form.cleaned_data, may_organise=True, is_admin=True)
-            adopt_tournaments(admin)
             login(request, admin, _BACKEND)
+            log_action("Set up the site")
+            adopt_tournaments(admin)
             return redirect("home")
     return render(request, "accounts/setup.html", {"form": form})
 
