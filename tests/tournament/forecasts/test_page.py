@@ -105,6 +105,25 @@ def test_an_event_that_closed_meanwhile_keeps_what_was_typed_and_the_rest_is_sav
     assert saved() == [(2, 0.64)]
 
 
+@pytest.mark.parametrize(
+    ("chance", "reason", "said"),
+    [
+        ("60", "Clouds.", "Saved 1 forecast"),
+        ("61", "Clouds.", "Not saved."),
+        ("60", "Sun.", "Not saved."),
+    ],
+)
+def test_a_form_sent_again_after_the_close_says_saved_only_if_it_was(
+    season, ann, chance, reason, said
+):
+    event = season.event()
+    form = ForecastForm.at(ann)
+    form.send(e1="60", why={1: "Clouds."})
+    season.close(event)
+    assert said in text_of(form.send(e1=chance, why={1: reason}))
+    assert (saved(), reasons()) == ([(1, 0.6)], ["Clouds."])
+
+
 def test_a_forecast_cannot_be_withdrawn(season, ann):
     season.forecast(season.event(), ann=0.2)
     assert "not withdrawn" in text_of(ForecastForm.at(ann).send(e1=""))

@@ -7,13 +7,14 @@ import numpy as np
 from django.db import transaction
 
 from forecasting import limits
-from forecasting.errors import InvalidInput
+from forecasting.errors import InvalidInput, NotOpen
 from forecasting.questions import Question
 from tournament.comments.reasons import save_with_reasons, saved_reasons
 from tournament.entries.models import Entry
+from tournament.events.models import Event
 from tournament.forecasts.models import Forecast
 from tournament.forecasts.offers import Checked, Offer, check_offers
-from tournament.forecasts.reading import has_saved_since
+from tournament.forecasts.reading import Saved, has_saved_since, saved_forecasts
 from tournament.forecasts.submitting import Sitting
 from tournament.pages.forecast_text import stated
 from tournament.pages.forecasts.forms import Typed, cards_in, changes_in, fingerprint, offer_of
@@ -59,7 +60,19 @@ class Saving:
                     sitting.refusals[number] = refusal
             save_with_reasons(sitting, offers, reasons)
         for number, why in sitting.refusals.items():
-            self.changes[number].problem = str(why)
+            if not (isinstance(why, NotOpen) and self._was_saved(sitting.events[number], stored)):
+                self.changes[number].problem = str(why)
+
+    def _was_saved(self, event: Event, reasons: Mapping[int, str]) -> bool:
+        """A form that beat the close may come again after it, if its answer was lost."""
+        typed, saved = self.changes[event.number], saved_forecasts(self.entry, [event.pk])
+        if typed.reason not in (None, reasons.get(event.number, "")) or not saved:
+            return False
+        try:
+            offer = typed.values and offer_of(event.number, event.question, typed.values)
+        except InvalidInput:
+            return False
+        return not isinstance(offer, Offer) or _is_same(event.question, offer, saved[event.pk])
 
     def _saved_reasons(self, sitting: Sitting) -> dict[int, str]:
         numbers = {
@@ -74,13 +87,7 @@ class Saving:
         """A reload or a double click sends a form again. That must not undo a newer forecast."""
         if not (later := self._later.get(offer.event)):
             return False
-        [checked] = check_offers([(question, offer)])
-        same = [
-            isinstance(checked, Checked)
-            and np.array_equal(checked.values, each.values)
-            and checked.typed == each.typed
-            for each in later
-        ]
+        same = [_is_same(question, offer, each) for each in later]
         if any(same) and not same[0]:
             newest = stated(later[0], later[0].event)
             raise InvalidInput(f"You have saved {newest} since. Save again to replace that.")
@@ -104,6 +111,15 @@ class Saving:
         if self._later.keys() - self.changes.keys():
             said += " That page was out of date. Your newer forecasts stand, and are shown here."
         return said.strip()
+
+
+def _is_same(question: Question, offer: Offer, stored: Forecast | Saved) -> bool:
+    [checked] = check_offers([(question, offer)])
+    return (
+        isinstance(checked, Checked)
+        and np.array_equal(checked.values, stored.values)
+        and checked.typed == stored.typed
+    )
 
 
 def _check_reason(typed: Typed, saved: str, has_forecast: bool) -> None:
