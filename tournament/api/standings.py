@@ -112,6 +112,7 @@ class RegretFigures(StandingsEndpoint):
 
 class OneEntry(StandingsEndpoint):
     @operation()
+    @heavy
     def get(self) -> TrackRecordShown:
         """An expert's record, from closed events only."""
         number = self.kwargs["number"]

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from django.db.models import F
 
 from forecasting.errors import NotAllowed
+from forecasting.lotteries import NEVER
 from forecasting.questions import Binary, MultipleChoice
 from forecasting.standings import calibration, checkpoints
 from forecasting.units import CERTAIN, WORST, microseconds
@@ -65,10 +67,16 @@ def calibration_of(entries: Iterable[Entry]) -> Calibration:
         event__resolution="resolved",
         event__kind__in=["binary", "multiple_choice"],
     )
+    known_early = forecasts.filter(event__known_at__lt=F("event__closes_at"))
+    cuts = {
+        event: microseconds(at)
+        for event, at in known_early.values_list("event", "event__known_at")
+        if at
+    }
     rows = forecasts.order_by("at", "pk").values_list(
-        "event", "at", "event__known_at", "event__question_json", "event__outcome", "values"
+        "event", "at", "event__question_json", "event__outcome", "values"
     )
-    latest = {row[0]: row[3:] for row in rows if not row[2] or row[1] < microseconds(row[2])}
+    latest = {row[0]: row[2:] for row in rows if row[1] < cuts.get(row[0], NEVER)}
     stated: list[int] = []
     happened: list[bool] = []
     for question_json, outcome, values in latest.values():

@@ -1,10 +1,14 @@
+from copy import copy
+
 import pytest
 
 from tests.tournament.season import account, work
+from tournament.draws.finalising import finalise
 from tournament.entries.admission import join
 from tournament.entries.entering import exclude
 from tournament.prices import bankrolls
 from tournament.prices.bankrolls import bankroll_of
+from tournament.prices.refreshing import refresh_market
 
 
 def gains_on(event):
@@ -101,3 +105,29 @@ def test_gains_add_up_to_each_bankroll_across_checkpoints(season, large, monkeyp
     assert len(gains) == len(events)
     totals = [1000 + sum(each[entry] for each in gains) for entry in (1, 2, 3)]
     assert totals == pytest.approx(points(season))
+
+
+def test_a_slow_worker_does_not_put_old_bankrolls_over_newer_ones(season, large):
+    event = season.play()
+    before = copy(season.tournament)
+    season.resolve(event, "no")
+    work("markets")
+    newer = points(season)
+    refresh_market(before)
+    assert points(season) == newer
+
+
+def test_no_gains_are_worked_out_from_a_result_that_has_just_been_taken_back(season):
+    event = season.play()
+    stale = copy(event)
+    stale.tournament = copy(season.tournament)
+    assert bankrolls.gains_on(stale)
+    season.resolve(event, action="take_back")
+    assert bankrolls.gains_on(stale) is None
+
+
+def test_at_the_end_only_the_eligible_hold_bankrolls(season):
+    season.play(ann=0.8, bo=0.4)
+    assert None not in points(season)
+    finalise(season.tournament)
+    assert points(season) == [pytest.approx(1144), pytest.approx(856), None]

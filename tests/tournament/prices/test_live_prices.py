@@ -51,6 +51,11 @@ def test_an_excluded_entry_does_not_make_up_the_quorum(market, event):
     assert quote_of(market, event) is None
 
 
+def test_an_applicant_does_not_make_up_the_quorum(market, event):
+    market.tournament.entries.filter(number=5).update(is_waiting=True)
+    assert move(market, event, 0.7) is None
+
+
 def test_a_newcomer_counts_at_once(start):
     market = live_market(start, FIVE[:4])
     event = market.event()

@@ -9,6 +9,7 @@ from forecasting.lab.lies import Lies
 from forecasting.prizes import split_draws, split_luck
 from tournament.draws.models import Draw
 from tournament.draws.prizes import passes_of
+from tournament.operating.rates import heavy
 from tournament.pages.access import Visit, page_of, tournament_page
 from tournament.pages.standings.leaderboard import shown_to
 from tournament.standings.basis import Basis, basis_of, own_shares
@@ -47,6 +48,7 @@ def _of_the_final(final: Draw, basis: Basis | None) -> dict[str, Any]:
 
 
 @tournament_page
+@heavy
 def results(visit: Visit) -> HttpResponse:
     tournament, terms, shown = visit.tournament, visit.tournament.terms, shown_to(visit)
     board, payouts = leaderboard_of(tournament), payouts_of(tournament)

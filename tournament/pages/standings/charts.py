@@ -53,15 +53,16 @@ def bankroll_chart(gains: dict[int, float], titles: dict[int, str]) -> Chart | N
     if not gains:
         return None
     path = list(accumulate(gains.values(), initial=START_POINTS))
-    names = ["The start", *(f"{titles[number]} ({gain(won)})" for number, won in gains.items())]
     kept = sorted({0, *checkpoints(len(path), _SHOWN_EVENTS).tolist()})
+    numbers = [0, *gains]
+    names = [f"{titles[numbers[at]]} ({gain(gains[numbers[at]])})" for at in kept[1:]]
     shown = [max(0, path[at]) for at in kept]
     return Chart(
         "Bankroll over time",
         "Everyone starts with 1,000 points, and wins by forecasting better than the market.",
         axis_over("Resolved events, by due date", kept, whole=True, snug=True),
         replace(axis_over("Points", shown), exact_text=points),
-        [Series("Bankroll", kept, shown, names=[names[at] for at in kept])],
+        [Series("Bankroll", kept, shown, names=["The start", *names])],
     )
 
 

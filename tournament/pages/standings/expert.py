@@ -4,6 +4,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from tournament.forecasts.models import Forecast
+from tournament.operating.rates import heavy
 from tournament.pages.access import Visit, page_of, tournament_page
 from tournament.pages.standings.charts import expert_charts
 from tournament.pages.standings.columns import likely_rank, odds_words, shows_odds
@@ -13,6 +14,7 @@ from tournament.standings.track_record import require_shown, track_record_of
 
 
 @tournament_page
+@heavy
 def show(visit: Visit, number: int) -> HttpResponse:
     tournament, board = visit.tournament, leaderboard_of(visit.tournament)
     require_shown(number, shown_to(visit))
