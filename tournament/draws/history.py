@@ -20,7 +20,7 @@ from tournament.resolution.models import Settlement
 from tournament.storage import fetch_blobs
 from tournament.tournaments.models import Tournament
 
-_BATCH_LOSSES, _BATCH_ROWS, _KEPT_LOSSES = 2**17, 200, 2**20
+_BATCH_LOSSES, _BATCH_ROWS, _KEPT_LOSSES = 2**17, 200, 2**19
 
 
 @dataclass(frozen=True, slots=True)

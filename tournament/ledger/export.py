@@ -10,7 +10,7 @@ from tournament.tournaments.models import Tournament
 
 _PIECE = 2**20
 """In characters."""
-_LISTED_RECORDS = 500
+_LISTED_RECORDS = 100
 
 
 def export(tournament: Tournament) -> Iterator[bytes]:
