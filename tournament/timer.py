@@ -1,5 +1,6 @@
 """Embedded mode's stand-in for beat and the workers: the same tasks, run eagerly."""
 
+import sys
 import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -13,6 +14,7 @@ _PATIENCE_SECONDS = 0.25
 
 def run() -> None:
     """Closes have a thread to themselves, so that slow work never delays one."""
+    sys.setswitchinterval(0.001)  # a close waits for the interpreter after each of its queries
     app.loader.import_default_modules()
     closes: dict[str, float] = {}
     others: dict[str, float] = {}

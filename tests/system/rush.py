@@ -10,6 +10,7 @@ import io
 import json
 import socket
 import sqlite3
+import statistics
 import time
 from collections import Counter
 from dataclasses import dataclass
@@ -251,7 +252,8 @@ class Rush:
             "slowest page for a reader, s": max(self.read_seconds),
             "slowest sign-in, s": max(reply.seconds for reply in sign_ins),
             "slowest save, s": max(reply.seconds for reply in saves),
-            "most that a save's time was behind its sending, s": max(lags, default=0),
+            "from a save's last byte to its time, median s": statistics.median(lags),
+            "from a save's last byte to its time, longest s": max(lags),
         }
 
 

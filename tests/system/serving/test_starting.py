@@ -1,5 +1,6 @@
 """First starts, restarts and restores, as real processes."""
 
+import os
 import resource
 import signal
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from redis import Redis as RedisClient
 
+from benchmarks.measuring import descendants, web_processes
 from tests.support.services import wait_for
 from tests.support.site import Site
 from tournament.commands.beat import QUEUE_LENGTH
@@ -28,11 +30,6 @@ for path in ("/", "/api/v1/tournaments/", "/accounts/login/"):
     assert Client(HTTP_HOST="localhost").get(path).status_code == 200
 print(*sys.modules)
 """
-
-
-def children_of(pid):
-    listings = Path(f"/proc/{pid}/task").glob("*/children")
-    return {int(child) for listing in listings for child in listing.read_text().split()}
 
 
 def test_two_first_starts_at_once_both_work_even_after_a_kill_in_mid_migration(site):
@@ -57,7 +54,7 @@ def test_a_restore_that_runs_out_of_space_does_not_blame_the_file(site, tmp_path
 
 def test_nothing_outlives_a_killed_server(site):
     web = site.serve()
-    children = children_of(web.popen.pid)
+    children = descendants(web.popen.pid)
     web.popen.kill()
 
     def has_ended(pid):
@@ -65,6 +62,26 @@ def test_nothing_outlives_a_killed_server(site):
         return not status.exists() or "zombie" in status.read_text()
 
     wait_for(lambda: all(map(has_ended, children)), "its processes to end")
+
+
+def test_background_work_that_dies_is_started_again(site):
+    web = site.serve()
+    site.found_cup()
+    for pid in set(descendants(web.popen.pid)) - set(web_processes(web.popen.pid)):
+        if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes():
+            os.kill(pid, signal.SIGKILL)
+    site.api(
+        "organiser", "POST", f"tournaments/cup/events/{site.add_event()}/close/", {"reason": "Now."}
+    )
+    wait_for(lambda: site.api(None, "GET", "tournaments/cup/draws/")["count"], "the draw")
+    assert "restarting" in site.log.read_text()
+
+
+def test_a_server_that_is_stopped_leaves_no_count_waiting_for_it(site):
+    web = site.serve()
+    web.popen.terminate()
+    assert web.popen.wait() == 0
+    assert site.run("shell", "-v0", "-c", "print(WebProcess.objects.count())").strip() == "0"
 
 
 def test_redis_does_not_grow_while_the_workers_are_down(site, redis):
