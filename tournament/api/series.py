@@ -60,7 +60,7 @@ class OneSeries(Endpoint):
             for row in table[query.window]
         ]
         return SeriesShown(
-            title=(self.tournament.series or self.tournament).title,
+            title=seasons.series_title_of(self.tournament),
             seasons=[season.slug for season in shown],
             count=len(table),
             results=rows,

@@ -43,6 +43,15 @@ def next_title(title: str) -> str:
     return following if following != title else f"{title[:190]}, season 2"
 
 
+def series_title_of(tournament: Tournament) -> str:
+    """Until it has a series, its own title without the year or the quarter."""
+    if tournament.series:
+        return tournament.series.title
+    return (
+        " ".join(re.sub(r"\b(20\d\d|Q[1-4])\b", "", tournament.title).split()) or tournament.title
+    )
+
+
 def start_next_season(
     previous: Tournament, founder: Expert, *, slug: str, title: str, series_title: str = ""
 ) -> Tournament:
@@ -55,7 +64,7 @@ def start_next_season(
         if has_next_season(previous):
             raise InvalidInput("This tournament already has a next season.")
         if previous.series is None:
-            previous.series = Series.objects.create(title=series_title or previous.title)
+            previous.series = Series.objects.create(title=series_title or series_title_of(previous))
         elif series_title:
             Series.objects.filter(pk=previous.series.pk).update(title=series_title)
         profile = replace(profile_of(previous), title=title, aliases=())

@@ -13,7 +13,7 @@ def page(path=""):
 def test_it_lists_who_has_not_answered(season):
     season.forecast(season.event(), ann=0.5)
     home = browser_of("organiser").get("/t/cup/manage/")
-    assert [entry.name for entry in home.context["silent"]] == ["Bo", "Cy"]
+    assert home.context["silent"] == [(0, "Bo"), (0, "Cy")]
 
 
 def test_in_bandit_mode_it_does_not_tell_who_was_asked(start):

@@ -11,6 +11,7 @@ from tournament.comments.models import Comment
 from tournament.draws.backlog import overdue_draws
 from tournament.events.models import Event
 from tournament.events.status import Status, has_status
+from tournament.forecasts.models import Forecast
 from tournament.operating.heartbeat import has_heartbeat
 from tournament.pages.access import Visit, organiser_page, page_of, signed_in
 from tournament.series.seasons import has_next_season
@@ -52,16 +53,15 @@ def _silence(tournament: Tournament, open_events: QuerySet[Event], count: int) -
     """Who has not answered. In bandit mode that would tell who was selected."""
     if tournament.is_bandit or not count:
         return {}
-    answers = Count(
-        "forecasts__event", filter=Q(forecasts__event__in=open_events.values("pk")), distinct=True
-    )
-    behind = (
-        tournament.entries.not_excluded()
-        .filter(expert__isnull=False)
-        .annotate(answers=answers)
-        .filter(answers__lt=count)
-    )
-    return {"silent": behind.order_by("answers", "number")[:_SHOWN], "silent_count": behind.count()}
+    given = Forecast.objects.filter(event__in=open_events.order_by().values("pk"))
+    answers = dict(given.values_list("entry").annotate(Count("event", distinct=True)))
+    entries = tournament.entries.not_excluded().filter(expert__isnull=False)
+    behind = [
+        (answers.get(pk, 0), name)
+        for pk, name in entries.values_list("pk", "name")
+        if answers.get(pk, 0) < count
+    ]
+    return {"silent": sorted(behind)[:_SHOWN], "silent_count": len(behind)}
 
 
 @organiser_page

@@ -41,7 +41,7 @@ def next_season(visit: Visit) -> HttpResponse:
     previous = visit.tournament
     initial = {
         "title": seasons.next_title(previous.title),
-        "series_title": (previous.series or previous).title,
+        "series_title": seasons.series_title_of(previous),
     }
     form = NextSeasonForm(visit.posted, initial=initial)
     if form.is_valid():
