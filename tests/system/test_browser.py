@@ -30,8 +30,8 @@ def test_a_season_from_the_first_start(site, visitor):
 
     expert = visitor(**PHONE)
     expert.goto(link)
-    follow(expert, "Create an account")
-    fill(expert, "Sign Up", name="Ann", email="ann@example.org", password1="a long password")
+    expert.get_by_role("link", name="Create an account").first.click()
+    fill(expert, "Sign up", name="Ann", email="ann@example.org", password1="a long password")
     fill(expert, "Join as Ann")
     fill(expert, "Save forecasts", **{"e1-0": "140"})
     expect(expert.get_by_text("not 140%")).to_be_visible()

@@ -22,6 +22,7 @@ OTHER_STATES = [
     *(f"/t/demo/{page}" for page in ("", "leaderboard/", "e/59/", "e/73/", "e/67/resolve/", "draws/60/", "experts/2/")),
     *(f"/t/harbour-cup/{page}" for page in ("", "results/", "draws/final/")),
     *(f"/t/harbour-pilots/{page}" for page in ("", "e/13/", "leaderboard/")),
+    *(f"/t/demo/manage/events/{action}/?all" for action in ("resolve", "move-close")),
     "/accounts/2fa/",
 ]  # fmt: skip
 
