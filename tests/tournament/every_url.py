@@ -9,7 +9,16 @@ VALUES = {
     "number": "123",
     "label": ["1", "2", "final"],
     "seq": "19",
-    "name": ["leaderboard", "forecasts", "events", "payouts", "losses", "reasons", "prices", "gradebook"],
+    "name": [
+        "leaderboard",
+        "forecasts",
+        "events",
+        "payouts",
+        "losses",
+        "reasons",
+        "prices",
+        "gradebook",
+    ],
 }
 
 
