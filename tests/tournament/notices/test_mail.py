@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from tests.tournament.notices.mailbox import deliver, mail_to, subjects
-from tests.tournament.season import browser_of, work
+from tests.tournament.season import CUP, Api, browser_of, work
 from tournament.draws.finalising import finalise
 from tournament.draws.prizes import pass_prize
 from tournament.experts.models import Expert
@@ -187,3 +187,13 @@ def test_saving_a_name_on_a_site_without_mail_keeps_the_mail_settings(season, se
     settings.SENDS_MAIL = False
     browser_of("ann").post("/me/", {"name": "Anna"})
     assert Expert.objects.get(name="Anna").mail_results
+
+
+def test_an_event_that_was_rescheduled_is_mailed_once(season):
+    event = season.event(hours=9, opens_at=timezone.now() + timedelta(hours=5))
+    new_event_mail()
+    sooner = (timezone.now() + timedelta(hours=1)).isoformat()
+    Api("organiser")("patch", f"{CUP}events/{event.number}/", {"opens_at": sooner})
+    for _ in range(3):
+        season.wait(hours=2), new_event_mail()
+    assert new_event_mail() == ["New event: Will it rain?"]

@@ -11,7 +11,7 @@ from tests.tournament.accounts.signing_in import sign_up
 from tests.tournament.season import browser_of, text_of
 from tournament.outbox.models import Mail
 from tournament.outbox.posting import letter, mail_problem, post
-from tournament.outbox.sending import send_outbox, tidy_outbox
+from tournament.outbox.sending import _claimed, send_outbox, tidy_outbox
 
 ANN, BO = "ann@example.org", "bo@example.org"
 
@@ -169,3 +169,11 @@ def test_a_subject_stays_one_plain_line(server, subject, received):
     write(ANN, subject=subject)
     send_outbox()
     assert server.inbox[0]["Subject"] == received
+
+
+def test_two_senders_at_once_send_a_mail_once(server):
+    write(ANN, BO)
+    slow = _claimed()
+    next(slow)
+    send_outbox()
+    assert (server.recipients, list(slow)) == ([BO], [])

@@ -75,10 +75,11 @@ def test_applicants_lose_sight_of_a_tournament_that_turns_private(mailing, seaso
     event = season.event(title="The merger?")
     season.forecast(event, ann=0.9)
     Tournament.objects.update(visibility="private")
+    work("reminders", "write_new_events")
     season.close(event), season.resolve(event, "yes")
     calendar = browser_of().get(f"/calendar/{account('ann').calendar_code}/closes.ics")
     assert browser_of("ann").get(season.url).status_code == 404
-    assert ("merger" in text_of(calendar), subjects("ann")) == (False, [])
+    assert ("merger" in text_of(calendar), subjects("ann"), subjects("bo")) == (False, [], [])
 
 
 def test_strangers_cannot_use_up_the_room_for_entries(season, monkeypatch):
@@ -169,3 +170,8 @@ def test_applicants_are_mailed_the_answer(mailing, season):
 
 def test_organisers_hear_of_applicants_once_a_day(mailing, season):
     assert subjects("organiser") == ["People ask to join The cup"]
+
+
+def test_an_applicant_in_bandit_mode_gets_no_entry_until_approved(start):
+    season = start(profile=APPROVAL, rule="fpl-elf-eps", planned_events=10)
+    assert season.tournament.entry_count == 0
