@@ -72,10 +72,28 @@ def test_discussion_waits_for_the_close_unless_the_organiser_allows_it(event):
     assert "starts at the close" in write("ann", kind="discussion", expect=400)["error"]["message"]
 
 
-def test_an_applicant_cannot_join_the_discussion(season, event):
-    season.close(event)
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_an_applicant_cannot_join_the_discussion(season, event, is_closed):
+    if is_closed:
+        season.close(event)
+    Tournament.objects.update(open_discussion=not is_closed)
     Entry.objects.filter(name="Bo").update(is_waiting=True)
-    write("bo", expect=403)
+    assert "approved" in write("bo", kind="discussion", expect=403)["error"]["message"]
+
+
+def test_an_outsider_is_told_to_join(event):
+    assert "Join the tournament" in write("di", expect=403)["error"]["message"]
+
+
+def test_an_edit_cannot_empty_a_comment(event):
+    Api("ann")("patch", f"{COMMENTS}{write('ann')['id']}/", {"text": " "}, 400)
+    assert Comment.objects.get().text == "Clouds."
+
+
+def test_an_organiser_can_reword_their_clarification(event):
+    pk = write("organiser", kind="clarification")["id"]
+    Api("organiser")("patch", f"{COMMENTS}{pk}/", {"text": "Snow counts."})
+    assert Comment.objects.get().text == "Snow counts."
 
 
 def test_a_reason_is_refused_from_the_instant_of_the_close(season, event):
