@@ -68,6 +68,7 @@ def test_a_least_prize_cuts_the_purse_into_lots(draw, receipt):
         (("--beacon-signature", DRAND_ROUNDS[42]), "which round"),
         (("--announce", "--beacon-round", 42), "too late to announce"),
         (("--beacon-round", 10**9), "not due until"),
+        (("--beacon-round", 0), "no round 0"),
         (("--beacon-round", 43), "false signature"),
         (("--beacon-round", 43, "--beacon-signature", DRAND_ROUNDS[42]), "not drand's"),
     ],

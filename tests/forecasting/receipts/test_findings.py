@@ -122,7 +122,17 @@ def test_a_head_from_before_the_upgrade_does_not_pin_the_round():
 
 
 def test_a_secret_that_the_server_knew_is_reported():
-    assert "No beacon was used" in claims(check(EXPORTS["2/market"]).not_proved)
+    not_proved = claims(check(EXPORTS["2/market"]).not_proved)
+    assert "rounds were fair. No beacon was used" in not_proved
+    assert "final draw was fair. No beacon was used" in not_proved
+
+
+def test_nothing_is_said_of_rounds_before_any_is_drawn():
+    assert "round" not in claims(check(export(*start(), event())).not_proved)
+
+
+def test_the_last_entry_can_be_listed():
+    assert check(export(*start()), entry=2).entry.forecasts == []
 
 
 def test_a_purse_that_nothing_was_drawn_for_is_proved():

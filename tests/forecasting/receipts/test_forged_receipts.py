@@ -58,6 +58,14 @@ def test_a_forged_receipt_is_refused(name, path, value, cause):
         check(mended(with_field(json.loads(RECEIPTS[name]), path, value)))
 
 
+def test_a_total_may_be_the_worst_that_there_can_be():
+    receipt = with_field(
+        json.loads(RECEIPTS["2/top-score"]), ["inputs", "purse", "totals", 0], 3 * 10**12
+    )
+    with pytest.raises(VerificationFailed, match="prizes are not"):
+        check(mended(receipt))
+
+
 @pytest.mark.parametrize("name", ["elf", "2/elf"])
 def test_losses_that_do_not_match_the_hash_are_refused(name):
     forged = with_field(json.loads(RECEIPTS[name]), ["losses", 0, 2], 7)

@@ -3,8 +3,10 @@ from typing import get_args
 
 import pytest
 
+from forecasting.batches import no_progress
 from forecasting.questions import KINDS
 from forecasting.receipts import formats, v2
+from forecasting.receipts.verify_receipt import check_receipt
 from forecasting.rules import RULES
 from tests.forecasting.receipts.files import EXPORTS, RECEIPTS, check, holds, lines_of
 from tests.support import stranger
@@ -43,6 +45,13 @@ def test_a_golden_export_holds_for_truecast_and_for_a_stranger(name):
 def test_each_record_is_still_written_as_it_was(name):
     lines = EXPORTS[name].splitlines()[:-1]
     assert [formats.write_record(formats.read_record(line, 2)) for line in lines] == lines
+
+
+@pytest.mark.parametrize("name", RECEIPTS)
+def test_each_receipt_is_still_written_as_it_was(name):
+    it, setup = check_receipt(RECEIPTS[name], no_progress)
+    pieces = setup.receipt(it.inputs_hash, bytes.fromhex(it.secret), it.beacon, it.outcome)
+    assert b"".join(pieces) == RECEIPTS[name]
 
 
 @pytest.mark.parametrize("name", RECEIPTS)

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from forecasting import limits
 from forecasting.errors import VerificationFailed
 from forecasting.receipts import chronicle
 from tests.forecasting.receipts.files import check
@@ -116,6 +117,7 @@ FORBIDDEN = {
     ),
     "a due date that moves alone": ([*OPEN, edit(15, 20, 31)], "without its close"),
     "a due date that moves further than its close": ([*OPEN, edit(15, 25, 36)], "without its"),
+    "a due date that is stated but stays": ([*OPEN, edit(15, 25, 30)], "without its close"),
     "a due date that comes nearer": ([*OPEN, edit(15, 18, 28)], "without its close"),
     "counting before the close": ([*OPEN, close(19)], "before the close"),
     "calling off an event that can be withdrawn": ([*OPEN, close(5, ())], "before the close"),
@@ -154,6 +156,7 @@ FORBIDDEN = {
     "scoring an event that is void": ([*CLOSED, result(known=19)], "wrongly void, or not"),
     "voiding an event that scores": ([*CLOSED, result(status="void", losses=[])], "wrongly void"),
     "an annulment with an outcome": ([*CLOSED, annulment(outcome="yes")], "should be no outcome"),
+    "an annulment with a time": ([*CLOSED, annulment(known_at=time(25))], "should be no outcome"),
     "other losses": ([*CLOSED, result(losses=[25 * 10**10, 0])], "losses are not those"),
     "an imported result of a live event": ([*CLOSED, result(imported=True)], "was not imported"),
     "an imported correction": (
@@ -212,6 +215,10 @@ FORBIDDEN = {
         [*CLOSED, (20, inputs(20)[1] | {"beacon_round": 10**9}), draw(21, LATE_ROUND)],
         "did not exist yet",
     ),
+    "a pass while the final draw waits": (
+        [*SETTLED, record(30, "final"), inputs(30, 0), record(31, "pass", entry=1, reason="")],
+        "not yet held",
+    ),
     "a pass before the final draw": (
         [*SETTLED, record(30, "final"), record(31, "pass", entry=1, reason="")],
         "not yet held",
@@ -259,8 +266,17 @@ def test_a_called_off_event_s_close_cannot_move():
         check(export(*GROUP, close(11, (), event=2), moved))
 
 
-@pytest.mark.parametrize("more", [result(), record(26, "entries", count=1)])
-def test_a_ledger_with_more_results_than_fit_in_memory_is_refused(monkeypatch, more):
+def test_an_event_beyond_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "EVENTS", 1)
+    with pytest.raises(VerificationFailed, match=r"Record 5 .* at most 1 events"):
+        check(export(*OPEN, event(event=2)))
+
+
+@pytest.mark.parametrize(
+    ("more", "place"), [(result(), "Record 7"), (record(26, "entries", count=1), "The export")]
+)
+def test_a_ledger_with_more_results_than_fit_in_memory_is_refused(monkeypatch, more, place):
     monkeypatch.setattr(chronicle, "_MOST_LOSS_CELLS", 2)
-    with pytest.raises(VerificationFailed, match="too many results"):
+    assert check(export(*SETTLED))
+    with pytest.raises(VerificationFailed, match=f"{place}.*too many results"):
         check(export(*SETTLED, more))

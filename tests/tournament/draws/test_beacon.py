@@ -97,6 +97,11 @@ def test_pausing_the_worker_does_not_change_the_final_s_beacon_round(season, pau
     assert end(season).beacon_round == ROUND
 
 
+def test_the_final_is_not_held_without_its_round(season):
+    season.resolve(season.first, action="annul")
+    assert not end(season).is_held
+
+
 def test_the_head_shown_while_the_final_waits_pins_it(season):
     season.resolve(season.first, action="annul")
     season.clock.move_to(DUE - timedelta(minutes=10, seconds=2))

@@ -88,6 +88,14 @@ def test_a_split_by_wins_is_the_same_in_any_number_of_parts(start, monkeypatch):
     assert (final.awards.sum(), final.parts.count(), season.verify().draws) == (100_00, 2, 2)
 
 
+def test_a_split_by_wins_is_not_held_until_every_part_is_played(start):
+    season = start(**PURSE)
+    season.play()
+    finalise(season.tournament)
+    assert finals.advance_final(season.tournament)
+    assert not season.tournament.draws.get(number=0).is_held
+
+
 def test_a_no_draw_prize_follows_the_losses(start):
     season = start(experts=["ann", "bo"], **PURSE | {"prize_kind": "no-draw"})
     season.play(ann=1.0, bo=0.4)
