@@ -175,3 +175,12 @@ def test_organisers_hear_of_applicants_once_a_day(mailing, season):
 def test_an_applicant_in_bandit_mode_gets_no_entry_until_approved(start):
     season = start(profile=APPROVAL, rule="fpl-elf-eps", planned_events=10)
     assert season.tournament.entry_count == 0
+
+
+@pytest.mark.parametrize(
+    ("ticked", "words"), [([], "Choose a request"), ([8, 9], "already answered")]
+)
+def test_answering_none_that_waits_says_why(start, ticked, words):
+    start(experts=[], profile=APPROVAL)
+    page = browser_of("organiser").post(PEOPLE + "requests/", {"request": ticked, "approve": ""})
+    assert words in text_of(page)
