@@ -307,3 +307,9 @@ def test_an_edit_shows_on_the_page_at_once(season, ann):
     ann.get(PAGE)
     Api("organiser")("patch", CUP + "events/1/", {"criteria": "New words.", "reason": "Clearer."})
     assert "New words." in text_of(ann.get(PAGE))
+
+
+def test_a_page_with_no_open_event_loads_no_script_for_the_form(season, ann):
+    assert "forecast.js" not in text_of(ann.get(PAGE))
+    season.event()
+    assert "forecast.js" in text_of(ann.get(PAGE))
