@@ -1,14 +1,24 @@
-"""Keeps about 30 MB of libraries that Truecast does not use out of each web process."""
+"""What keeps a web process small."""
 
+import ctypes
 import importlib
 import importlib.util
+import platform
 import sys
 
 _REST_FRAMEWORK_EXTRAS = ("django.contrib.postgres", "requests", "yaml", "markdown", "pygments")
+_M_MMAP_THRESHOLD = -3
 _PASSKEYS = "allauth.mfa.webauthn.internal.auth"
 
 
+def return_large_blocks() -> None:
+    """Once glibc has freed a password hash's 7 MB, it would keep twice that for every thread."""
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**20)
+
+
 def skip_unused_libraries() -> None:
+    """DRF and allauth would load about 20 MB that Truecast never calls."""
     _import_without("rest_framework.compat", _REST_FRAMEWORK_EXTRAS)
     _import_on_first_use(_PASSKEYS)
 
