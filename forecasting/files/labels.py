@@ -1,16 +1,14 @@
 """A panel's files: items with their features, and labels."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec.structs import replace
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
-from forecasting.files.items import Items as Items
+from forecasting.files.items import Items
 from forecasting.files.layout import Layout
 from forecasting.files.numbers import is_blank, number_reader
 from forecasting.files.people import EXPERT_HEADERS, people_of_rows
@@ -115,18 +113,10 @@ def _items(table: Table) -> Items:
 
 
 def read_labels(
-    upload: Upload,
-    ignore: Collection[str] = (),
-    *,
-    with_features: bool = True,
-    layout: Layout | None = None,
+    upload: Upload, *, with_features: bool = True, layout: Layout | None = None
 ) -> Labels:
-    layout = replace(
-        layout or Layout(),
-        columns=(layout.columns if layout else {}) | dict.fromkeys(ignore, "ignore"),
-    )
     with Tables() as tables:
-        return _labels(tables.open(upload, _LABELS, layout), with_features)
+        return _labels(tables.open(upload, _LABELS, layout or Layout()), with_features)
 
 
 def _labels(table: Table, with_features: bool) -> Labels:

@@ -25,7 +25,8 @@ from forecasting.files.people import (
 from forecasting.files.reading import SHAPES, answer, words
 from forecasting.files.table import Column, Kind, Sample, Table, groups
 from forecasting.files.text import fold, listed, quoted
-from forecasting.units import Bools
+from forecasting.questions import Continuous
+from forecasting.units import Bools, Ints
 
 _ROLES = {
     "entry": (),
@@ -126,6 +127,7 @@ def _long(table: Table, events: list[FileEvent] | None) -> Cells:
     events, event_of_row = events_of_rows(table, names, events, holds_any)
     _question_the_rest(table, names, events)
     rows = rows_by_event(np.where(holds_any & (by_row >= 0), event_of_row, -1), len(events))
+    _refuse_misplaced(table, stating, events, rows)
     places = [np.array([stating[0].place])] * len(events)
     return Cells(table, events, people, rows, places, by_row, zeros_by_place(table))
 
@@ -137,6 +139,19 @@ def _ask_which_names_events(table: Table, column: Column, events: list[FileEvent
             if other.role in ("", "title") and all(name in names for name in other.filled or [""]):
                 question = f"{column} names none of the events, but {other} does."
                 table.problems.ask(question, roles.it_is(other, "event"))
+
+
+def _refuse_misplaced(
+    table: Table, stating: list[Column], events: list[FileEvent], rows: list[Ints]
+) -> None:
+    """A row whose probability was typed under `value` would otherwise pass for a blank."""
+    is_blank = ~stating[0].is_filled
+    for event, indexes in zip(events, rows, strict=True) if stating[1:] else ():
+        if not isinstance(event.question, Continuous) and is_blank[indexes].any():
+            misplaced = table.rows[indexes[is_blank[indexes]]].tolist()
+            table.problems.add(
+                misplaced, stating[0].name, "The probability belongs in this column."
+            )
 
 
 def _is_scorable(table: Table) -> Bools:
@@ -156,23 +171,20 @@ def _question_the_rest(table: Table, names: Column, events: list[FileEvent]) -> 
         fold(option) for event in events for option in getattr(event.question, "options", ())
     }
     lacks_outcomes = not any(event.outcome for event in events)
-    lacks_closes = not any(event.closes_at for event in events)
+    could_be_late = bool(table.find("submitted_at")) and not any(each.closes_at for each in events)
     for column in table.unread:
         texts = {fold(text) for text in column.filled}
         is_of_event = len(groups(names, column)[0]) == len(names.distinct)
         if texts and texts <= options | TRUTHS.keys():
-            is_option = not table.find("option") and not all(
-                map(str.isdigit, texts - options or [""])
-            )
-            could_be = ["option"] * is_option + ["outcome"] * (is_of_event and lacks_outcomes)
+            is_a_flag = all(map(str.isdigit, texts)) and texts.isdisjoint(options)
+            could_be = ["option"] * (not is_a_flag and not table.find("option"))
+            could_be += ["outcome"] * (is_of_event and lacks_outcomes)
             if could_be:
                 why = f"looks like {' or '.join(map(words, could_be))}"
                 roles.ask_about(table, column, why, could_be)
-        elif (
-            is_of_event
-            and column.key not in FORECASTS.headers["submitted_at"]
-            and lacks_closes
-            and table.find("submitted_at")
-            and roles.holds_times(column)
-        ):
+        elif is_of_event and could_be_late and _could_be_closes(column):
             roles.ask_about(table, column, "holds one time for each event", ["closes_at"])
+
+
+def _could_be_closes(column: Column) -> bool:
+    return column.key not in FORECASTS.headers["submitted_at"] and roles.holds_times(column)

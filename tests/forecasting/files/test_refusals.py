@@ -27,6 +27,7 @@ CHOICE = "event,options,outcome\na,Red|Blue,Red\n"
         (LONG + "x" * 151 + ",b,0.5\n", EVENTS, "at most 150 characters"),
         ("expert,event,option,p\nBo,a,yes,.9\nBo,a,no,.3\n", EVENTS, "do not add up"),
         ("expert,event,option,p\nBo,a,Green,.9\n", CHOICE, "not one of the options"),
+        ("expert,event,probability,value\nBo,a,,.9\n", EVENTS, "belongs in this column"),
         ("name,a\nBo,.9\n", CHOICE, "needs a row for each forecast"),
         (LONG, "event,outcome\na,yes\nA,no\n", "already on row 2"),
         (None, "event;type;min;max\nships;numeric;0;2.500\n", r"could be 2\.5 or 2500"),
