@@ -125,6 +125,12 @@ def visible_events(viewer: Viewer, tournament: Tournament) -> Events:
     return events if tournament.is_organised_by(viewer) else events.published()
 
 
+def find_event(viewer: Viewer, tournament: Tournament, number: int) -> Event:
+    """Raises DoesNotExist for a draft too. Only a draft costs a look at the viewer's role."""
+    found = tournament.events.get(number=number)
+    return found if found.is_published else visible_events(viewer, tournament).get(pk=found.pk)
+
+
 def visible_forecasts(viewer: Viewer) -> Forecasts:
     """Until its event is counted, a forecast is seen by its expert alone. Not by organisers."""
     revealed = Forecast.objects.revealed()

@@ -123,9 +123,7 @@ class Endpoint(APIView):
 
     @cached_property
     def event(self) -> Event:
-        return visibility.visible_events(self.request.user, self.tournament).get(
-            number=self.kwargs["number"]
-        )
+        return visibility.find_event(self.request.user, self.tournament, self.kwargs["number"])
 
     @cached_property
     def organised_event(self) -> Event:

@@ -8,7 +8,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from tournament import visibility
 from tournament.entries.models import Entry
@@ -61,9 +61,10 @@ class Visit:
         return posted(self.request)
 
     def event(self, number: int) -> Event:
-        return get_object_or_404(
-            visibility.visible_events(self.viewer, self.tournament), number=number
-        )
+        try:
+            return visibility.find_event(self.viewer, self.tournament, number)
+        except Event.DoesNotExist:
+            raise Http404 from None
 
     def render(self, template: str, status: int = 200, **context: Any) -> HttpResponse:
         shared = {"visit": self, "tournament": self.tournament, "terms": self.tournament.terms}
