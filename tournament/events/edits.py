@@ -53,7 +53,8 @@ class Edit:
         self.publish = event.is_published if change.publish is None else change.publish
         self.before = plan_of(event)
         plan = applied(self.before, change.fields, change.seen)
-        if plan.question != self.before.question:
+        # A draft from the first release may have a range in a spelling that the ledger now refuses.
+        if plan.question != self.before.question or (self.publish and not self.is_fixed):
             plan = replace(plan, question=spelled(plan.question))
         if plan.due_at == self.before.due_at < plan.closes_at:
             plan = replace(plan, due_at=plan.closes_at)

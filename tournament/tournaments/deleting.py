@@ -5,7 +5,7 @@ from django.db import transaction
 from forecasting.errors import InvalidInput
 from tournament.activity.log import log_action
 from tournament.experts.models import Expert
-from tournament.tournaments.models import Tournament
+from tournament.tournaments.models import Series, Tournament
 
 
 def has_others_forecasts(tournament: Tournament, organiser: Expert) -> bool:
@@ -24,3 +24,4 @@ def delete_tournament(tournament: Tournament, organiser: Expert) -> None:
         )
     log_action(f"Deleted the tournament {tournament.slug}")
     tournament.delete()
+    Series.objects.filter(seasons=None).delete()

@@ -235,3 +235,11 @@ def test_the_api_takes_whole_numbers_and_a_log_scale_from_zero(season, sent, sto
     shown = send("post", "events/", body)
     assert (shown["question"]["low"], shown["question"]["high"]) == stored
     assert Event.objects.get().closes_at == datetime(2027, 5, 31, 22, tzinfo=UTC)
+
+
+def test_a_stored_draft_is_published_with_the_one_spelling_of_its_range(season):
+    draft = season.event(publish=False)
+    draft.question = Numeric("0.0", "1e3")
+    draft.save()
+    change(draft, publish=True)
+    assert last_record(season).question == Numeric("0", "1000")
