@@ -173,3 +173,20 @@ def test_there_is_a_limit_to_one_authors_comments(event, monkeypatch):
     monkeypatch.setattr(posting, "MOST_COMMENTS_EACH", 1)
     write("ann")
     write("ann", "More.", expect=400)
+
+
+@pytest.mark.parametrize("comments", [0, 31])
+def test_a_clarification_is_pinned_however_long_the_discussion(event, comments):
+    Tournament.objects.update(open_discussion=True)
+    event.tournament.refresh_from_db()
+    for number in range(comments):
+        posting.comment(event, account("bo"), f"Remark {number}.", Kind.DISCUSSION)
+    write("organiser", kind="clarification")
+    context = browser_of().get(PAGE).context
+    assert [it.text for it in context["clarifications"]] == ["Clouds."]
+    assert context["comments"].paginator.count == comments + 1
+
+
+def test_a_reason_with_no_forecast_is_shown_to_its_author_in_the_discussion(event):
+    write("bo")
+    assert readers() == ["bo"]

@@ -6,9 +6,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Left, Length
 from django.db.models.lookups import GreaterThan
 
-from tournament.comments.models import Comment
+from tournament.comments.models import Comment, Kind
 from tournament.comments.posting import LONGEST_CLARIFICATION
+from tournament.comments.reading import has_talk
 from tournament.events.models import Event
+from tournament.forecasts.reading import saved_forecasts
 from tournament.pages.access import Visit, page_of
 from tournament.pages.comments.forms import CommentForm
 from tournament.visibility import visible_comments
@@ -24,16 +26,27 @@ def shortened(comments: QuerySet[Comment]) -> QuerySet[Comment]:
     )
 
 
-def event_context(visit: Visit, event: Event) -> dict[str, Any]:
+def _listed(visit: Visit, event: Event) -> QuerySet[Comment]:
     """A rationale is left to the forecast that it stands beside."""
-    forecasts = event.forecasts.filter(
-        entry__tournament=event.tournament, entry__expert=OuterRef("author")
-    )
-    comments = visible_comments(visit.viewer, event).alias(has_forecast=Exists(forecasts))
-    listed = comments.exclude(is_rationale=True, has_forecast=True)
+    comments = visible_comments(visit.viewer, event)
+    if event.is_counted:
+        forecasts = event.forecasts.filter(
+            entry__tournament=event.tournament, entry__expert=OuterRef("author")
+        )
+        comments = comments.alias(has_forecast=Exists(forecasts))
+        return comments.exclude(is_rationale=True, has_forecast=True)
+    has_forecast = visit.entry and saved_forecasts(visit.entry, [event.pk])
+    return comments.filter(is_rationale=False) if has_forecast else comments
+
+
+def event_context(visit: Visit, event: Event) -> dict[str, Any]:
     form = CommentForm(visit, event)
-    return {
-        "clarifications": event.comments.pinned(),
-        "comments": page_of(visit.request, shortened(listed), _PER_PAGE),
-        "comment_form": form if form.kinds else None,
-    }
+    context: dict[str, Any] = {"comment_form": form if form.kinds else None}
+    if event.is_counted or has_talk(event, visit.viewer):
+        listed = shortened(_listed(visit, event))
+        first = list(listed[: _PER_PAGE + 1])
+        is_whole = len(first) <= _PER_PAGE
+        context["comments"] = page_of(visit.request, first if is_whole else listed, _PER_PAGE)
+        if not is_whole or any(each.kind == Kind.CLARIFICATION for each in first):
+            context["clarifications"] = event.comments.pinned()
+    return context

@@ -23,7 +23,7 @@ _TRAIL_LENGTH = 50
 def show(visit: Visit, number: int) -> HttpResponse:
     event = visit.event(number)
     panel = price_panel(visit.tournament, event)
-    own = forecasts.event_context(visit, event)
+    own = forecasts.event_context(visit, event, panel.quote)
     response = visit.render(
         "events/event.html",
         event=event,

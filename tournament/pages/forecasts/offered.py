@@ -42,10 +42,6 @@ class Offered:
 
     @classmethod
     def of(cls, tournament: Tournament, events: list[Event]) -> Self:
-        sizes: Counter[str] = Counter()
-        if groups := {event.group for event in events} - {""}:
-            grouped = tournament.events.published().filter(group__in=groups)
-            sizes.update(grouped.values_list("group", flat=True))
         quotes = quotes_of(tournament, events) if tournament.terms.live_market else {}
         pinned = Comment.objects.pinned_to(events)
         provisos = {
@@ -55,7 +51,20 @@ class Offered:
             for event in events
             if event.condition or event.pk in pinned
         }
-        return cls(events, quotes, sizes, provisos)
+        return cls(events, quotes, _group_sizes(tournament, events), provisos)
+
+    @classmethod
+    def alone(cls, event: Event, quote: Quote | None) -> Self:
+        """For the event's own page, which has read the price and shows the provisos itself."""
+        quotes = {event.pk: quote} if quote else {}
+        return cls([event], quotes, _group_sizes(event.tournament, [event]), {})
+
+
+def _group_sizes(tournament: Tournament, events: list[Event]) -> Counter[str]:
+    if not (groups := {event.group for event in events} - {""}):
+        return Counter()
+    grouped = tournament.events.published().filter(group__in=groups)
+    return Counter(grouped.values_list("group", flat=True))
 
 
 def open_page(entry: Entry, number: str | None) -> "tuple[Page[Event], Offered]":

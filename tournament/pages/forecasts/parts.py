@@ -11,19 +11,20 @@ from tournament.pages.forecasts.drafts import take_draft
 from tournament.pages.forecasts.everyone import Everyone
 from tournament.pages.forecasts.offered import Offered
 from tournament.prices.bankrolls import gains_on
+from tournament.prices.quotes import Quote
 
 _OWN_HISTORY = 20
 _FIRST_ROWS = 10
 
 
-def event_context(visit: Visit, event: Event) -> dict[str, Any]:
+def event_context(visit: Visit, event: Event, quote: Quote | None) -> dict[str, Any]:
     entry, context = visit.entry, dict[str, Any]()
     if entry and event.asks(entry):
         context["own"] = _own(entry, event)
         if event.status is Status.OPEN:
             draft = take_draft(visit.request, visit.tournament.slug, event.number)
             context["forecast_form"] = form_context(
-                visit, entry, Offered.of(visit.tournament, [event]), draft, is_alone=True
+                visit, entry, Offered.alone(event, quote), draft, is_alone=True
             )
     if event.is_counted:
         everyone = Everyone(visit, event)
