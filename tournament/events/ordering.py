@@ -7,7 +7,7 @@ from django.db.models import F
 
 from forecasting.errors import InvalidInput
 from tournament.events.models import Event
-from tournament.events.planning import check_batch, listed
+from tournament.events.planning import listed
 from tournament.ledger.writing import writing
 from tournament.storage import BATCH_ROWS
 from tournament.tournaments.models import Tournament
@@ -15,7 +15,6 @@ from tournament.tournaments.models import Tournament
 
 def move_events(tournament: Tournament, events: Sequence[Event], after: Event | None) -> None:
     """Puts them, in the order given, straight after another event, or first of all."""
-    check_batch(len(events))
     if after in events:
         raise InvalidInput("An event cannot be put after itself.", "after")
     with writing(tournament, after_final=True, action=f"Moved {listed(events)} in the order"):

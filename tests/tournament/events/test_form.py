@@ -152,3 +152,8 @@ def test_the_form_shows_the_prizes_until_they_freeze(start):
     assert "300 EUR" in text_of(OpenForm(NEW).page)
     season.event()
     assert "300 EUR" not in text_of(OpenForm(NEW).page)
+
+
+def test_a_form_whose_record_of_the_event_cannot_be_read_is_refused(season):
+    season.event()
+    assert "too old" in text_of(OpenForm(EDIT).send(seen="{}", keep=""))

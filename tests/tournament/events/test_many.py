@@ -133,3 +133,13 @@ def test_events_from_before_there_was_an_order_can_be_moved(season):
 def test_an_event_cannot_follow_itself(season):
     season.event(opens_at=later(minutes=1))
     assert "after itself" in send("post", "events/order/", {"events": [1], "after": 1}, 400)
+
+
+def test_events_cannot_follow_one_that_does_not_exist(season):
+    season.event()
+    assert "There is no event 9" in text_of(ticked("move").send(after=9))
+
+
+def test_a_list_may_be_as_long_as_the_limit(season, monkeypatch):
+    monkeypatch.setattr("forecasting.limits.EVENTS_PER_REQUEST", 2)
+    assert len(send("post", "events/", [new()] * 2)) == 2

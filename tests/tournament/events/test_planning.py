@@ -75,9 +75,35 @@ def test_withdrawing_the_only_event_unsets_the_start(season):
 
 def test_a_draft_whose_close_has_passed_is_not_published(season):
     draft = season.event(publish=False)
-    season.wait(hours=2)
+    season.clock.move_to(draft.closes_at)
     with refused("close is in the past"):
         change(draft, publish=True)
+
+
+def test_a_draft_whose_close_has_passed_can_still_be_edited(season):
+    draft = season.event(publish=False)
+    season.wait(hours=2)
+    change(draft, title="Other")
+    assert fresh(draft).title == "Other"
+
+
+@pytest.mark.parametrize("scoring", ["final", "average"])
+def test_the_text_of_a_closed_event_can_be_mended(start, scoring):
+    event = start(scoring=scoring).play()
+    change(event, title="Other")
+    assert fresh(event).title == "Other"
+
+
+def test_an_event_is_closed_at_the_instant_of_its_close(season):
+    event = season.event()
+    assert event.status_at(event.closes_at) == "closed"
+    assert season.tournament.events.with_status("closed", at=event.closes_at).exists()
+
+
+def test_a_counted_event_stays_closed_if_the_clock_steps_back(season):
+    event = season.event()
+    season.close(event)
+    assert event.status_at(event.closes_at - timedelta(minutes=1)) == "closed"
 
 
 def test_a_change_keeps_what_another_changed_meanwhile(season):

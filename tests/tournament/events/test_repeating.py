@@ -73,3 +73,9 @@ def test_an_event_repeats_at_one_pace(season):
     season.event()
     repeat(until="2027-01-11")
     assert "already repeats every week" in repeat(400, every="month", until="2027-06-01")
+
+
+def test_an_event_stored_with_the_year_9999_is_not_repeated(season):
+    season.event()
+    Event.objects.update(due_at=datetime(9999, 12, 31, tzinfo=UTC))
+    assert "too far away" in repeat(400, until="2027-02-01")
