@@ -52,7 +52,7 @@ def _enter_batch(ledger: Ledger, experts: Sequence[Expert]) -> list[Entry]:
     new = [entry for entry in entries if entry.pk is None]
     waiting = [entry for entry in existing.values() if entry.is_waiting]
     is_late = _is_after_roster(ledger)
-    if (new or waiting) and is_late and tournament.terms.asks_one_expert:
+    if is_late and tournament.terms.asks_one_expert:
         raise InvalidInput(ROSTER_IS_FIXED)
     add_entries(ledger, new)
     _admit(ledger, waiting)

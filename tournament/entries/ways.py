@@ -49,12 +49,10 @@ def is_shared_link(tournament: Tournament, code: str) -> bool:
     )
 
 
-def invite_for(tournament: Tournament, viewer: Viewer, code: str = "") -> Invite | None:
+def invite_for(tournament: Tournament, expert: Expert, code: str = "") -> Invite | None:
     """Its link shows that the address is theirs, and so does having confirmed it."""
-    if not isinstance(viewer, Expert):
-        return None
-    invite = tournament.invites.unused().filter(email=viewer.email).first()
-    if invite and (constant_time_compare(code, invite.code) or confirmed_address(viewer)):
+    invite = tournament.invites.unused().filter(email=expert.email).first()
+    if invite and (constant_time_compare(code, invite.code) or confirmed_address(expert)):
         return invite
     return None
 

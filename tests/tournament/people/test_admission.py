@@ -1,5 +1,6 @@
 import pytest
 
+from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
 from tests.tournament.season import CUP, Api, account, browser_of, text_of
 from tournament.activity.models import Action
@@ -128,3 +129,25 @@ def test_the_people_page_finds_a_name_without_its_accents(season):
     browser_of("ann").post("/me/", {"name": "José Müller"})
     page = browser_of("organiser").get(f"{season.url}manage/people/", {"q": "jose muller"})
     assert [entry.number for entry in page.context["page"]] == [1]
+
+
+def test_an_organiser_needs_no_invite(start):
+    season = start(experts=[], profile={"admission": "invite"})
+    assert join(season.tournament, account("organiser")).number == 1
+
+
+def test_a_full_tournament_takes_nobody_else(season, monkeypatch):
+    monkeypatch.setattr(limits, "EXPERTS", 3)
+    with pytest.raises(InvalidInput, match="at most 3 experts"):
+        join(season.tournament, account("di"))
+
+
+@pytest.mark.parametrize(
+    ("step", "reason"), [("exclusion", " "), ("exclusion", "x" * 1001), ("removal", "x" * 1001)]
+)
+def test_a_reason_is_checked(season, step, reason):
+    Api("organiser")("post", f"{CUP}entries/1/{step}/", {"reason": reason}, 400)
+
+
+def test_the_door_leads_a_stranger_to_sign_up(season):
+    assert "Create an account" in text_of(browser_of().get(f"{season.url}join/"))

@@ -1,7 +1,10 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from forecasting import limits
-from forecasting.errors import NotAllowed
+from forecasting.errors import InvalidInput, NotAllowed
 from tests.tournament.notices.mailbox import subjects
 from tests.tournament.people.cast import PEOPLE, PRIVATE
 from tests.tournament.season import CUP, Api, account, browser_of, text_of, work
@@ -184,3 +187,11 @@ def test_answering_none_that_waits_says_why(start, ticked, words):
     start(experts=[], profile=APPROVAL)
     page = browser_of("organiser").post(PEOPLE + "requests/", {"request": ticked, "approve": ""})
     assert words in text_of(page)
+
+
+def test_nobody_is_approved_once_the_roster_is_fixed(start):
+    season = start(profile=APPROVAL, rule="fpl-elf-eps", planned_events=10)
+    answer(season, "ann")
+    season.event(hours=9, opens_at=timezone.now() + timedelta(hours=1)), season.wait(hours=2)
+    with pytest.raises(InvalidInput, match="roster was fixed"):
+        answer(season, "bo")

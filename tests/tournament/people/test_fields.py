@@ -126,3 +126,16 @@ def test_no_address_shows_a_private_field_to_another_entrant(season):
     roster(season, "ann", Number="S-123"), season.play(), work()
     client = client_of("bo")
     assert [url for url in URLS if "S-123" in text_of(client.get(url, {"field": "Number"}))] == []
+
+
+def test_a_field_without_choices_takes_any_answer(season):
+    number = define_field(season.tournament, "Number", is_asked=True)
+    join(season.tournament, account("di"), answers={"Number": "x" * 200})
+    assert number.by_entry() == {4: "x" * 200}
+
+
+@pytest.mark.parametrize(
+    "field", [{"label": " "}, {"label": "x" * 101}, {"label": "Team", "choices": ["a"] * 201}]
+)
+def test_a_field_s_label_and_choices_are_checked(season, field):
+    Api("organiser")("post", CUP + "fields/", field, 400)

@@ -1,9 +1,11 @@
 import pytest
 
+from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
 from tests.tournament.notices.mailbox import link_in, mail_to, subjects
 from tests.tournament.people.cast import PEOPLE, PRIVATE, unconfirmed
 from tests.tournament.season import CUP, Api, account, browser_of, text_of
+from tournament.draws.finalising import finalise
 from tournament.entries.admission import join
 from tournament.entries.invites import invite, revoke
 from tournament.outbox.models import Mail
@@ -173,3 +175,23 @@ def test_one_invite_can_be_sent_again(mailing, season):
     mail_to("ann")
     browser_of("organiser").post(f"{PEOPLE}invites/{made.pk}/resend/")
     assert len(subjects("ann")) == 2
+
+
+def test_invites_are_limited_in_number(season, monkeypatch):
+    monkeypatch.setattr(limits, "EXPERTS", 1)
+    invited(season)
+    with pytest.raises(InvalidInput, match="at most 1"):
+        invited(season, "bo")
+
+
+def test_a_site_without_mail_resends_nothing(season):
+    invited(season)
+    assert Api("organiser")("post", CUP + "invites/unsent/resend/") == {"resent": 0}
+
+
+def test_an_invite_to_a_tournament_that_is_over_offers_no_button(start):
+    season = start()
+    url = invited(season, "di").get_absolute_url()
+    season.play(), finalise(season.tournament)
+    page = text_of(browser_of("di").get(url))
+    assert ("is over" in page, "<button" in page) == (True, False)
