@@ -220,7 +220,8 @@ TABLES: dict[str, Callable[[Tournament], Rows]] = {
     "reasons": reason_rows,
     "prices": price_rows,
 }
-ORGANISERS_TABLES = TABLES | {
+ORGANISERS_TABLES: dict[str, Callable[[Tournament], Rows]] = {
+    **TABLES,
     "payouts": partial(payout_rows, with_addresses=True),
     "gradebook": gradebook_rows,
 }
