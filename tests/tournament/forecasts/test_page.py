@@ -186,6 +186,11 @@ def test_percentages_that_were_scaled_say_so(season, ann):
     assert "add up to 101%" in text_of(ForecastForm.at(ann).send(e1=["70", "20", "11"]))
 
 
+def test_percentages_that_make_100_get_no_note(season, ann):
+    season.event(CHOICE)
+    assert "scaled" not in text_of(ForecastForm.at(ann).send(e1=["70", "20", "10"]))
+
+
 def test_a_number_that_could_be_two_is_refused(season, ann):
     season.event(WIDE)
     response = ForecastForm.at(ann).send(e1=["1", "1", "1.200", "2000", "3000"])

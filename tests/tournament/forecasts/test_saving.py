@@ -88,6 +88,12 @@ def test_in_bandit_mode_only_the_selected_expert_may_forecast(start):
     assert Forecast.objects.get().entry_id == event.asked_id
 
 
+def test_the_largest_batch_is_accepted(season):
+    offers = [Offer(season.event().number, [0.5])] * 1000
+    submit(season.tournament, season.entries["ann"], offers)
+    assert Forecast.objects.count() == 1000
+
+
 def test_too_many_forecasts_at_once_are_refused(season):
     with pytest.raises(InvalidInput, match="at most 1,000"):
         submit(
@@ -100,6 +106,7 @@ def test_too_many_forecasts_at_once_are_refused(season):
     [
         (None, {"quantiles": ["1"] * 5}, "takes quantiles"),
         (None, {"probabilities": {"yes": 1}}, "each option"),
+        (None, {"probabilities": {}}, "each option"),
         (None, {"probabilities": [0.5, 0.5]}, "exactly 1"),
         (None, {"row": [2 * 10**6]}, "between 0% and 100%"),
         (CHOICE, {"probabilities": {"a": 1, "b": 0}}, "each option"),
