@@ -52,3 +52,10 @@ def test_the_api_pages_the_ledger_byte_for_byte(season):
 
 def test_a_page_past_the_ledger_s_end_is_empty(season):
     assert Api()("get", "tournaments/cup/ledger/?offset=99")["results"] == []
+
+
+def test_an_event_that_was_deleted_meanwhile_is_not_found(season):
+    draft = season.event(publish=False)
+    season.tournament.events.all().delete()
+    with pytest.raises(type(draft).DoesNotExist), writing(season.tournament, draft):
+        pass
