@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from forecasting.errors import InvalidInput
 from tests.tournament.season import Api, work
 from tournament.forecasts.submitting import Offer, submit
 from tournament.operating import arrivals
@@ -118,3 +119,19 @@ def test_a_verdict_cannot_cut_the_wait_short(season, event, saves, report, body)
         reply = Api("organiser")("post", "tournaments/cup/events/1/resolution/", body, expect=503)
     assert reply["error"]["code"] == "busy"
     assert not is_counted(event)
+
+
+def test_waiting_for_an_event_that_is_counted_takes_no_lock(
+    season, event, django_assert_num_queries
+):
+    season.close(event)
+    tournament = season.tournament
+    with django_assert_num_queries(0):
+        closing.await_count(tournament, [event])
+
+
+def test_a_batch_with_an_unopened_event_closes_nothing(season):
+    events = [season.event(), season.event(publish=False)]
+    with pytest.raises(InvalidInput, match="Event 2 has not opened"):
+        closing.close_events(season.tournament, events, "It is known.")
+    assert season.tournament.events.open().count() == 1
