@@ -61,3 +61,8 @@ def test_confirming_an_address_that_an_unconfirmed_account_holds_says_so(mailing
     change(client := browser_of("ann"), "bo")
     assert "already has" in text_of(client.post(link_in(mail_to("bo")[0]), follow=True))
     assert addresses() == ["bo", "ann"]
+
+
+def test_giving_one_s_own_address_again_leaves_it_confirmed():
+    assert "already your address" in change(browser_of("ann"), "ann")
+    assert confirmed_address(account("ann"))

@@ -151,3 +151,18 @@ def test_the_qr_code_gets_a_white_ground_for_dark_mode():
     client.post("/accounts/reauthenticate/", {"password": PASSWORD})
     page = text_of(client.get("/accounts/2fa/totp/activate/"))
     assert ('class="qr"' in page, "people.css" in page) == (True, True)
+
+
+def test_the_set_up_page_refuses_an_address_that_has_an_account():
+    form = {"name": "First", "email": account("ann").email, "password": PASSWORD}
+    assert "already has" in text_of(browser_of().post(f"/setup/{setup_code()}/", form))
+
+
+def test_a_name_of_invisible_marks_is_no_name():
+    form = {"name": "\u202e", "email": "ann@example.org", "password1": PASSWORD}
+    assert "name is missing" in text_of(browser_of().post("/accounts/signup/", form))
+
+
+def test_an_account_is_shown_with_its_highest_role():
+    traits = ("is_admin", "may_organise", "is_bot")
+    assert [Expert(**{it: True}).role for it in traits] == ["Admin", "Organiser", "Bot"]

@@ -45,3 +45,7 @@ def test_a_class_that_hides_its_lower_places_hides_them_here_too(season):
 
 def test_the_list_of_entries_leads_to_profiles(season):
     assert Api()("get", CUP + "entries/")["results"][0]["expert"] == account("ann").pk
+
+
+def test_one_s_own_profile_is_there_before_joining_anything(clock):
+    assert slugs("ann") == []
