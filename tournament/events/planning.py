@@ -95,7 +95,6 @@ def change_event(event: Event, change: Change) -> None:
 
 def change_events(tournament: Tournament, changes: Mapping[Event, Change]) -> None:
     """Before an event opens anything may change. After, only its text, its tags and its close."""
-    check_batch(len(changes))
     publishes = any(change.publish and not event.is_published for event, change in changes.items())
     action = f"{'Published' if publishes else 'Edited'} {listed(list(changes))}"
     with writing(tournament, *changes, action=action) as ledger:
@@ -135,7 +134,6 @@ def _apply(ledger: Ledger, edit: Edit) -> None:
 
 
 def delete_drafts(tournament: Tournament, events: Sequence[Event]) -> None:
-    check_batch(len(events))
     numbers = [event.number for event in events]
     with writing(tournament, *events, after_final=True, action=f"Deleted draft {listed(events)}"):
         for event in events:

@@ -5,6 +5,7 @@ the form all find it by name.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Any, TypeAlias, get_type_hints
@@ -76,10 +77,8 @@ class Plan:
         tags = dict.fromkeys(filter(None, (fold(tag.replace("|", " ")) for tag in self.tags)))
         object.__setattr__(self, "tags", tuple(tags))
         for name, moment in self.times.items():
-            try:
+            with suppress(OverflowError):  # `check_plan` refuses such a year
                 object.__setattr__(self, name, moment.astimezone(UTC))
-            except OverflowError:
-                check_year(moment, name)
 
     @property
     def times(self) -> dict[str, datetime]:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from tournament.events.batches import batches
 from tournament.events.edits import about
 from tournament.events.models import Event, Events
-from tournament.events.planning import check_batch, listed
+from tournament.events.planning import listed
 from tournament.events.status import Status
 from tournament.forecasts.reading import submissions_of
 from tournament.ledger.writing import writing
@@ -58,7 +58,6 @@ def settle(event: Event, verdict: Verdict) -> Ruling:
 
 def settle_many(tournament: Tournament, verdicts: Mapping[Event, Verdict]) -> None:
     """Nothing is stored unless every verdict is sound. One that its condition overrules is left."""
-    check_batch(len(verdicts))
     wanted = {event: it for event, it in verdicts.items() if not has_failed_condition(event)}
     # First, so that none is refused halfway because an earlier batch made its condition fail.
     _settle(tournament, dict(sorted(wanted.items(), key=lambda pair: not pair[0].condition)))

@@ -186,3 +186,9 @@ def test_a_condition_that_opened_meanwhile_is_refused_and_not_dropped(season):
     change(deciding, publish=True)
     page = form.send(title="Then?", kind="binary", condition="1:yes")
     assert "Event 1 or its group has opened" in text_of(page)
+
+
+def test_annulling_one_whose_condition_failed_changes_nothing(season):
+    deciding, conditional = closed_pair(season)
+    season.resolve(deciding, "no"), season.resolve(conditional, action="annul")
+    assert conditional.settlements.count() == 1

@@ -143,3 +143,7 @@ def test_events_cannot_follow_one_that_does_not_exist(season):
 def test_a_list_may_be_as_long_as_the_limit(season, monkeypatch):
     monkeypatch.setattr("forecasting.limits.EVENTS_PER_REQUEST", 2)
     assert len(send("post", "events/", [new()] * 2)) == 2
+
+
+def test_a_key_has_a_limit(season):
+    assert "The key has 201 characters" in send("post", "events/", new("x" * 201), 400)

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from forecasting.questions import Binary, Numeric
+from forecasting.questions import Binary, MultipleChoice, Numeric
 from forecasting.receipts.records import Condition
 from tests.tournament.events.steps import change, fresh, last_record, later, refused, send
 from tests.tournament.season import account, browser_of, text_of, work
@@ -219,8 +219,7 @@ def test_scheduled_bandit_events_are_withdrawn_if_the_roster_empties(start):
 
 def test_opening_a_bandit_tournament_does_not_shut_out_applicants(start):
     season = start(**BANDIT)
-    send("patch", "", {"admission": "approval"})
-    join(season.tournament, account("dee"))
+    with_an_applicant(season)
     with refused("1 who asked to join would be shut out"):
         season.event()
 
@@ -230,6 +229,7 @@ def test_opening_a_bandit_tournament_does_not_shut_out_applicants(start):
     [
         ({"closes_at": "2026-01-01T00:00:00Z"}, "The close is in the past."),
         ({"opens_at": "2027-06-02T00:00:00Z"}, "The close must come after the opening."),
+        ({"opens_at": "2027-06-01T00:00:00Z"}, "The close must come after the opening."),
         ({"due_at": "2027-05-01T00:00:00Z"}, "The due date cannot come before the close."),
         ({"due_at": "9999-01-01T00:00:00Z"}, "The year 9999 is out of range."),
         ({"closes_at": "9999-12-31T23:59:00-05:00"}, "The year 9999 is out of range."),
@@ -269,3 +269,51 @@ def test_a_stored_draft_is_published_with_the_one_spelling_of_its_range(season):
     draft.save()
     change(draft, publish=True)
     assert last_record(season).question == Numeric("0", "1000")
+
+
+def test_an_option_has_a_limit(season):
+    with refused("The options"):
+        season.event(MultipleChoice(("a", "x" * 201)))
+
+
+def test_an_opening_in_the_past_means_now(season):
+    asked = later()
+    assert season.event(opens_at=later(days=-1)).opens_at > asked
+
+
+def test_a_full_tournament_takes_no_more_events(season, monkeypatch):
+    monkeypatch.setattr("forecasting.limits.EVENTS", 1)
+    season.event()
+    with refused("at most 1 events"):
+        season.event()
+
+
+def test_bandit_mode_takes_no_group(start):
+    with refused("no groups"):
+        start(**BANDIT).event(group="g")
+
+
+def with_an_applicant(season):
+    send("patch", "", {"admission": "approval"})
+    join(season.tournament, account("dee"))
+
+
+def test_applicants_do_not_stop_a_scheduled_opening_but_stop_an_earlier_one(start):
+    season = start(**BANDIT)
+    with_an_applicant(season)
+    season.event(opens_at=later(minutes=30))
+    with refused("would be shut out"):
+        season.event()
+
+
+def test_applicants_stop_nothing_once_the_roster_is_fixed(start):
+    season = start(**BANDIT)
+    with_an_applicant(season)
+    season.event(opens_at=later(minutes=30))
+    season.wait(minutes=31)
+    assert season.event().status == "open"
+
+
+def test_a_scheduled_member_of_an_opened_group_cannot_be_resolved(season):
+    with refused("has not opened"):
+        season.resolve(opened_group(season), "yes")

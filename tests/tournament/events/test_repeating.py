@@ -79,3 +79,8 @@ def test_an_event_stored_with_the_year_9999_is_not_repeated(season):
     season.event()
     Event.objects.update(due_at=datetime(9999, 12, 31, tzinfo=UTC))
     assert "too far away" in repeat(400, until="2027-02-01")
+
+
+def test_the_title_of_the_copies_has_a_limit(season):
+    season.event()
+    assert repeat(400, until="2027-02-01", title="x" * 501).startswith("The title has 501")

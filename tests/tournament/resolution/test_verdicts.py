@@ -207,3 +207,12 @@ def test_a_batch_scores_as_single_verdicts_do(start):
         losses.append(season.losses())
     assert losses[0] == losses[1] != {}
     season.verify()
+
+
+@pytest.mark.parametrize(
+    ("bad", "words"),
+    [({"reason": "x" * 1001}, "The reason has"), ({"known_at": "0001-01-01T00:00:00Z"}, "year 1")],
+)
+def test_a_verdict_s_reason_and_time_have_limits(season, bad, words):
+    season.close(season.event())
+    assert words in send("post", "events/1/resolution/", {"outcome": "yes"} | bad, 400)

@@ -64,3 +64,7 @@ def test_a_season_that_is_not_listed_is_not_given_away(season):
     Tournament.objects.update(visibility="unlisted")
     assert Api()("get", f"{CUP}series/")["seasons"] == ["cup"]
     assert Api("ann")("get", f"{CUP}series/")["seasons"] == ["cup", "next"]
+
+
+def test_the_name_of_a_series_has_a_limit(season):
+    assert "201 characters" in send("post", "next-season/", NEXT | {"series_title": "x" * 201}, 400)

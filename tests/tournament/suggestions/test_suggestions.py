@@ -58,3 +58,13 @@ def test_one_expert_cannot_flood_the_organisers(suggestion):
     with refused("still wait"):
         for _ in range(MOST_WAITING):
             suggest(suggestion.tournament, suggestion.author, title="Hail?", criteria="")
+
+
+@pytest.mark.parametrize("body", [{"title": " "}, {"title": "Hail?", "criteria": "x" * 5001}])
+def test_a_suggestion_s_texts_are_checked(suggestion, body):
+    Api("bo")("post", f"{CUP}suggestions/", body, 400)
+
+
+def test_a_reply_has_a_limit(suggestion):
+    reply = {"reply": "x" * 1001}
+    assert "The reply" in send("post", f"suggestions/{suggestion.pk}/decline/", reply, 400)

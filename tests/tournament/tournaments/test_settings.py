@@ -77,6 +77,8 @@ def test_bandit_mode_cannot_be_chosen_with_events_scheduled_for_nobody(start):
         ({"aliases": ["Not one"]}, "small letters"),
         ({"aliases": [f"a{n}" for n in range(21)]}, "at most 20"),
         ({"shown_places": -1}, "0 to 100"),
+        ({"shown_places": 101}, "0 to 100"),
+        ({"description": "\0"}, "null character"),
         ({"title": ""}, "title is missing"),
     ],
 )
@@ -90,3 +92,19 @@ def test_an_address_or_an_alias_names_one_tournament(start, slug):
     start(experts=[], profile={"aliases": ["mini"]})
     reply = Api("organiser")("post", "tournaments/", {"slug": slug, "title": "New"}, 400)
     assert "already has the address" in reply["error"]["message"]
+
+
+def test_an_address_is_small_letters_digits_and_hyphens(season):
+    reply = Api("organiser")("post", "tournaments/", {"slug": "a/b", "title": "New"}, 400)
+    assert "small letters" in reply["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("experts", "is_scheduled", "terms"),
+    [(["ann"], True, BANDIT), ([], False, BANDIT), ([], True, Terms(scoring="average"))],
+)
+def test_nothing_else_about_the_roster_stops_a_change_of_terms(start, experts, is_scheduled, terms):
+    season = start(experts=experts)
+    season.event(opens_at=later(minutes=5), publish=is_scheduled)
+    change_settings(season.tournament, {"terms": terms})
+    assert season.tournament.terms == terms
