@@ -86,7 +86,8 @@ class _Pooled:
             set_crowd(event, given)
         if not given.entries.size:
             return
-        self.spread, self.spread_ends = map(np.ravel, spread(question, given.latest().values))
+        counts, ends = spread(question, given.latest().values)
+        self.spread, self.spread_ends = counts.ravel(), np.array(ends)
         weights = weights_of(bankrolls)
         if not weights[given.entries].any():
             weights = np.ones(len(weights))
