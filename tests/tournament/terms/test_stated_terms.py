@@ -59,3 +59,7 @@ def test_a_published_site_uses_the_beacon_where_a_draw_decides_money(
 ):
     settings.SITE_URL = url
     assert created(**terms)["terms"]["beacon"] is beacon
+
+
+def test_a_unit_longer_than_20_characters_is_refused(clock):
+    assert "20" in str(created(400, unit="x" * 21))
