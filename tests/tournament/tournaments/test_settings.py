@@ -108,3 +108,8 @@ def test_nothing_else_about_the_roster_stops_a_change_of_terms(start, experts, i
     season.event(opens_at=later(minutes=5), publish=is_scheduled)
     change_settings(season.tournament, {"terms": terms})
     assert season.tournament.terms == terms
+
+
+def test_an_alias_of_another_tournament_is_refused(start):
+    start(experts=[]), start(slug="other", experts=[], profile={"aliases": ["mini"]})
+    assert "already called" in send("patch", "", {"aliases": ["mini"]}, 400)
