@@ -34,7 +34,8 @@ def shows_odds(terms: Terms) -> bool:
 
 
 def odds_words(row: Standing) -> str:
-    return "–" if row.odds is None else odds_text(row.odds, row.odds_error or 0)
+    """At twice the error, so that equal chances seldom look different."""
+    return "–" if row.odds is None else odds_text(row.odds, 2 * (row.odds_error or 0))
 
 
 def likely_rank(row: Standing) -> str:
