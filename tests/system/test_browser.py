@@ -15,7 +15,8 @@ def first_organiser(site, page):
 
 
 def in_two_days():
-    return f"{datetime.now(UTC) + timedelta(days=2):%Y-%m-%dT%H:%M}"
+    then = f"{datetime.now(UTC) + timedelta(days=2):%Y-%m-%dT%H:%M}"
+    return {"closes_at": then, "due_at": then}
 
 
 def test_a_season_from_the_first_start(site, visitor):
@@ -26,7 +27,7 @@ def test_a_season_from_the_first_start(site, visitor):
     follow(organiser, "People")
     link = organiser.get_by_label("Invite link").input_value()
     follow(organiser, "New event")
-    fill(organiser, "Publish", title="Will it rain?", closes_at=in_two_days())
+    fill(organiser, "Publish", title="Will it rain?", **in_two_days())
 
     expert = visitor(**PHONE)
     expert.goto(link)
@@ -43,15 +44,16 @@ def test_a_season_from_the_first_start(site, visitor):
     follow(organiser, "Close now")
     fill(organiser, "Close the event", reason="It is time.")
     expect(organiser.get_by_text("Replay and verify this draw")).to_be_visible()
-    expect(organiser.locator(".figures")).to_contain_text(re.compile(r"Ann.*80%", re.DOTALL))
+    expect(organiser.get_by_text("A lottery selected Ann. Their forecast, 80%")).to_be_visible()
     follow(organiser, "Resolve")
-    organiser.get_by_label("Yes").check()
+    organiser.get_by_label("Yes", exact=True).check()
+    organiser.locator("[name=timing]").first.check()
     fill(organiser, "Preview")
     fill(organiser, "Confirm")
 
     stranger = visitor()
     stranger.goto("/t/cup/leaderboard/")
-    expect(stranger.locator("tbody tr")).to_contain_text(re.compile(r"Ann.*0\.04000.*100%"))
+    expect(stranger.locator("tbody tr")).to_contain_text(re.compile(r"Ann.*0\.04000", re.DOTALL))
     follow(stranger, "Regret")
     expect(stranger.get_by_text("Best in hindsight")).to_be_visible()
 
@@ -61,7 +63,7 @@ def test_the_honesty_page_follows_its_slider(site, visitor):
     page = visitor(**PHONE)
     page.goto("/honesty/")
     page.get_by_label("You report").fill("90")
-    expect(page.get_by_text("Your chance is 70%")).to_be_visible()
+    expect(page.get_by_text("Your chance of winning is 70%")).to_be_visible()
 
 
 def test_a_double_click_makes_one_event(site, visitor):
@@ -69,7 +71,7 @@ def test_a_double_click_makes_one_event(site, visitor):
     organiser.goto("/new/")
     fill(organiser, "Create the tournament", title="Cup")
     organiser.goto("/t/cup/manage/events/new/")
-    for name, value in {"title": "Will it rain?", "closes_at": in_two_days()}.items():
+    for name, value in {"title": "Will it rain?", **in_two_days()}.items():
         organiser.locator(f"[name={name}]").fill(value)
     organiser.get_by_role("button", name="Publish", exact=True).dblclick()
     organiser.wait_for_url("/t/cup/e/1/")

@@ -1,0 +1,140 @@
+"""Each rule of who sees what, asked directly. test_roles.py and test_leaks.py ask through routes."""
+
+import pytest
+from django.contrib.auth.models import AnonymousUser
+from django.utils import timezone
+
+from forecasting.errors import NotAllowed
+from tests.tournament.season import account
+from tournament import visibility
+from tournament.comments.models import Comment, Kind
+from tournament.events.models import Event
+from tournament.events.suggestions import suggest
+from tournament.panels import planning
+from tournament.panels.planning import Outline
+from tournament.tournaments.models import Tournament
+
+
+def reader(name):
+    return account(name) if name else AnonymousUser()
+
+
+def slugs(rows):
+    return {row.slug for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("name", "seen"),
+    [
+        (None, {"discussion"}),
+        ("bo", {"discussion"}),
+        ("organiser", {"discussion", "question", "hidden"}),
+        ("ann", {"discussion", "question", "hidden", "reason", "private"}),
+    ],
+)
+def test_who_reads_each_kind_of_comment_before_the_close(season, name, seen):
+    event = season.event()
+    written = {"event": event, "author": account("ann"), "written_at": timezone.now()}
+    written["is_rationale"] = False
+    for kind in (Kind.DISCUSSION, Kind.QUESTION, Kind.REASON, Kind.PRIVATE):
+        Comment.objects.create(kind=kind, text=kind, **written)
+    Comment.objects.create(kind=Kind.DISCUSSION, text="hidden", is_hidden=True, **written)
+    assert {each.text for each in visibility.visible_comments(reader(name), event)} == seen
+
+
+@pytest.mark.parametrize(("name", "count"), [("ann", 1), ("organiser", 1), ("bo", 0)])
+def test_a_suggestion_is_for_its_author_and_the_organisers(start, name, count):
+    tournament = start(profile={"takes_suggestions": True}).tournament
+    suggest(tournament, account("ann"), title="Will it snow?", criteria="")
+    assert len(visibility.visible_suggestions(account(name), tournament)) == count
+
+
+@pytest.mark.parametrize(
+    ("places", "name", "shown"),
+    [(None, None, None), (1, None, {1}), (1, "cy", {1, 3}), (1, "organiser", None)],
+)
+def test_a_class_shows_the_top_places_and_one_s_own(start, places, name, shown):
+    season = start(profile={"shown_places": places})
+    season.play()
+    assert visibility.shown_entries(reader(name), season.tournament) == shown
+
+
+@pytest.mark.parametrize(
+    ("name", "seen"),
+    [
+        (None, {"open"}),
+        ("outsider", {"open"}),
+        ("ann", {"open", "shut"}),
+        ("founder", {"open", "shut"}),
+        ("admin", {"open", "orphan"}),
+    ],
+)
+def test_a_private_panel_is_for_its_people_or_with_no_organiser_the_admins(clock, name, seen):
+    founder = account("founder", may_organise=True)
+    account("admin", is_admin=True)
+    _, shut, orphan = (
+        planning.create_panel(
+            founder, slug, Outline(title=slug, model="constant", is_public=slug == "open")
+        )
+        for slug in ("open", "shut", "orphan")
+    )
+    planning.join(shut, account("ann"))
+    orphan.organiser = None
+    orphan.save()
+    assert slugs(visibility.visible_panels(reader(name))) == seen
+
+
+@pytest.mark.parametrize(
+    ("name", "is_fitted", "seen"),
+    [("ann", False, [5]), ("founder", False, None), (None, False, None), (None, True, [5])],
+)
+def test_labels_are_their_expert_s_alone_until_the_fit(clock, name, is_fitted, seen):
+    founder = account("founder", may_organise=True)
+    panel = planning.create_panel(founder, "rents", Outline(title="Rents", model="constant"))
+    member = planning.join(panel, account("ann"))
+    member.labels, panel.is_fitted = [5], is_fitted
+    assert visibility.visible_labels(reader(name), panel, member) == seen
+
+
+@pytest.mark.parametrize("name", [None, "ann"])
+def test_only_an_admin_passes_for_one(clock, name):
+    with pytest.raises(NotAllowed):
+        visibility.require_admin(reader(name))
+
+
+@pytest.mark.parametrize(
+    ("name", "own", "listed", "visible"),
+    [
+        (None, set(), {"public"}, {"public", "unlisted"}),
+        ("outsider", set(), {"public"}, {"public", "unlisted"}),
+        ("ann", *[{"public", "unlisted", "private"}] * 3),
+        ("organiser", *[{"public", "unlisted", "private"}] * 3),
+    ],
+)
+def test_who_finds_each_kind_of_tournament(start, name, own, listed, visible):
+    for kind in Tournament.Visibility.values:
+        start(kind, ["ann"], {"visibility": kind})
+    assert slugs(visibility.own_tournaments(reader(name))) == own
+    assert slugs(visibility.listed_tournaments(reader(name))) == listed
+    assert slugs(visibility.visible_tournaments(reader(name))) == visible
+
+
+def test_an_entry_that_is_not_admitted_opens_no_private_tournament(start):
+    start(profile={"visibility": "private"}).tournament.entries.update(is_waiting=True)
+    with pytest.raises(Tournament.DoesNotExist):
+        visibility.find_tournament(account("ann"), "cup")
+
+
+@pytest.mark.parametrize("name", [None, "ann"])
+def test_a_draft_is_for_the_organisers(season, name):
+    draft = season.event(publish=False)
+    assert visibility.find_event(account("organiser"), season.tournament, 1) == draft
+    with pytest.raises(Event.DoesNotExist):
+        visibility.find_event(reader(name), season.tournament, 1)
+
+
+@pytest.mark.parametrize(("name", "count"), [(None, 3), ("organiser", 3), ("bo", 3), ("ann", 4)])
+def test_a_sealed_forecast_is_its_expert_s_alone(season, name, count):
+    season.play()
+    season.forecast(season.event(), ann=0.5)
+    assert visibility.visible_forecasts(reader(name)).count() == count
