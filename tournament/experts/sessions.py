@@ -15,6 +15,6 @@ class SessionStore(db.SessionStore):
         with connection.cursor() as cursor:
             cursor.execute(_LIVE, [self.session_key, now])
             if row := cursor.fetchone():
-                return Session(session_key=self.session_key, session_data=row[0])
+                return Session(session_key=self.session_key or "", session_data=row[0])
         self._session_key = None  # so that a key of the client's choosing is never adopted
         return None

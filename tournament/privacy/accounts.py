@@ -4,7 +4,7 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from forecasting.files.text import searchable
 from forecasting.units import moment_of
@@ -69,6 +69,12 @@ def delete_account(expert: Expert) -> None:
             adopt_tournaments(admin)
 
 
+def _own_values(expert: Expert) -> QuerySet[FieldValue]:
+    """A roster is matched by address, so its private values need an address shown to be theirs."""
+    values = FieldValue.objects.filter(entry__expert=expert)
+    return values if confirmed_address(expert) else values.filter(field__is_public=True)
+
+
 def personal_data(expert: Expert) -> dict[str, Any]:
     of_event = (
         f"event__{name}" for name in ("tournament__slug", "number", "title", "question_json")
@@ -93,9 +99,7 @@ def personal_data(expert: Expert) -> dict[str, Any]:
             )
         ),
         "entrant_fields": list(
-            FieldValue.objects.filter(entry__expert=expert).values(
-                "entry__tournament__slug", "field__label", "value"
-            )
+            _own_values(expert).values("entry__tournament__slug", "field__label", "value")
         ),
         "requests_to_join": list(
             expert.join_requests.values("tournament__slug", "answers", "declined_at")

@@ -2,6 +2,7 @@ import pytest
 from django.apps import apps
 
 from tests.tournament.notices.mailbox import deliver
+from tests.tournament.people.cast import unconfirmed
 from tests.tournament.season import Api, account, browser_of, text_of, work
 from tournament.draws.finalising import finalise
 from tournament.entries.admission import join
@@ -78,3 +79,9 @@ def test_an_earlier_address_goes_with_the_account(season):
     change_address(zelda, "z@example.org")
     delete_account(zelda)
     assert "zelda" not in everything_stored().lower()
+
+
+def test_a_roster_s_private_values_are_not_shown_to_an_unconfirmed_address(season):
+    invite(season.tournament, [], {"di@example.org": {"Number": "S-123"}})
+    join(season.tournament, unconfirmed("di"))
+    assert "S-123" not in text_of(browser_of("di").get("/me/data.json"))
