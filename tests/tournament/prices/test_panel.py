@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from forecasting.questions import Date, Numeric
+from forecasting.questions import Date, Discrete, Numeric
 from tests.tournament.prices.market import FIVE, everyone, live_market
 from tests.tournament.season import CHOICE, browser_of, text_of, work
 from tournament.forecasts.submitting import Offer, submit
@@ -92,3 +92,14 @@ def test_the_change_of_a_number_or_a_date_is_in_its_own_unit(
             submit(market.tournament, entry, [Offer(event.number, quantiles=quantiles.split())])
         shown = panel(event)
     assert f"&nbsp;{change}" in shown
+
+
+@pytest.mark.parametrize(
+    "question", [Numeric("0", "100000"), Numeric("0", "100000", True), Discrete("0", "500")]
+)
+def test_the_chart_of_a_number_has_its_ticks_at_round_values(market, question):
+    event = market.event(question)
+    for entry in market.entries.values():
+        offer = Offer(event.number, quantiles=["90", "147", "203", "251", "400"])
+        submit(market.tournament, entry, [offer])
+    assert re.findall(r'<text x="-8"[^>]*> ?([^< ]+)', panel(event)) == ["150", "200", "250"]

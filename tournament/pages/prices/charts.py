@@ -9,7 +9,7 @@ from django.utils import timezone
 from forecasting.crowd import SPREAD_BINS, zoomed
 from forecasting.curves import SPAN
 from forecasting.prices import levels_of
-from forecasting.questions import Continuous, MultipleChoice
+from forecasting.questions import Continuous, Date, Discrete, MultipleChoice
 from forecasting.units import CERTAIN, Floats, Ints, microseconds, moment_of
 from tournament.events.models import Event
 from tournament.pages.charts import Axis, Chart, Series, axis_over, even_axis, percent_axis
@@ -27,7 +27,16 @@ def _range_axis(event: Event, question: Continuous, start: float = 0, end: float
     def words(share: float) -> str:
         return value_words(question.value_at(share), question)
 
-    return even_axis(event.unit or question.label, start, end, words)
+    axis = even_axis(event.unit or question.label, start, end, words)
+    if isinstance(question, Date):
+        return axis
+    ends = (float(question.value_at(share)) for share in (start, end))
+    values = axis_over("", ends, whole=isinstance(question, Discrete), snug=True).ticks
+    # Three at most, so that long numbers do not run together on a phone.
+    texts = (f"{round(value, 29):.12g}" for value in values[:: 2 if len(values) > 3 else 1])
+    ticks = [tick for text in texts if start <= (tick := question.position(text) / SPAN) <= end]
+    is_legible = len(ticks) > 1 and min(np.diff(ticks)) > (end - start) / 5
+    return replace(axis, ticks=ticks) if is_legible else axis
 
 
 def _time_axis(start: int, end: int) -> Axis:
