@@ -95,10 +95,6 @@ def _belongs(viewer: Viewer) -> Q:
     )
 
 
-def own_tournaments(viewer: Viewer) -> QuerySet[Tournament]:
-    return Tournament.objects.filter(_belongs(viewer))
-
-
 def listed_tournaments(viewer: Viewer) -> QuerySet[Tournament]:
     return Tournament.objects.filter(Q(visibility=Tournament.Visibility.PUBLIC) | _belongs(viewer))
 

@@ -103,18 +103,17 @@ def test_only_an_admin_passes_for_one(clock, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "own", "listed", "visible"),
+    ("name", "listed", "visible"),
     [
-        (None, set(), {"public"}, {"public", "unlisted"}),
-        ("outsider", set(), {"public"}, {"public", "unlisted"}),
-        ("ann", *[{"public", "unlisted", "private"}] * 3),
-        ("organiser", *[{"public", "unlisted", "private"}] * 3),
+        (None, {"public"}, {"public", "unlisted"}),
+        ("outsider", {"public"}, {"public", "unlisted"}),
+        ("ann", *[{"public", "unlisted", "private"}] * 2),
+        ("organiser", *[{"public", "unlisted", "private"}] * 2),
     ],
 )
-def test_who_finds_each_kind_of_tournament(start, name, own, listed, visible):
+def test_who_finds_each_kind_of_tournament(start, name, listed, visible):
     for kind in Tournament.Visibility.values:
         start(kind, ["ann"], {"visibility": kind})
-    assert slugs(visibility.own_tournaments(reader(name))) == own
     assert slugs(visibility.listed_tournaments(reader(name))) == listed
     assert slugs(visibility.visible_tournaments(reader(name))) == visible
 

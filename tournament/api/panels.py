@@ -49,10 +49,21 @@ class PanelShown(msgspec.Struct):
     @classmethod
     def of(cls, it: Panel, viewer: Viewer) -> Self:
         return cls(
-            it.slug, it.title, it.description, it.is_public, it.status, it.model, it.feature_names,
-            it.method_name, it.loss, it.guarantee, it.closes_at, labelling.coefficients_of(it),
-            it.failure, it.join_code if it.is_organised_by(viewer) else None,
-        )  # fmt: skip
+            slug=it.slug,
+            title=it.title,
+            description=it.description,
+            is_public=it.is_public,
+            status=it.status,
+            model=it.model,
+            features=it.feature_names,
+            method=it.method_name,
+            loss=it.loss,
+            guarantee=it.guarantee,
+            closes_at=it.closes_at,
+            coefficients=labelling.coefficients_of(it),
+            failure=it.failure,
+            join_code=it.join_code if it.is_organised_by(viewer) else None,
+        )
 
 
 class MemberShown(msgspec.Struct):
