@@ -37,12 +37,6 @@ def loss_matrix(losses: ArrayLike) -> Ints:
     return np.rint(matrix * WORST).astype(np.int64)
 
 
-def optional_millionths(probability: float | None) -> int | None:
-    if probability is not None and not 0 <= probability <= 1:
-        raise InvalidInput(f"{probability:g} is not a probability: it must lie between 0 and 1.")
-    return None if probability is None else round(probability * CERTAIN)
-
-
 def microseconds(moment: datetime) -> int:
     return (moment - _EPOCH) // _MICROSECOND
 
