@@ -6,11 +6,11 @@ from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
 from forecasting.files.cells import NO_TIME, Cells, times_of_rows
+from forecasting.files.columns import Column
 from forecasting.files.forecasts import ForecastReader
 from forecasting.files.packed import PackedSubmissions
 from forecasting.files.people import Person, ask_who_is_who, namesakes
 from forecasting.files.reading import answer
-from forecasting.files.table import Column
 from forecasting.files.text import counted, listed, quoted, rows_named
 from forecasting.scoring import Submissions
 from forecasting.units import Ints, microseconds

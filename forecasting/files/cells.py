@@ -10,10 +10,11 @@ import numpy as np
 from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
+from forecasting.files.columns import Codes, Column, groups
 from forecasting.files.events import EventNames, FileEvent, RangeValues
 from forecasting.files.people import Person
 from forecasting.files.reading import Answer, InDoubt, words
-from forecasting.files.table import Codes, Column, Table, groups
+from forecasting.files.table import Table
 from forecasting.files.text import fold
 from forecasting.questions import Binary
 from forecasting.units import Bools, Ints, microseconds

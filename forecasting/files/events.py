@@ -10,9 +10,11 @@ from functools import cached_property
 from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
+from forecasting.files.columns import Column
+from forecasting.files.headers import Kind, Sample
 from forecasting.files.lists import parts_of
 from forecasting.files.numbers import is_blank, number_reader
-from forecasting.files.table import Column, Kind, Sample, Table
+from forecasting.files.table import Table
 from forecasting.files.text import fold, header_key
 from forecasting.files.times import TimeReader
 from forecasting.questions import (
@@ -261,6 +263,9 @@ def _question_the_rest(table: Table, events: list[FileEvent]) -> None:
         if roles.holds_times(column):
             if not table.find("closes_at") or re.search("clos|deadline", column.key):
                 roles.ask_about(table, column, "holds times", ["closes_at", "due_at", "known_at"])
+        elif column.key == "conditionevent":
+            if any(column[index] and not each.outcome for index, each in enumerate(events)):
+                roles.ask_about(table, column, "an event that is not resolved depends on it", [])
         elif not table.find("outcome") and _could_be_outcomes(table, column, events):
             roles.ask_about(table, column, "looks like the outcomes", ["outcome"])
         elif not table.find("options") and all("|" in text for text in column.filled or [""]):

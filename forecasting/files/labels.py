@@ -8,13 +8,15 @@ import numpy as np
 from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
+from forecasting.files.columns import Column
+from forecasting.files.headers import Kind
 from forecasting.files.items import Items
 from forecasting.files.layout import Layout
 from forecasting.files.numbers import is_blank, number_reader
 from forecasting.files.people import EXPERT_HEADERS, people_of_rows
 from forecasting.files.reading import BadFile
 from forecasting.files.rows import Upload
-from forecasting.files.table import Column, Kind, Table, Tables
+from forecasting.files.table import Table, Tables
 from forecasting.files.text import fold
 from forecasting.regression.fitting import check_numbers
 from forecasting.regression.methods import INTERCEPT

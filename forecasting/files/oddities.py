@@ -7,9 +7,10 @@ import numpy as np
 
 from forecasting.files import roles
 from forecasting.files.cells import with_fact
+from forecasting.files.columns import Column
 from forecasting.files.events import OUTCOME_HEADERS, TRUTHS, FileEvent, RangeValues
 from forecasting.files.numbers import is_blank
-from forecasting.files.table import Column, Table
+from forecasting.files.table import Table
 from forecasting.files.text import header_key, quoted
 from forecasting.units import Bools, Ints
 

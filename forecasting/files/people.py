@@ -9,9 +9,10 @@ import numpy as np
 
 from forecasting import limits
 from forecasting.files import roles
+from forecasting.files.columns import groups
 from forecasting.files.numbers import is_blank
 from forecasting.files.reading import answer
-from forecasting.files.table import Table, groups
+from forecasting.files.table import Table
 from forecasting.files.text import fold, listed, quoted
 from forecasting.units import Ints
 

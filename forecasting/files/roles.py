@@ -7,9 +7,10 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from forecasting.errors import InvalidInput
+from forecasting.files.columns import Column, groups, letter
 from forecasting.files.layout import IGNORE, row_spans
 from forecasting.files.reading import Answer, answer, words
-from forecasting.files.table import Column, Table, groups, letter
+from forecasting.files.table import Table
 from forecasting.files.text import fold, header_key, listed, rows_named
 from forecasting.files.times import is_time
 

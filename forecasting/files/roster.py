@@ -5,11 +5,12 @@ import re
 from forecasting import limits
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
+from forecasting.files.headers import Kind
 from forecasting.files.layout import Layout
 from forecasting.files.people import EMAIL_HEADERS, Person, fields_of
 from forecasting.files.reading import BadFile, Reading
 from forecasting.files.rows import Upload
-from forecasting.files.table import Kind, Table, Tables
+from forecasting.files.table import Table, Tables
 
 _ROLES = {
     "email": EMAIL_HEADERS,

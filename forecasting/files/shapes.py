@@ -5,6 +5,7 @@ import numpy as np
 from forecasting.errors import InvalidInput
 from forecasting.files import roles, wide
 from forecasting.files.cells import Cells, events_of_rows, rows_by_event, zeros_by_place
+from forecasting.files.columns import Column, groups
 from forecasting.files.events import (
     CLOSE_HEADERS,
     EVENT_HEADERS,
@@ -15,6 +16,7 @@ from forecasting.files.events import (
     EventNames,
     FileEvent,
 )
+from forecasting.files.headers import Kind, Sample
 from forecasting.files.people import (
     EMAIL_HEADERS,
     EXPERT_HEADERS,
@@ -23,7 +25,7 @@ from forecasting.files.people import (
     people_of_rows,
 )
 from forecasting.files.reading import SHAPES, answer, words
-from forecasting.files.table import Column, Kind, Sample, Table, groups
+from forecasting.files.table import Table
 from forecasting.files.text import fold, listed, quoted
 from forecasting.questions import Continuous
 from forecasting.units import Bools, Ints

@@ -1,124 +1,34 @@
 """A file as a grid under a header. Each distinct text is stored, and parsed, once."""
 
-import contextlib
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import count, filterfalse, islice
-from typing import TypeAlias, TypeVar
+from itertools import count, islice
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
+from forecasting.files.columns import Codes, Column, groups, letter
+from forecasting.files.headers import (
+    SAMPLE_ROWS,
+    Kind,
+    Sample,
+    filled_cells,
+    find_header,
+    sample_of,
+)
 from forecasting.files.layout import IGNORE, Layout
-from forecasting.files.numbers import is_blank
 from forecasting.files.problems import Problems
 from forecasting.files.reading import BadFile, ColumnUse, Reading, answer
-from forecasting.files.rows import BrokenQuotes, Sheet, Upload, encoding_of, text_sheets
-from forecasting.files.text import fold, header_key, listed, quoted, rows_named, tidy
+from forecasting.files.rows import Sheet, Upload, encoding_of, text_sheets
+from forecasting.files.text import fold, listed, quoted, rows_named, tidy
 from forecasting.files.times import TimeReader
-from forecasting.units import Bools, Ints
+from forecasting.units import Ints
 
-Codes: TypeAlias = NDArray[np.int32]
 Parsed = TypeVar("Parsed")
-Sample: TypeAlias = list[list[str]]
-_SAMPLE_ROWS = 30
 _MOST_CELLS = 2 * limits.PAIRS
-
-
-@dataclass(frozen=True)
-class Kind:
-    """What a file should hold."""
-
-    name: str
-    roles: Mapping[str, tuple[str, ...]]
-    """For each thing that a column can hold, the other headers that people give it."""
-    fits: Callable[[Sample], bool]
-    """Whether a workbook's sheet could be such a file, from its header and first rows."""
-    is_data: Callable[[list[str]], bool] = lambda row: False
-    """Whether a row cannot be a header, for files that may have none."""
-
-    @cached_property
-    def headers(self) -> dict[str, list[str]]:
-        """For each role, the keys of its headers, the likeliest first."""
-        return {role: [*map(header_key, (role, *names))] for role, names in self.roles.items()}
-
-    def roles_in(self, row: Iterable[str]) -> set[str]:
-        keys = set(map(header_key, row))
-        return {role for role, known in self.headers.items() if not keys.isdisjoint(known)}
-
-
-@dataclass(eq=False)
-class Column:
-    place: int
-    header: str
-    name: str
-    """Its header or, if that does not tell it apart, `column C`."""
-    texts: list[str]
-    cells: Codes
-    """For each row, an index into `texts`."""
-    role: str = ""
-    is_chosen: bool = False
-    """The user has said what it is."""
-
-    def __getitem__(self, index: int) -> str:
-        return self.texts[self.cells[index]]
-
-    def __str__(self) -> str:
-        return quoted(self.name)
-
-    @cached_property
-    def key(self) -> str:
-        return header_key(self.header)
-
-    @cached_property
-    def distinct(self) -> Codes:
-        return np.unique(self.cells)
-
-    @property
-    def values(self) -> list[str]:
-        return [self.texts[code] for code in self.distinct.tolist()]
-
-    @property
-    def filled(self) -> list[str]:
-        return [text for text in self.values if not is_blank(text)]
-
-    @cached_property
-    def examples(self) -> list[str]:
-        """Enough of the values that are not blank to tell what the column holds."""
-        texts = (self.texts[code] for code in self.distinct)
-        return [*islice(filterfalse(is_blank, texts), 50)]
-
-    @property
-    def is_filled(self) -> Bools:
-        return np.array([not is_blank(text) for text in self.values], dtype=bool)[self.codes]
-
-    @property
-    def codes(self) -> Ints:
-        """For each row, an index into `values`."""
-        return np.searchsorted(self.distinct, self.cells)
-
-
-def groups(*columns: Column) -> tuple[Ints, Ints]:
-    """Rows that agree in all of the columns: each group's first row, and each row's group."""
-    group = np.zeros(len(columns[0].cells), dtype=np.int64)
-    for column in columns:
-        pairs = group * len(column.texts) + column.cells
-        _, firsts, group = np.unique(pairs, return_index=True, return_inverse=True)
-    order = np.argsort(firsts)
-    return firsts[order], np.argsort(order)[group]
-
-
-def letter(place: int) -> str:
-    """
-    >>> letter(0), letter(26)
-    ('A', 'AA')
-    """
-    return (letter(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
 
 
 class Table:
@@ -148,18 +58,18 @@ class Table:
     def load(self, upload: Upload) -> None:
         upload = upload.unpacked()
         sheet = self._sheet_of_workbook(upload) if upload.is_workbook else self._text(upload)
-        sample = _sample(sheet)
-        if not any(map(_filled, sample)):
+        sample = sample_of(sheet)
+        if not any(map(filled_cells, sample)):
             # Reading on also raises whatever cut the sample short.
-            if next(islice(sheet.rows(), _SAMPLE_ROWS, None), None) is None:
+            if next(islice(sheet.rows(), SAMPLE_ROWS, None), None) is None:
                 raise InvalidInput(f"{self.name} is empty.")
-            raise InvalidInput(f"{self.name} has no header in its first {_SAMPLE_ROWS} rows.")
-        start = _find_header(sample, self.kind)[0]
+            raise InvalidInput(f"{self.name} has no header in its first {SAMPLE_ROWS} rows.")
+        start = find_header(sample, self.kind)[0]
         said = [row for row, role in self.layout.rows.items() if role == "header"]
         self.header_row = said[-1] if said else start + (not self.kind.is_data(sample[start]))
         self.reading.header_row = self.header_row
         rows = enumerate(sheet.rows(), 1)
-        top = [(number, row) for number, row in islice(rows, self.header_row) if _filled(row)]
+        top = [(number, row) for number, row in islice(rows, self.header_row) if filled_cells(row)]
         is_headed = bool(top) and top[-1][0] == self.header_row
         header = top.pop()[1] if is_headed and (said or start < self.header_row) else []
         self.note_rows("as above the header", [number for number, _ in top])
@@ -173,7 +83,7 @@ class Table:
     def _text(self, upload: Upload) -> Sheet:
         self.reading.encoding = self.layout.encoding or encoding_of(upload)
         sheets = text_sheets(upload, self.reading.encoding)
-        best = max(sheets, key=lambda sheet: _find_header(_sample(sheet), self.kind)[1])
+        best = max(sheets, key=lambda sheet: find_header(sample_of(sheet), self.kind)[1])
         self.has_semicolons = best.name == ";"
         return best
 
@@ -190,7 +100,7 @@ class Table:
         else:
             fitting = [sheet for sheet in sheets if not sheet.is_hidden] or sheets
         if len(fitting) > 1:
-            fitting = [sheet for sheet in fitting if self._fits(_sample(sheet))] or fitting
+            fitting = [sheet for sheet in fitting if self._fits(sample_of(sheet))] or fitting
         if len(fitting) > 1:
             answers = (answer(quoted(sheet.name), "sheet", sheet.name) for sheet in fitting)
             self.problems.ask(f"Which sheet holds the {self.kind.name}?", *answers)
@@ -206,7 +116,7 @@ class Table:
         return fitting[0]
 
     def _fits(self, sample: Sample) -> bool:
-        rows = [row for row in sample[_find_header(sample, self.kind)[0] :] if _filled(row)]
+        rows = [row for row in sample[find_header(sample, self.kind)[0] :] if filled_cells(row)]
         return bool(rows) and self.kind.fits(rows)
 
     def _body(
@@ -216,7 +126,7 @@ class Table:
         ignored, repeats, short = [], [], []
         for number, row in rows:
             # Backticks fence a table that was copied from a chat.
-            if not row or not (row[0].strip(" \t`") or _filled(row[1:])):
+            if not row or not (row[0].strip(" \t`") or filled_cells(row[1:])):
                 continue
             if roles.get(number) == IGNORE:
                 ignored.append(number)
@@ -225,7 +135,7 @@ class Table:
             else:
                 if len(row) < width and not is_ragged:
                     short.append(number)
-                if len(row) > width and _filled(row[width:]):
+                if len(row) > width and filled_cells(row[width:]):
                     cause = f"It has {len(row)} cells, but the header has {width}."
                     self.problems.add(number, None, cause)
                 yield number, row if len(row) == width else (row + [""] * width)[:width]
@@ -347,33 +257,3 @@ class Tables:
         if isinstance(error, InvalidInput):
             problems = error.problems if isinstance(error, BadFile) else [str(error)]
             raise BadFile(problems, self.readings()) from None
-
-
-def _sample(sheet: Sheet) -> Sample:
-    sample: Sample = []
-    with contextlib.suppress(BrokenQuotes):
-        sample.extend(islice(sheet.rows(), _SAMPLE_ROWS))
-    return sample
-
-
-def _filled(row: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
-
-
-def _find_header(sample: Sample, kind: Kind) -> tuple[int, tuple[int, int]]:
-    """The header's index below any title, and its fit: roles recognised, then cells filled."""
-    filled = [*map(_filled, sample)]
-    widest = max(filled, default=0)
-    wide = [index for index, cells in enumerate(filled) if cells >= max(min(2, widest), widest / 2)]
-    if not wide:
-        return 0, (0, 0)
-    first = wide[0]
-    recognised = {index: len(kind.roles_in(sample[index][:1000])) for index in wide}
-
-    def stands_out(index: int) -> bool:
-        """One known word alone, as in the row "Outcome,1,0", does not make a header."""
-        is_set_apart = filled[index] > filled[first] or not filled[index - 1]
-        return index == first or recognised[index] > 1 or is_set_apart
-
-    start = max(filter(stands_out, wide), key=recognised.__getitem__)
-    return start, (recognised[start], filled[start])

@@ -17,11 +17,12 @@ from forecasting.files.cells import (
     with_facts_of_rows,
     zeros_by_place,
 )
+from forecasting.files.columns import Column
 from forecasting.files.events import EventNames, FileEvent
 from forecasting.files.numbers import is_blank, probability_number
 from forecasting.files.people import Person, assign_asked_names, people_of_rows
 from forecasting.files.reading import answer
-from forecasting.files.table import Column, Table
+from forecasting.files.table import Table
 from forecasting.files.text import fold, listed
 from forecasting.questions import Binary
 from forecasting.units import Ints

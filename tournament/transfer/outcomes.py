@@ -9,6 +9,7 @@ from django.utils import timezone
 from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
+from forecasting.files.columns import Column
 from forecasting.files.events import (
     EVENT_HEADERS,
     EVENTS,
@@ -16,12 +17,13 @@ from forecasting.files.events import (
     TITLE_HEADERS,
     RangeValues,
 )
+from forecasting.files.headers import Kind
 from forecasting.files.layout import Layout
 from forecasting.files.packed import PackedSubmissions
 from forecasting.files.reading import Reading
 from forecasting.files.rows import Upload
-from forecasting.files.table import Column, Kind, Table, Tables
-from forecasting.files.text import fold
+from forecasting.files.table import Table, Tables
+from forecasting.files.text import fold, rows_named
 from forecasting.questions import Continuous
 from tournament.events.batches import batches
 from tournament.events.locks import lock_events
@@ -29,7 +31,7 @@ from tournament.events.models import Event
 from tournament.events.status import Status
 from tournament.forecasts.reading import submissions_of
 from tournament.ledger.writing import writing
-from tournament.resolution.closing import await_count, close_now
+from tournament.resolution.closing import await_count, close_events
 from tournament.resolution.rulings import (
     Verdict,
     check_verdict,
@@ -87,14 +89,42 @@ def _verdicts(table: Table, events: list[Event]) -> list[tuple[Event, Verdict]]:
                 raise InvalidInput(f"“{names[index]}” is in the file twice.", names.name)
             seen.add(event)
             outcome = values.outcome(event.question, outcomes[index])
-            verdict = verdict_of(outcome or "", times[index] if times else None, reason_of(index))
+            known_at = _unless_the_close(times[index] if times else None, event)
+            verdict = verdict_of(outcome or "", known_at, reason_of(index))
             if outcome and not has_failed_condition(event) and check_verdict(event, verdict, now):
                 verdicts.append((event, verdict))
             else:
                 unchanged.append(row)
+    _ask_about_early_closes(table, found, verdicts)
     table.note_rows("as they would change nothing", unchanged)
     table.problems.raise_any()
     return verdicts
+
+
+def _unless_the_close(known_at: datetime | None, event: Event) -> datetime | None:
+    """Pages show a close at 02:06:45 as 02:06, and whoever copies that means the close."""
+    is_the_close = known_at == event.closes_at.replace(second=0, microsecond=0)
+    return event.closes_at if is_the_close else known_at
+
+
+def _ask_about_early_closes(
+    table: Table, events: list[Event | None], verdicts: list[tuple[Event, Verdict]]
+) -> None:
+    """Under `final` scoring, such an event is void if the news came first."""
+    row_of = dict(zip(events, table.rows.tolist(), strict=True))
+    rows = [
+        row_of[event]
+        for event, verdict in verdicts
+        if verdict.outcome and not (verdict.known_at or event.known_at)
+        if event.was_closed_early and event.tournament.terms.scoring == "final"
+        if row_of[event] not in table.layout.rows
+    ]
+    if rows:
+        table.problems.ask(
+            f"An event was closed early: see {rows_named(rows)}. If its outcome was known before "
+            "that, give the time in a column “known_at”, and it will count for nobody.",
+            roles.rows_are("The outcome came after the close, so score it", "keep", rows),
+        )
 
 
 def _known_at_reader(
@@ -140,9 +170,9 @@ def import_outcomes(
     with_last_step: Callable[[], None] = lambda: None,
 ) -> None:
     """The forecasts of a counted event never change, so they are read before any lock is taken."""
-    for event, verdict in verdicts:
-        if event.status is Status.OPEN:  # to be annulled; a close cannot be made under the lock
-            close_now(event, verdict.reason or "Annulled.")
+    # Open events that are to be annulled. A close cannot be made under the lock.
+    if still_open := [event for event, _ in verdicts if event.status is Status.OPEN]:
+        close_events(tournament, still_open, "", "imported")
     # Conditional events come first, so that none is refused because another's outcome annulled it.
     verdicts = sorted(verdicts, key=lambda pair: not pair[0].condition)
     await_count(tournament, [event for event, _ in verdicts])

@@ -1,6 +1,6 @@
 """Checking a contest that was read from files against the tournament that is to take it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from forecasting import limits
@@ -60,6 +60,8 @@ def plan_import(tournament: Tournament, contest: Contest, now: datetime) -> list
                 raise InvalidInput("The event needs a close.", "closes_at")
             if event.key in taken:
                 raise InvalidInput(f"The tournament already has the event “{event.key}”.", "event")
+            if takes_history and event.outcome == ANNULLED and (event.closes_at or now) > now:
+                event = replace(event, opens_at=None, closes_at=now)  # annulled before it opened
             # With no times, events follow the file's order, each known before the next.
             closes_at = event.closes_at or now - (len(contest.events) - place) * _SECOND
             is_history = takes_history and closes_at <= now

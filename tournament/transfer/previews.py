@@ -1,6 +1,7 @@
 """What an import would store, for the organiser to check first."""
 
 from collections.abc import Sequence
+from copy import copy
 from datetime import datetime, time, timedelta
 
 import numpy as np
@@ -17,7 +18,9 @@ from forecasting.scoring import Window, score, widened
 from forecasting.units import WORST, Floats, microseconds
 from tournament.entries.fields import fields_for, tidy_answers
 from tournament.events.models import Event
+from tournament.events.publishing import add_events
 from tournament.experts.addresses import clean_address
+from tournament.ledger.writing import writing
 from tournament.resolution.rulings import Verdict
 from tournament.tournaments.models import Tournament
 from tournament.transfer.contests import entrant
@@ -65,6 +68,13 @@ def preview_roster(tournament: Tournament, people: Sequence[Person]) -> Report:
     return Report(summary=f"{counted(len(people), 'invite')}", listings=[listing])
 
 
+def _consequence(event: Event, verdict: Verdict) -> str:
+    if not verdict.known_at or verdict.known_at >= event.closes_at:
+        return ""
+    is_void = event.tournament.terms.scoring == "final"
+    return f"Known before the close: {'void' if is_void else 'later forecasts do not count'}"
+
+
 def preview_outcomes(verdicts: Sequence[tuple[Event, Verdict]], zone: str) -> Report:
     rows = [
         [
@@ -72,7 +82,7 @@ def preview_outcomes(verdicts: Sequence[tuple[Event, Verdict]], zone: str) -> Re
             event.outcome or event.resolution,
             verdict.outcome or "annulled",
             _time(verdict.known_at, zone),
-            "Before the close" if verdict.known_at and verdict.known_at < event.closes_at else "",
+            _consequence(event, verdict),
         ]
         for event, verdict in verdicts
     ]
@@ -82,6 +92,7 @@ def preview_outcomes(verdicts: Sequence[tuple[Event, Verdict]], zone: str) -> Re
 
 def preview_contest(tournament: Tournament, contest: Contest, zone: str) -> Report:
     arrivals = plan_import(tournament, contest, timezone.now())
+    _try_publishing(tournament, arrivals)
     answered = np.zeros(len(contest.experts) + 1, dtype=np.int64)
     events = []
     for event, given in zip(contest.events, contest.submissions, strict=True):
@@ -110,6 +121,15 @@ def preview_contest(tournament: Tournament, contest: Contest, zone: str) -> Repo
         _listing("Experts", ["Expert", "Answered", *header], experts),
     ]
     return Report(summary=contest.summary(), listings=[each for each in listings if each.rows])
+
+
+def _try_publishing(tournament: Tournament, arrivals: list[Arrival]) -> None:
+    """One open event of each group, taken back at once, meets whatever publishing refuses."""
+    samples = {each.plan.group: each for each in arrivals if not each.is_history}
+    with transaction.atomic():
+        with writing(copy(tournament)) as ledger:
+            add_events(ledger, [each.event() for each in samples.values()][:500], publish=True)
+        transaction.set_rollback(True)
 
 
 def _answers(question: Question) -> str:

@@ -131,6 +131,11 @@ def test_a_resolution_date_before_the_close_is_questioned():
     assert contest.counting() == []
 
 
+def test_an_unresolved_event_does_not_lose_its_condition_unasked():
+    events = "event,outcome,condition_event\na,yes,\nb,,1\n"
+    assert "not resolved depends on it" in str(refusal_of(LONG, events))
+
+
 def test_namesakes_who_answered_the_same_events_are_named_in_the_reading():
     sheet = "name,email,a\nSam,reed@example.org,80\nSam,oak@example.org,10\n"
     assert any("Namesakes" in note for note in contest_of(sheet).readings[1].notes)

@@ -129,6 +129,21 @@ def test_a_name_loses_its_line_breaks_and_control_characters(empty):
     assert empty.tournament.entries.get().name == "Bo Oak"
 
 
+def test_an_event_that_was_annulled_before_it_opened_is_imported_so(empty):
+    events = (
+        "event,opens_at,closes_at,outcome\na,,2020-01-01,yes\nb,2030-01-01,2030-02-01,annulled\n"
+    )
+    Review(empty, file=events, forecasts="name,a\nBo,40\n").confirm()
+    work()
+    assert empty.tournament.events.get(key="b").status == "annulled"
+    assert empty.verify().draws == 2
+
+
+def test_the_preview_meets_what_publishing_would_refuse(season):
+    season.event(group="sea")
+    assert "were fixed" in Review(season, file="event,close,group\nx,2030-01-01,sea\n").text()
+
+
 def test_a_roster_makes_invites_with_their_fields(season):
     Review(season, "roster", file="Name;E-mail;Section\nDi;Di@example.org;B\n").confirm()
     invite = season.tournament.invites.get()

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.tournament.transfer.uploads import Review
+from tournament.resolution.closing import close_now
 
 
 @pytest.fixture
@@ -60,6 +61,33 @@ def test_an_open_event_can_be_annulled(season):
     season.event()
     Review(season, "outcomes", file="number,outcome\n1,annulled\n").confirm()
     assert statuses(season) == ["annulled"]
+
+
+@pytest.fixture
+def closed_early(season):
+    event = season.event()
+    season.wait(minutes=6, seconds=43)
+    close_now(event, "The news is due.")
+    season.wait(minutes=5)
+    return season
+
+
+def test_an_early_close_with_no_time_of_the_news_is_asked_about(closed_early):
+    review = Review(closed_early, "outcomes", file="number,outcome\n1,yes\n")
+    assert "closed early" in review.confirm()
+    review.send({"main-doubt0": "0"})
+    review.confirm()
+    assert statuses(closed_early) == ["resolved"]
+
+
+@pytest.mark.parametrize(("time", "status"), [("09:06", "resolved"), ("09:05", "void")])
+def test_the_minute_of_the_close_means_the_close(closed_early, time, status):
+    review = Review(
+        closed_early, "outcomes", file=f"number,outcome,known_at\n1,yes,2027-01-04 {time}"
+    )
+    assert ("close: void" in review.text()) == (status == "void")
+    review.confirm()
+    assert statuses(closed_early) == [status]
 
 
 def test_an_outcome_may_be_known_today(closed):
