@@ -241,6 +241,11 @@ class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=Tr
         return issubclass(self.final_rule_class, Market)
 
     @property
+    def bankrolls_decide_money(self) -> bool:
+        in_the_final = self.final_is_market and self.prizes and self.prize_kind != "no-draw"
+        return bool(in_the_final or (self.round_fee and issubclass(self.rule_class, Market)))
+
+    @property
     def final_is_drawn(self) -> bool:
         """Whether chance decides any of the final prize."""
         if self.pays_by_bankroll:

@@ -5,7 +5,7 @@ import numpy as np
 
 from forecasting.errors import InvalidInput
 from forecasting.lab.audit import MOST_CELLS, Chances, Situation, audit
-from forecasting.lab.contests import yes_or_no_events
+from forecasting.lab.contests import among, final_pool, yes_or_no_events
 from forecasting.lab.lies import SAMPLES, hindsight_lies
 from forecasting.rules import DEFAULT_FINAL_RULE, DEFAULT_RULE
 from forecasting.rules.market import Market
@@ -78,7 +78,8 @@ def _refuse(options: argparse.Namespace, names: list[str], needs: str) -> None:
 
 def _audit_contest(options: argparse.Namespace) -> None:
     contest, lotteries, losses = file_options.scored_contest(options)
-    rule = rule_options.rule_from(options, len(contest.counting()), len(contest.experts))
+    losses = among(final_pool(contest), losses)
+    rule = rule_options.rule_from(options, len(contest.counting()), losses.shape[1])
     if not isinstance(rule, Market):
         raise InvalidInput(
             f"Lies on a whole contest are measured for market and wsu. {rule.title} is "

@@ -3,6 +3,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from forecasting.lab.contests import among, final_pool
 from forecasting.odds import Odds, percent, rule_odds
 from forecasting.randomness import Simulation
 from forecasting.rules import DEFAULT_FINAL_RULE
@@ -35,15 +36,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     contest, _, losses = file_options.scored_contest(options)
-    events = len(contest.counting())
-    rule = rule_options.rule_from(options, events, len(contest.experts), len(options.prize))
+    events, pool = len(contest.counting()), final_pool(contest)
+    experts, losses = [contest.experts[entry - 1] for entry in pool.tolist()], among(pool, losses)
+    rule = rule_options.rule_from(options, events, len(experts), len(options.prize))
     has_prizes = options.prize or options.least_prize
     terms = rule_options.terms_from(options, events) if has_prizes else Terms()
     with progress_bar("Drawing") as progress:
         odds = rule_odds(rule, losses, Simulation(options.seed), options.draws, progress)
     figures = _figures(rule, terms, odds, losses)
     if not options.json:
-        _print(rule, odds, contest.experts, losses, figures)
+        _print(rule, odds, experts, losses, figures)
         return
     about = {
         "mechanism": rule.name,
@@ -53,7 +55,7 @@ def run(options: argparse.Namespace) -> None:
         "edge": odds.edge,
     }
     by_expert = {
-        name: dict(zip(contest.experts, column.tolist(), strict=True))
+        name: dict.fromkeys(contest.experts, 0.0) | dict(zip(experts, column.tolist(), strict=True))
         for name, column in ({"odds": odds.chances, "odds_se": odds.errors} | figures).items()
     }
     print_json(about | by_expert)

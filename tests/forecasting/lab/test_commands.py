@@ -2,6 +2,8 @@
 
 import pytest
 
+from forecasting import measure_lies
+
 
 def test_odds_default_to_the_market_and_are_exact(truecast, contest_files):
     found = truecast("odds", *contest_files, "--json")
@@ -48,3 +50,30 @@ def test_options_that_do_not_fit_are_refused(truecast, contest_files, command, c
     name, *options = command.split()
     with pytest.raises(SystemExit, match=cause):
         truecast(name, *contest_files, *options)
+
+
+@pytest.fixture
+def files_with_an_idle_expert(tmp_path):
+    events, forecasts = tmp_path / "events.csv", tmp_path / "forecasts.csv"
+    events.write_text(
+        "event,closes_at,outcome\nrain,2020-01-02T00:00:00Z,yes\nsnow,2020-01-03T00:00:00Z,no\n"
+    )
+    early, late = "2020-01-01T00:00:00Z", "2020-01-09T00:00:00Z"
+    forecasts.write_text(
+        f"expert,event,probability,submitted_at\nAda,rain,0.8,{early}\nIdle,rain,0.9,{late}\n"
+        f"Bo,rain,0.4,{early}\nAda,snow,0.3,{early}\n"
+    )
+    return events, forecasts
+
+
+def test_odds_expect_what_the_draw_pays(truecast, tmp_path, files_with_an_idle_expert):
+    options = [*files_with_an_idle_expert, "--prize", 100, "--prize-kind", "split", "--json"]
+    paid = truecast("draw", *options, "--receipt", tmp_path / "receipt.json")["prizes"]
+    expected = truecast("odds", *options)["expected_prize"]
+    assert expected == pytest.approx({"Idle": 0} | {k: float(v) for k, v in paid.items()}, abs=0.01)
+
+
+def test_an_audit_leaves_out_an_expert_who_cannot_win(truecast, files_with_an_idle_expert):
+    lies = measure_lies([[0.8, 0.4], [0.3, float("nan")]], [True, False])
+    found = truecast("audit", *files_with_an_idle_expert, "--json")
+    assert found["largest_gain"] == pytest.approx(lies.largest_gain)

@@ -37,6 +37,7 @@ def test_the_steps_for_a_number_give_what_is_scored(season):
 
 @pytest.mark.parametrize("grid", [False, True])
 def test_the_old_grid_is_explained_only_where_an_event_uses_it(season, grid):
+    season.event(Numeric("0", "100"))
     event = season.event(Numeric("0", "100"))
     event.question = Numeric("0", "100", grid=grid)
     event.save()
@@ -103,3 +104,15 @@ def test_a_published_site_says_when_the_beacon_is_turned_off(start, settings):
 
 def test_a_tournament_with_the_beacon_says_so(start):
     assert "from the public drand beacon" in rules_of(start(beacon=True))
+
+
+def test_a_purse_shared_by_the_formula_promises_nothing_about_bankrolls(start):
+    page = rules_of(start(final_rule="market", **PURSE | {"prize_kind": "no-draw"}))
+    assert "Your expected prize is highest" in page
+    assert "bankrolls decide no prize" in page
+
+
+def test_the_page_says_that_an_unclaimed_share_can_be_passed_on(start):
+    page = rules_of(start(final_rule="market", **PURSE))
+    assert "an organiser can pass it on" in page
+    assert "bankrolls decide no prize" not in page

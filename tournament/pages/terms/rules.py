@@ -2,10 +2,10 @@
 
 from django.http import HttpResponse
 
-from forecasting.prizes import split_draws, split_luck
-from forecasting.questions import Date, Numeric
+from forecasting.prizes import split_luck
 from forecasting.units import CERTAIN, loss_matrix
 from tournament.pages.access import Visit, tournament_page
+from tournament.prices.live import QUORUM
 from tournament.tournaments.stated_terms import uses_beacon_by_default
 
 _EXAMPLE = loss_matrix([[0.04, 0.36]])
@@ -17,8 +17,6 @@ def rules(visit: Visit) -> HttpResponse:
     experts = tournament.entries.not_excluded().count()
     published = tournament.events.published()
     events = published.count()
-    oldest_range = published.filter(kind__in=["numeric", "date"]).order_by("number").first()
-    question = oldest_range and oldest_range.question
     return visit.render(
         "terms/rules.html",
         rule=terms.draw_rule("round", roster=experts),
@@ -26,9 +24,9 @@ def rules(visit: Visit) -> HttpResponse:
         events=events,
         stake=f"{terms.market.stake / CERTAIN:g}",
         example=terms.market.bankrolls(_EXAMPLE).points.round(1).tolist(),
-        draws=split_draws(events, experts),
+        quorum=QUORUM,
         luck=split_luck(events, experts),
-        has_grids=isinstance(question, Numeric | Date) and question.is_on_grid,
+        has_grids=published.filter(question_json__contains='"grid":true').exists(),
         ended_in_version_1=tournament.is_over and tournament.ledger_version == 1,
         beacon_is_usual=uses_beacon_by_default(terms),
     )
