@@ -73,7 +73,17 @@ def price_closed_events(tournament: Tournament, history: History, progress: Prog
         to_pool = [event for event in events if event.pk in unpooled]
         given = counted_submissions(to_pool)
         pooled = {it.pk: _Pooled(it, given[it.pk], past.at_close_of(it)) for it in to_pool}
+        for event in to_pool:
+            _mend_median(event, given[event.pk])
         _store(events, pooled)
+
+
+def _mend_median(event: Event, in_time: Submissions) -> None:
+    """Truecast 0.1 kept forecasts that came too late in it."""
+    if cut_at(event.known_at, event.closes_at):
+        set_crowd(event, in_time)
+        unchanged = Event.objects.filter(pk=event.pk, known_at=event.known_at)
+        unchanged.update(crowd=event.crowd, forecaster_count=event.forecaster_count)
 
 
 class _Pooled:
@@ -82,8 +92,6 @@ class _Pooled:
     def __init__(self, event: Event, given: Submissions, bankrolls: Floats) -> None:
         question = event.question
         self.row = self.spread = self.spread_ends = self.times = self.past = _NOTHING
-        if cut_at(event.known_at, event.closes_at):
-            set_crowd(event, given)
         if not given.entries.size:
             return
         counts, ends = spread(question, given.latest().values)
@@ -99,11 +107,6 @@ class _Pooled:
 
 def _store(events: Sequence[Event], pooled: dict[int, _Pooled]) -> None:
     with transaction.atomic():
-        for event in events:
-            if event.pk in pooled and cut_at(event.known_at, event.closes_at):
-                # Truecast 0.1 kept forecasts that came too late in the median.
-                unchanged = Event.objects.filter(pk=event.pk, known_at=event.known_at)
-                unchanged.update(crowd=event.crowd, forecaster_count=event.forecaster_count)
         prices = locked_prices(events)
         redone = [pk for pk in pooled if prices[pk].point_count and not prices[pk].was_live]
         PricePoint.objects.filter(event__in=redone).delete()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Sum
+from django.db.models.functions import Coalesce
 
 from forecasting.receipts.records import FINAL
 from tournament.draws.models import Draw
@@ -49,7 +50,7 @@ class Payouts:
 
     @property
     def not_awarded(self) -> int:
-        """What is left when there are fewer eligible entries than prizes."""
+        """What is left when too few entries were eligible, or too many were passed over."""
         return self.purse - self.prizes if self.final else 0
 
     def lines_of(self, shown: set[int] | None) -> list[Payout]:
@@ -89,8 +90,9 @@ def earnings_of(entry: Entry) -> int:
 
 def addresses_of(tournament: Tournament) -> dict[int, str]:
     """By entry number, for organisers only. An imported entry has the one that its file gave."""
-    rows = tournament.entries.values_list("number", "expert__email", "claim_address")
-    return {number: own or imported for number, own, imported in rows if own or imported}
+    address = Coalesce("expert__email", "removed_expert__email", "claim_address")
+    rows = tournament.entries.values_list("number", address)
+    return {number: address for number, address in rows if address}
 
 
 def lies_of(tournament: Tournament) -> dict[str, Any]:

@@ -81,3 +81,7 @@ def test_finalising_is_refused_if_the_payments_changed_since_the_preview(ending)
     assert not ending.tournament.is_over
     send(refusal)
     assert ending.tournament.is_over
+
+
+def test_the_preview_says_when_the_result_will_wait_for_the_beacon(start):
+    assert "10 minutes later" in page(start(unit="EUR", prizes=(300,), beacon=True))

@@ -148,3 +148,10 @@ def test_a_final_that_nobody_was_eligible_for_says_so(start):
     page = results(season)
     assert "No entry was eligible" in page
     assert "Not awarded" in page
+
+
+def test_someone_who_was_removed_keeps_their_fee_and_the_address_to_send_it_to(start):
+    season = start(unit="EUR", round_fee=250)
+    season.play(ann=0.5)
+    season.tournament.entries.filter(number=1).update(expert=None, removed_expert=account("ann"))
+    assert "ann@example.org" in results(season, "organiser")

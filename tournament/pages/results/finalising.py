@@ -39,6 +39,7 @@ def finalise(visit: Visit) -> HttpResponse:
         preview=preview,
         blocking=preview.blocking[:_SHOWN_EVENTS],
         blocking_count=preview.blocking.count(),
+        waits_for_beacon=tournament.terms.beacon and tournament.terms.final_is_drawn,
         has_events=tournament.events.published().exists(),
         page=page_of(visit.request, [*preview.not_eligible, *preview.eligible], 100),
         namesakes=leaderboard_of(tournament).namesakes,
