@@ -33,11 +33,13 @@ def join(
             raise (InvalidInput if way in (Way.OVER, Way.ROSTER_FIXED) else NotAllowed)(way.refusal)
         log_action(_ACTIONS.get(way, "Asked to join"), tournament.pk)
         if way == Way.CLAIM:
-            return _claim(ledger, expert)
+            entry = _claim(ledger, expert)
+            if not answers:
+                return entry
         given = check_answers(questions_for(tournament, expert, code), answers or {})
         if way in (Way.ASK, Way.WAIT):
             return apply(ledger, expert, given)
-        entry = enter(ledger, expert)
+        entry = tournament.entries.admitted().of(expert) or enter(ledger, expert)
         set_fields(ledger, {entry: given})
         return entry
 

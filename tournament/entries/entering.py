@@ -35,7 +35,7 @@ def new_entry(expert: Expert) -> Entry:
 
 
 def enter_all(ledger: Ledger, experts: Sequence[Expert]) -> list[Entry]:
-    """Admits experts, with no questions asked. Entering twice gives the same entry."""
+    """Admits experts, with no questions asked. One who has an entry keeps it."""
     batches = (experts[at : at + BATCH_ROWS] for at in range(0, len(experts), BATCH_ROWS))
     return [entry for batch in batches for entry in _enter_batch(ledger, batch)]
 

@@ -78,4 +78,3 @@ def set_role(expert: Expert, *, may_organise: bool, is_admin: bool) -> None:
     expert.may_organise, expert.is_admin = may_organise or is_admin, is_admin
     expert.save(update_fields=["may_organise", "is_admin"])
     log_action(f"Gave account {expert.pk} the role “{expert.role}”")
-    log_action(f"Changed the role of account {expert.pk}")

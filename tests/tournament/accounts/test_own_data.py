@@ -85,3 +85,9 @@ def test_a_roster_s_private_values_are_not_shown_to_an_unconfirmed_address(seaso
     invite(season.tournament, [], {"di@example.org": {"Number": "S-123"}})
     join(season.tournament, unconfirmed("di"))
     assert "S-123" not in text_of(browser_of("di").get("/me/data.json"))
+
+
+def test_an_unconfirmed_account_takes_no_unused_invite_with_it(season):
+    invite(season.tournament, ["di@example.org"])
+    delete_account(unconfirmed("di"))
+    assert season.tournament.invites.exists()

@@ -5,6 +5,7 @@ from tests.tournament.season import CUP, Api, account, browser_of, text_of, work
 from tournament.draws.finalising import finalise
 from tournament.entries.admission import join
 from tournament.entries.entering import add_entries, remove
+from tournament.entries.fields import define_field
 from tournament.entries.invites import invite
 from tournament.entries.models import Entry
 from tournament.ledger.writing import writing
@@ -72,3 +73,9 @@ def test_someone_with_an_entry_claims_no_second(season):
 def test_a_removed_entry_cannot_be_claimed(season):
     remove(season.tournament, 4)
     Api("di")("post", CUP + "entries/", {}, 404)
+
+
+def test_answers_sent_with_a_claim_are_kept(season):
+    team = define_field(season.tournament, "Team", is_asked=True)
+    join(season.tournament, account("di"), answers={"Team": "Red"})
+    assert team.by_entry() == {4: "Red"}

@@ -139,3 +139,11 @@ def test_a_field_without_choices_takes_any_answer(season):
 )
 def test_a_field_s_label_and_choices_are_checked(season, field):
     Api("organiser")("post", CUP + "fields/", field, 400)
+
+
+def test_a_fixed_roster_does_not_stop_an_entrant_from_answering(start):
+    season = start(rule="fpl-elf-eps", planned_events=10)
+    season.event()
+    team = ask_for_team(season)
+    join(season.tournament, account("ann"), answers={"Team": "Red"})
+    assert team.by_entry() == {1: "Red"}
