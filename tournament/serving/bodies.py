@@ -34,9 +34,9 @@ class Body:
     async def read(self, request: HttpRequest) -> None:
         has_files = request.content_type == "multipart/form-data"
         limit = sizes.BODY_BYTES_WITH_FILES if has_files else sizes.BODY_BYTES
-        sizes.check_length(int(request.META.get("CONTENT_LENGTH") or 0), limit)
-        length = 0
-        while self._has_more:
+        stated, length = int(request.META.get("CONTENT_LENGTH") or -1), 0
+        sizes.check_length(stated, limit)
+        while self._has_more and length != stated:  # not waiting for the end dates it sooner
             chunk = await self._next_chunk()
             length += len(chunk)
             sizes.check_length(length, limit)
