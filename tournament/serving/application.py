@@ -29,6 +29,8 @@ class Application(BaseHandler):
 
     def __init__(self, server: str) -> None:
         self.load_middleware()
+        # No thread keeps an idle connection, so checking it first would only add a query.
+        connection.settings_dict["CONN_HEALTH_CHECKS"] = False
         self.pending = PendingSaves()
         self.reporter = Reporter(server, self.pending)
         self.reads = Lane(3)
