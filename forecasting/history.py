@@ -14,7 +14,7 @@ from forecasting.lotteries import NEVER, Lotteries, Result, Scheduled
 from forecasting.receipts import beacon
 from forecasting.receipts.eligibility import Bar, Eligibility
 from forecasting.receipts.losses import LossRows, PoolLosses
-from forecasting.receipts.receipt import Inputs, Purse, Setup, purse_of
+from forecasting.receipts.receipt import Inputs, Purse, Setup, final_uses_beacon, purse_of
 from forecasting.receipts.records import VERSION
 from forecasting.rules.fpl_elf_eps import UNSEEN
 from forecasting.scoring import widened
@@ -107,7 +107,8 @@ class History:
         if purse.kind == "no-draw":
             totals = sum(map(self.event_row, self.scoring), np.zeros(self._entries + 1, np.int64))
             purse = purse_of(self.terms, len(self.events), tuple(totals[pool].tolist()))
-        return self._setup("final", "final", moment, pool, purse, beacon.FINAL_NOTICE, version)
+        notice = beacon.FINAL_NOTICE if final_uses_beacon(self.terms) else None
+        return self._setup("final", "final", moment, pool, purse, notice, version)
 
     def draw_held_now(self, moment: int) -> tuple[Inputs, Ints]:
         """What a round among all who are in would use, with no wait for due dates."""

@@ -34,6 +34,11 @@ NO_SECRET = bytes(32)
 """A contest's, with a beacon: a secret that is made after the round could be made to win."""
 
 
+def final_uses_beacon(terms: Terms) -> bool:
+    """A purse that follows from the bankrolls alone has nothing to wait for."""
+    return terms.beacon and (terms.final_is_drawn or not terms.pays_by_bankroll)
+
+
 def purse_of(terms: Terms, events: int = 0, totals: tuple[int, ...] = ()) -> Purse:
     return Purse(terms.prize_kind, terms.prizes, events, totals, terms.least_prize)
 
@@ -84,7 +89,7 @@ class Setup:
     @cached_property
     def rule(self) -> Rule:
         rule = make_rule(self.inputs.rule, **self.inputs.parameters)
-        return _ResumingMarket(rule.stake) if isinstance(rule, Market) else rule
+        return _ResumingMarket(rule.stake) if type(rule) is Market else rule
 
     @property
     def splits_by_bankroll(self) -> bool:
@@ -196,22 +201,33 @@ RECEIPTS: dict[int, type[v1.Receipt] | type[v2.Receipt]] = {1: v1.Receipt, 2: v2
 
 
 def prizes_after(outcome: Outcome, kind: str, passed: list[int]) -> dict[int, int]:
-    """What each entry is owed, in the ranking's order, once these entries have been passed over.
+    """What each entry is owed, once these entries have been passed over.
 
-    Ranked prizes all move down, so that none rises. A share goes to the next entry in the ranking.
+    Ranked prizes all move down, so that none rises. A share goes to the next entry in the ranking,
+    or from its end to the nearest above. Chance must not decide a no-draw prize, so there the
+    shares, from the largest, stand in for the drawn ranking.
 
     >>> prizes_after(Outcome([7, 8, 9], None, [300, 100]), "ranked", [7])
     {8: 300, 9: 100}
     >>> prizes_after(Outcome([7, 8, 9], None, [50, 30, 20]), "split", [7])
+    {8: 80, 9: 20}
+    >>> prizes_after(Outcome([7, 8, 9], None, [50, 30, 20]), "split", [9])
+    {7: 50, 8: 50}
+    >>> prizes_after(Outcome([7, 9, 8], None, [50, 20, 30]), "no-draw", [7])
     {8: 80, 9: 20}
     """
     gone = set(passed)
     if kind == "ranked":
         staying = (entry for entry in outcome.ranking if entry not in gone)
         return dict(zip(staying, outcome.awards, strict=False))
+    shares = list(zip(outcome.ranking, outcome.awards, strict=False))
+    if kind == "no-draw":
+        shares.sort(key=lambda share: (-share[1], share[0]))
     prizes, carried = {}, 0
-    for entry, award in zip(outcome.ranking, outcome.awards, strict=False):
+    for entry, award in shares:
         carried += award
-        if carried and entry not in gone:
+        if entry not in gone:
             prizes[entry], carried = carried, 0
-    return prizes
+    if prizes:
+        prizes[next(reversed(prizes))] += carried
+    return {entry: prize for entry, prize in prizes.items() if prize}

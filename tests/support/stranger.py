@@ -441,6 +441,8 @@ class Ledger:
                 if self.explored[name] in pool
             }
         is_replay = self.version > 1 and not is_final and event["imported"]
+        is_split = (rule, terms["prize_kind"]) == ("market", "split")
+        draws_nothing = is_final and is_split and "least_prize" not in terms
         inputs = {
             "draw": f"{self.founding['slug']}/{'final' if is_final else event['event']}",
             "rule": rule,
@@ -448,7 +450,7 @@ class Ledger:
             "pool": pool,
             "lotteries": list(rows),
             "purse": self.purse(pool) if is_final else None,
-            "uses_beacon": terms["beacon"] and not is_replay,
+            "uses_beacon": terms["beacon"] and not (is_replay or draws_nothing),
             "names": [],
         }
         if inputs["uses_beacon"] and self.version > 1:

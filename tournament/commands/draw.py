@@ -9,7 +9,7 @@ from forecasting.errors import BeaconUnavailable, InvalidInput
 from forecasting.receipts import beacon
 from forecasting.receipts.losses import LossRows, PoolLosses, from_listed
 from forecasting.receipts.receipt import CONTEST, NO_SECRET, Outcome, Setup, purse_of
-from forecasting.rules import RULES
+from forecasting.rules import DEFAULT_FINAL_RULE, RULES
 from forecasting.units import amount_of
 from tournament.commands import file_options, rule_options
 from tournament.commands.output import (
@@ -29,7 +29,7 @@ _NOTICE = timedelta(hours=1)
 def configure(parser: argparse.ArgumentParser) -> None:
     file_options.add_files(parser)
     names = [name for name, rule in RULES.items() if not rule.is_bandit]
-    rule_options.add_rule(parser, names, default="market")
+    rule_options.add_rule(parser, names, default=DEFAULT_FINAL_RULE)
     rule_options.add_prizes(parser)
     parser.add_argument(
         "--receipt", type=Path, required=True, help="the file to write; it must not exist"

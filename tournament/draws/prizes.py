@@ -29,7 +29,7 @@ def passes_of(tournament: Tournament) -> list[Pass]:
 
 
 def prizes_of(final: Draw, *also_passed: int) -> dict[int, int]:
-    """In hundredths, by entry number, in the order of the ranking."""
+    """In hundredths, by entry number."""
     passed = [each.entry for each in passes_of(final.tournament)]
     kind = final.tournament.terms.prize_kind
     return prizes_after(final.outcome, kind, [*passed, *also_passed])

@@ -97,6 +97,16 @@ def test_pausing_the_worker_does_not_change_the_final_s_beacon_round(season, pau
     assert end(season).beacon_round == ROUND
 
 
+@pytest.mark.parametrize(("least_prize", "waits"), [(0, False), (50, True)])
+def test_a_purse_split_by_bankroll_waits_only_if_lots_are_drawn(start, least_prize, waits):
+    purse = {"unit": "EUR", "prize_kind": "split", "prizes": (100,), "least_prize": least_prize}
+    season = start(beacon=True, final_rule="market", **purse)
+    season.play()
+    assert end(season).awaits_beacon == waits
+    season.verify()
+    stranger.check_export(season.export())
+
+
 def test_the_final_is_not_held_without_its_round(season):
     season.resolve(season.first, action="annul")
     assert not end(season).is_held
