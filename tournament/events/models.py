@@ -237,6 +237,9 @@ class Repetition(models.Model):
     """How many events follow the first."""
     title = models.CharField(max_length=limits.TITLE_CHARACTERS)
     zone = models.CharField(max_length=64)
+    closes_at = models.DateTimeField()
+    due_at = models.DateTimeField()
+    """The first event's times as they were. Closing it early or late must not move the others."""
 
 
 class Suggestions(models.QuerySet["Suggestion"]):

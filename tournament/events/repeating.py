@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import count, islice, takewhile
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.utils import timezone
@@ -25,10 +26,14 @@ DATE = "{date}"
 
 def copied_plan(event: Event) -> Plan:
     """Without what only the original can have: a past opening, or a place in a fixed group."""
-    plan, now = plan_of(event), timezone.now()
+    plan, now = replace(plan_of(event), closes_at=_planned_close(event)), timezone.now()
     if event.tournament.events.opened_groups([event], now):
         plan = replace(plan, group="", condition=None)
     return replace(plan, opens_at=None) if event.status_at(now).has_opened else plan
+
+
+def _planned_close(event: Event) -> datetime:
+    return event.scheduled_close if event.is_counted else event.closes_at
 
 
 def dated_title(event: Event) -> str:
@@ -47,7 +52,9 @@ def repeat_event(
         if repetition and repetition.every != every:
             raise InvalidInput(f"This event already repeats every {repetition.every}.", "every")
         made = repetition.times if repetition else 0
-        repetition = repetition or Repetition(event=event, every=every, times=0)
+        repetition = repetition or Repetition(
+            event=event, every=every, times=0, closes_at=_planned_close(event), due_at=event.due_at
+        )
         repetition.zone, repetition.title = zone, title or dated_title(event)
         in_time = takewhile(
             lambda copy: copy[1].closes_at.astimezone(ZoneInfo(zone)).date() <= until,
@@ -72,11 +79,13 @@ def carry_repetitions(ledger: Ledger, previous: Tournament) -> None:
         copies = islice(_copies_to_come(repetition, ledger.at), number)
         events = add_new_events(ledger, [NewEvent(plan=plan, publish=False) for _, plan in copies])
         repetition.pk, repetition.event, repetition.times = None, events[0], number - 1
+        repetition.closes_at, repetition.due_at = events[0].closes_at, events[0].due_at
         repetition.save()
 
 
 def _copies_to_come(repetition: Repetition, now: datetime) -> Iterator[tuple[int, Plan]]:
-    plan = replace(plan_of(repetition.event), group="", condition=None)
+    times: dict[str, Any] = {"closes_at": repetition.closes_at, "due_at": repetition.due_at}
+    plan = replace(plan_of(repetition.event), group="", condition=None, **times)
     for step in count(repetition.times + 1):
         try:
             copy = _copy(plan, repetition, step)

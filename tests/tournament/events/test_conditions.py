@@ -192,3 +192,10 @@ def test_annulling_one_whose_condition_failed_changes_nothing(season):
     deciding, conditional = closed_pair(season)
     season.resolve(deciding, "no"), season.resolve(conditional, action="annul")
     assert conditional.settlements.count() == 1
+
+
+def test_the_page_does_not_call_an_overruled_event_resolved(season):
+    closed_pair(season)
+    form = OpenForm("/t/cup/manage/events/resolve/?all")
+    done = form.client.get(form.send(**{"1-outcome": "no", "2-outcome": "yes"}).url)
+    assert "Resolved 1 event. Annulled by a condition that was not met: 1." in text_of(done)

@@ -84,3 +84,17 @@ def test_an_event_stored_with_the_year_9999_is_not_repeated(season):
 def test_the_title_of_the_copies_has_a_limit(season):
     season.event()
     assert repeat(400, until="2027-02-01", title="x" * 501).startswith("The title has 501")
+
+
+def test_closing_the_first_event_early_moves_no_copy(season):
+    original("2027-01-08T17:00:00Z")
+    season.wait(minutes=7)
+    send("post", "events/1/close/", {"reason": "Early."})
+    assert repeat(until="2027-01-15")[0]["closes_at"] == "2027-01-15T17:00:00Z"
+
+
+def test_postponing_the_first_event_moves_no_later_copy(season):
+    original("2027-01-08T17:00:00Z")
+    repeat(until="2027-01-15")
+    send("patch", "events/1/", {"closes_at": "2027-01-10T12:00:00Z", "reason": "A holiday."})
+    assert repeat(until="2027-01-25")[0]["closes_at"] == "2027-01-22T17:00:00Z"

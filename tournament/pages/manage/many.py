@@ -7,11 +7,10 @@ from zoneinfo import ZoneInfo
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.template.defaultfilters import pluralize
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
-from forecasting.files.text import fold
+from forecasting.files.text import counted, fold
 from tournament.events import ordering, planning
 from tournament.events.edits import Change
 from tournament.events.models import Event, Events
@@ -195,7 +194,7 @@ def act(visit: Visit, kind: type[ManyForm]) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             form.act(visit.tournament, events)
-            messages.success(visit.request, f"Done, for {_counted(len(events))}.")
+            messages.success(visit.request, f"Done, for {counted(len(events), 'event')}.")
             return visit.redirect("manage-events")
     events = list(_chosen(visit))  # afresh, since a refused change may have touched them
     return visit.render("manage/many.html", form=form, events=events)
@@ -212,10 +211,10 @@ def resolve(visit: Visit) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             verdicts.settle_many(visit.tournament, form.verdicts)
-            messages.success(visit.request, f"Resolved {_counted(len(form.verdicts))}.")
+            given = visit.tournament.events.filter(pk__in=[event.pk for event in form.verdicts])
+            moot = given.filter(is_moot=True).count()
+            but = f" Annulled by a condition that was not met: {moot}." if moot else ""
+            done = counted(len(form.verdicts) - moot, "event")
+            messages.success(visit.request, f"Resolved {done}.{but}")
             return visit.redirect("manage")
     return visit.render("manage/resolve_many.html", form=form, events=events)
-
-
-def _counted(count: int) -> str:
-    return f"{count:,} event{pluralize(count)}"
