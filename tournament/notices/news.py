@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from django.conf import settings
 
-from forecasting.receipts.receipt import prizes_after
+from forecasting.receipts.receipt import final_uses_beacon, prizes_after
 from forecasting.receipts.records import FINAL
 from tournament.draws.models import Draw
 from tournament.draws.prizes import passes_of
@@ -55,7 +55,7 @@ def _key(item: Untold) -> str:
 def _mails(tournament: Tournament, item: Untold) -> Iterable[Mail] | None:
     """None for a draw that is not yet held. Holding a secret one adds nothing to the ledger."""
     if item.kind == "final":
-        return _finalised(tournament, item) if tournament.terms.beacon else []
+        return _finalised(tournament, item) if final_uses_beacon(tournament.terms) else []
     draw = tournament.draws.get(number=item.event_number or FINAL)
     if not draw.is_held:
         return None
