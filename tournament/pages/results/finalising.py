@@ -4,6 +4,7 @@ from django import forms
 from django.http import HttpResponse
 
 from forecasting.errors import InvalidInput
+from forecasting.receipts.receipt import final_uses_beacon
 from tournament.draws import finalising
 from tournament.pages.access import Visit, organiser_page, page_of
 from tournament.pages.forms import Form
@@ -39,7 +40,7 @@ def finalise(visit: Visit) -> HttpResponse:
         preview=preview,
         blocking=preview.blocking[:_SHOWN_EVENTS],
         blocking_count=preview.blocking.count(),
-        waits_for_beacon=tournament.terms.beacon and tournament.terms.final_is_drawn,
+        waits_for_beacon=final_uses_beacon(tournament.terms),
         has_events=tournament.events.published().exists(),
         page=page_of(visit.request, [*preview.not_eligible, *preview.eligible], 100),
         namesakes=leaderboard_of(tournament).namesakes,
