@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from forecasting.errors import BeaconUnavailable, InvalidInput
+from forecasting.lab.contests import final_pool
 from forecasting.receipts import beacon
 from forecasting.receipts.losses import LossRows, PoolLosses, from_listed
 from forecasting.receipts.receipt import CONTEST, NO_SECRET, Outcome, Setup, purse_of
@@ -74,10 +75,7 @@ def run(options: argparse.Namespace) -> None:
 def _setup(options: argparse.Namespace, beacon_round: int | None) -> Setup:
     contest, lotteries, losses = file_options.scored_contest(options)
     terms = rule_options.terms_from(options, len(contest.counting()))
-    has_forecast = np.zeros(len(contest.experts) + 1, np.bool_)
-    for given in contest.submissions:
-        has_forecast[given.entries] = True
-    pool = np.flatnonzero(has_forecast)
+    pool = final_pool(contest)
     if idle := len(contest.experts) - len(pool):
         note(f"Left out, as they gave no forecast: {idle:,} of {len(contest.experts):,} experts.")
     purse = purse_of(terms)
