@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from forecasting.errors import NotAllowed
-from tournament.comments.models import IS_FOR_ORGANISERS, IS_PUBLIC, Comment
+from tournament.comments.models import Comment, is_for_organisers, is_public
 from tournament.entries.models import Entry
 from tournament.events.models import Event, Events, Suggestions
 from tournament.experts.models import Expert, Viewer
@@ -16,7 +16,7 @@ from tournament.tournaments.models import Tournament
 
 
 def visible_comments(viewer: Viewer, event: Event) -> QuerySet[Comment]:
-    seen = IS_FOR_ORGANISERS if event.tournament.is_organised_by(viewer) else IS_PUBLIC
+    seen = is_for_organisers() if event.tournament.is_organised_by(viewer) else is_public()
     if isinstance(viewer, Expert):
         seen |= Q(author=viewer)
     return event.comments.filter(seen).select_related("author").order_by("written_at", "pk")

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from forecasting.files.items import Items
 from forecasting.regression.methods import Method
+from tests.tournament.comments.writing import write_rationale
 from tests.tournament.every_url import URLS
 from tests.tournament.season import Api, account, browser_of, client_of, text_of, work
-from tournament.comments.posting import write_rationale
 from tournament.panels import labelling, planning
 
 SEALED = ("0.731942", "731942", "73.1942", "sealed reasons", "864213")

@@ -4,6 +4,7 @@ from typing import Self
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
+from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.experts.models import Expert
 
@@ -20,17 +21,27 @@ class Kind(models.TextChoices):
     DISCUSSION = "discussion"
 
 
-IS_PUBLISHED = Q(kind__in=[Kind.DISCUSSION, Kind.CLARIFICATION]) | Q(
-    kind=Kind.REASON, event__is_counted=True
-)
-IS_PUBLIC = IS_PUBLISHED & Q(is_hidden=False)
-IS_FOR_ORGANISERS = IS_PUBLISHED | Q(kind=Kind.QUESTION)
+def _is_published() -> Q:
+    """Anyone can apply to join, so an applicant's reasons wait until they are approved."""
+    entry = Entry.objects.admitted().filter(
+        tournament=OuterRef("event__tournament"), expert=OuterRef("author")
+    )
+    is_unsealed = Q(kind=Kind.REASON, event__is_counted=True) & Q(Exists(entry))
+    return Q(kind__in=[Kind.DISCUSSION, Kind.CLARIFICATION]) | is_unsealed
+
+
+def is_public() -> Q:
+    return _is_published() & Q(is_hidden=False)
+
+
+def is_for_organisers() -> Q:
+    return _is_published() | Q(kind=Kind.QUESTION)
 
 
 class Comments(models.QuerySet["Comment"]):
     def public(self) -> Self:
         """For whoever may see the event."""
-        return self.filter(IS_PUBLIC)
+        return self.filter(is_public())
 
     def pinned(self) -> Self:
         return self.filter(kind=Kind.CLARIFICATION, is_hidden=False).order_by("written_at", "pk")

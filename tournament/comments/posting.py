@@ -9,7 +9,6 @@ from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
 from tournament.activity.log import log_action
 from tournament.comments.models import Comment, Kind
-from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.experts.models import Expert, Viewer
@@ -89,13 +88,6 @@ def comment(
         is_rationale=kind is Kind.REASON and not own.filter(is_rationale=True).exists(),
         written_at=now,
     )
-
-
-@transaction.atomic
-def write_rationale(event: Event, entry: Entry, text: str) -> None:
-    sitting = Sitting(event.tournament, entry, [event.number], None)
-    save_with_reasons(sitting, [], {event.number: text})
-    sitting.raise_refusals()
 
 
 def _require_author(written: Comment, caller: Viewer) -> None:

@@ -4,10 +4,11 @@ from tournament.events.models import Event
 from tournament.experts.models import Viewer
 from tournament.forecasts.sql import fetch_rows
 
+# The + 0 makes the database search the author's comments, not the thousands on the event.
 _TALK = """
     SELECT 1 FROM comments_comment
     WHERE event_id = %s AND kind IN ('discussion', 'clarification', 'question')
-    UNION ALL SELECT 1 FROM comments_comment WHERE event_id = %s AND author_id = %s
+    UNION ALL SELECT 1 FROM comments_comment WHERE event_id + 0 = %s AND author_id = %s
     LIMIT 1
 """
 

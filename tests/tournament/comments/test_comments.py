@@ -81,6 +81,13 @@ def test_an_applicant_cannot_join_the_discussion(season, event, is_closed):
     assert "approved" in write("bo", kind="discussion", expect=403)["error"]["message"]
 
 
+def test_an_applicants_reason_is_not_published_at_the_close(season, event):
+    Entry.objects.filter(name="Bo").update(is_waiting=True)
+    write("bo")
+    season.close(event)
+    assert readers() == ["bo"]
+
+
 def test_an_outsider_is_told_to_join(event):
     assert "Join the tournament" in write("di", expect=403)["error"]["message"]
 

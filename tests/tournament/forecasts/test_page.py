@@ -6,11 +6,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from forecasting.questions import Date, Numeric
+from tests.tournament.comments.writing import write_rationale
 from tests.tournament.events.test_conditions import pair
 from tests.tournament.forecasts.forms import ForecastForm
 from tests.tournament.season import CHOICE, CUP, PASSWORD, Api, account, browser_of, text_of
 from tournament.comments.models import Comment, Kind
-from tournament.comments.posting import comment, write_rationale
+from tournament.comments.posting import comment
 from tournament.forecasts.models import Forecast
 
 PAGE, WIDE = "/t/cup/forecast/", Numeric("0", "50000")

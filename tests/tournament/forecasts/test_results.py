@@ -5,8 +5,8 @@ import re
 from django.utils import timezone
 
 from forecasting.questions import Numeric
+from tests.tournament.comments.writing import write_rationale
 from tests.tournament.season import CUP, Api, browser_of, text_of, work
-from tournament.comments.posting import write_rationale
 
 
 def gains(response):

@@ -7,9 +7,9 @@ import pytest
 from django.apps import apps
 
 from forecasting.questions import Date, Numeric, on_grid
+from tests.tournament.comments.writing import write_rationale
 from tests.tournament.season import account
 from tournament.comments.models import Comment
-from tournament.comments.posting import write_rationale
 from tournament.events.models import Event
 from tournament.forecasts.models import Forecast
 
