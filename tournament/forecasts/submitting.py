@@ -26,7 +26,6 @@ COLUMNS = ("event_id", "entry_id", "at", "values", "typed")
 _EVENT_COLUMNS = (
     "id number question_json is_published is_counted opens_at closes_at resolution asked_id".split()
 )
-_SECOND = 10**6
 
 
 class OffersRefused(InvalidInput):
@@ -119,10 +118,9 @@ class Sitting:
 def _time_after(last: int, arrived: int, now: int) -> int:
     """A forecast replaces the last even if the clock has stepped back in between.
 
-    But one that sat in a queue while a clearly later one was saved stays the older.
+    But one that sat in a queue while a later one was saved stays the older.
     """
-    was_overtaken = arrived + _SECOND < last <= now
-    return arrived if was_overtaken else max(arrived, last)
+    return last if last > now else arrived
 
 
 def _hold_events(entry: Entry, numbers: Collection[int]) -> list[Any]:

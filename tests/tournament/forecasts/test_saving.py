@@ -136,9 +136,10 @@ def test_the_later_forecast_is_shown_and_scored_when_the_clock_steps_back(start,
     assert season.losses()["Ann"] == pytest.approx(0.01, abs=0.001)
 
 
-def test_a_forecast_that_was_overtaken_in_a_queue_stays_the_older(season):
+@pytest.mark.parametrize("seconds", [0.002, 5])
+def test_a_forecast_that_was_overtaken_in_a_queue_stays_the_older(season, seconds):
     event, sent = season.event(), timezone.now()
-    season.wait(seconds=5)
+    season.wait(seconds=seconds)
     send(season, event, 0.9)
     send(season, event, 0.2, arrived=sent)
     season.close(event)
