@@ -7,7 +7,9 @@ import numpy as np
 from forecasting.units import Floats, Ints
 
 _RESAMPLES = 200
+_BLOCK_LOSSES = 2**20
 _CHECKPOINTS = 40
+_ALL = slice(None)
 CALIBRATION_BINS = 10
 
 
@@ -23,14 +25,15 @@ def shared_ranks(scores: Ints | Floats) -> Ints:
     return ranks
 
 
-def rank_ranges(losses: Ints, generator: np.random.Generator) -> Ints:
+def rank_ranges(losses: Ints, generator: np.random.Generator, among: Ints | slice = _ALL) -> Ints:
     """`[expert]` -> the best and worst rank in 90% of seasons resampled from these events."""
     events = len(losses)
-    weights = generator.multinomial(events, np.full(events, 1 / events), _RESAMPLES)
+    weights = generator.multinomial(events, np.full(events, 1 / events), _RESAMPLES).astype(float)
     # Whole millionths stay exact in floating point, so equal experts stay tied.
-    totals = weights.astype(float) @ (losses // 10**6).astype(float)
-    ranks = np.array([shared_ranks(season) for season in totals])
-    ranges: Ints = np.quantile(ranks, [0.05, 0.95], axis=0, method="nearest").T
+    blocks = np.array_split(losses, 1 + losses.size // _BLOCK_LOSSES, axis=1)
+    totals = np.hstack([weights @ (block // 10**6).astype(float) for block in blocks])
+    ranks = np.array([shared_ranks(season[among]) for season in totals], dtype=np.int32)
+    ranges: Ints = np.quantile(ranks, [0.05, 0.95], axis=0, method="nearest").T.astype(np.int64)
     return ranges
 
 
@@ -39,11 +42,11 @@ def checkpoints(events: int, most: int = _CHECKPOINTS) -> Ints:
     return np.linspace(events - 1, 0, min(events, most)).round().astype(np.int64)[::-1]
 
 
-def rank_history(losses: Ints) -> Ints:
+def rank_history(losses: Ints, among: Ints | slice = _ALL) -> Ints:
     """`[expert, checkpoint]`: the rank after each of `checkpoints(len(losses))`."""
     starts = np.concatenate([[0], checkpoints(len(losses))[:-1] + 1])
     totals = np.add.reduceat(losses, starts).cumsum(axis=0)
-    return np.array([shared_ranks(row) for row in totals]).T
+    return np.array([shared_ranks(row) for row in totals[:, among]]).T
 
 
 def event_gains(points: Floats, returns: Floats, lotteries: Ints) -> Floats:

@@ -1,6 +1,7 @@
 """The `truecast` command."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -8,6 +9,8 @@ from typing import NamedTuple
 
 from forecasting.errors import TruecastError
 from tournament.commands.text import printable
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class Command(NamedTuple):
@@ -50,6 +53,9 @@ def _run(arguments: list[str]) -> None:
         _run_own(command, arguments)
         return
     import_module("django").setup()
+    gc.freeze()
+    # An import makes millions of small lists and no cycles, and the default would scan them all.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     site = import_module("tournament.commands.site")
     with site.database_errors_in_words():
         if command:

@@ -60,6 +60,11 @@ class LossRows:
             self._matrix[index], self._is_held[index] = self.row(index), True
         return self._matrix
 
+    def release(self) -> None:
+        """Frees the rows that `matrix` kept."""
+        vars(self).pop("_matrix", None)
+        self._is_held[:] = False
+
     def hashes_of(self, indexes: Ints) -> NDArray[np.void]:
         for index in indexes[~self.is_hashed[indexes]].tolist():
             listed = as_listed(self.read(index)).astype("<i8", copy=False)

@@ -6,14 +6,13 @@ from django.db.models import Count, F, Q, QuerySet
 
 from forecasting.batches import Progress, affordable, no_progress
 from forecasting.randomness import Simulation
-from forecasting.receipts.canonical import sha256
 from forecasting.regret import replay
 from forecasting.rules import ALL_RULES, suited_rule
 from forecasting.selection import Setting
 from tournament.draws.history import load_history
 from tournament.lab.models import Comparison
 from tournament.standings.models import Estimates
-from tournament.standings.regret import comparable_losses
+from tournament.standings.regret import compared_entries, hash_of_losses
 
 _BUDGET = 10_000_000
 
@@ -64,11 +63,12 @@ def compare(comparison: Comparison, progress: Progress = no_progress) -> None:
     """The seed is fixed, so the figure does not depend on which worker gets it."""
     tournament = comparison.tournament
     history = load_history(tournament)
-    losses = comparable_losses(tournament, history, history.event_losses()[1])
-    if losses is not None:
+    losses, entries = history.event_losses()[1], compared_entries(tournament, history)
+    if losses_hash := hash_of_losses(losses, entries):
+        losses = losses.take(entries, axis=1)
         rule = suited_rule(comparison.rule, Setting(*losses.shape))
         runs = affordable(_BUDGET, rule.season_cost(*losses.shape), 4, 1000)
         result = replay(rule, losses, Simulation(0), runs, progress)
         comparison.regret, comparison.error = result.regret, result.regret_se
-        comparison.losses_hash = sha256(losses.tobytes())
+        comparison.losses_hash = losses_hash
         comparison.save(update_fields=["regret", "error", "losses_hash"])

@@ -9,7 +9,6 @@ from forecasting.history import History
 from forecasting.lotteries import NEVER
 from forecasting.odds import rule_odds
 from forecasting.randomness import Simulation
-from forecasting.receipts.canonical import sha256
 from forecasting.rules import make_rule
 from forecasting.standings import rank_history, rank_ranges
 from forecasting.units import Ints, microseconds
@@ -19,7 +18,12 @@ from tournament.prices.refreshing import refresh_market
 from tournament.standings.leaderboard import exact_figures
 from tournament.standings.lies import measure_lies
 from tournament.standings.models import Estimates, current_estimates
-from tournament.standings.regret import add_missing_odds, comparable_losses, regret_of
+from tournament.standings.regret import (
+    add_missing_odds,
+    compared_entries,
+    hash_of_losses,
+    regret_of,
+)
 from tournament.tournaments.models import Tournament
 
 Figures = dict[str, object]
@@ -36,13 +40,8 @@ def refresh_estimates(tournament: Tournament, progress: Progress = no_progress) 
     figures |= exact_figures(tournament)
     if not tournament.terms.asks_one_expert:
         add_missing_odds(tournament, history, progress)
-    numbers, losses = history.event_losses()
-    figures |= _ranks(tournament, history, losses, source)
-    compared = comparable_losses(tournament, history, losses)
-    figures["losses_hash"] = "" if compared is None else sha256(compared.tobytes())
-    if current_estimates(tournament) is None:  # otherwise someone has only joined
-        figures["regret"] = regret_of(tournament, history, numbers, losses)
-    del losses, compared
+    history.rows.release()
+    figures |= _from_event_losses(tournament, history, source)
     figures |= _lies(tournament, history, progress)
     with writing(tournament, after_final=True):
         # A slow worker must not put old figures over newer ones.
@@ -50,6 +49,14 @@ def refresh_estimates(tournament: Tournament, progress: Progress = no_progress) 
             tournament=tournament, results_version__gt=version
         ).exists():
             Estimates.objects.update_or_create(tournament=tournament, defaults=figures)
+
+
+def _from_event_losses(tournament: Tournament, history: History, source: Simulation) -> Figures:
+    numbers, losses = history.event_losses()
+    figures = _ranks(tournament, history, losses, source)
+    if current_estimates(tournament) is None:  # otherwise someone has only joined
+        figures["regret"] = regret_of(tournament, history, numbers, losses)
+    return figures | {"losses_hash": hash_of_losses(losses, compared_entries(tournament, history))}
 
 
 def _odds(
@@ -66,8 +73,9 @@ def _odds(
     elif terms.prizes or not terms.round_fee:
         final = setup_of(history, tournament, None)
         if (final.rule, final.inputs.pool) != (rule, pool):
-            pool, losses = final.inputs.pool, np.asarray(final.losses)
-            odds = rule_odds(final.rule, losses, source, progress=progress)
+            del losses  # or two copies would be held at once
+            pool = final.inputs.pool
+            odds = rule_odds(final.rule, np.asarray(final.losses), source, progress=progress)
     chances, errors = np.zeros((2, tournament.entry_count + 1 if pool else 0))
     if pool:
         chances[pool], errors[pool] = odds.chances, odds.errors
@@ -79,10 +87,9 @@ def _ranks(tournament: Tournament, history: History, losses: Ints, source: Simul
     holders = history.eligible(NEVER)
     figures: Figures = {"rank_ranges": (), "rank_history": (), "scored_events": len(losses)}
     if losses.size and holders.size and not tournament.terms.asks_one_expert:
-        held = losses.take(holders, axis=1)
         found = {
-            "rank_ranges": rank_ranges(held, source.generator),
-            "rank_history": rank_history(held),
+            "rank_ranges": rank_ranges(losses, source.generator, holders),
+            "rank_history": rank_history(losses, holders),
         }
         for name, ranks in found.items():
             figures[name] = by_entry = np.zeros((losses.shape[1], ranks.shape[1]), dtype=np.int64)

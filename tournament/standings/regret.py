@@ -1,7 +1,8 @@
 """The figures of the regret dashboard."""
 
+import hashlib
 from itertools import count
-from typing import TypedDict, cast
+from typing import NamedTuple, TypedDict, cast
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from forecasting.batches import Progress, affordable
 from forecasting.history import History
 from forecasting.odds import estimate_odds
 from forecasting.randomness import Simulation
-from forecasting.regret import best_totals, estimate_bandit_regret
+from forecasting.regret import estimate_bandit_regret
 from forecasting.standings import checkpoints
 from forecasting.units import WORST, Floats, Ints, microseconds
 from tournament.draws.history import setup_of
@@ -56,51 +57,61 @@ def _repeats(events: int, draw: Draw) -> int:
     )
 
 
+class _Round(NamedTuple):
+    """What regret needs of a draw, whose ranking and odds are too large to keep."""
+
+    number: int
+    row: Ints
+    winner: int
+    explored: bool
+    means: tuple[float, float, float] | None
+
+
+def _rounds(
+    tournament: Tournament, history: History, rows: dict[int, Ints]
+) -> tuple[list[_Round], Ints]:
+    """In the order of `rows`, with the entries that were in any of them."""
+    drawn = tournament.draws.public().filter(event__isnull=False, pool_size__gt=0)
+    if not tournament.terms.asks_one_expert:
+        drawn = drawn.filter(odds__isnull=False)
+    found, in_play = {}, np.zeros(tournament.entry_count + 1, dtype=np.bool_)
+    for batch in batches(tournament, list(drawn.values_list("pk", flat=True))):
+        for draw in Draw.objects.filter(pk__in=batch).defer("highlights", "tally"):
+            if (row := rows.get(draw.number)) is None:
+                continue
+            in_play[draw.ranking] = True
+            means = None if draw.odds is None else _round_means(draw, row, len(history.events))
+            winner = int(draw.ranking[0])
+            found[draw.number] = _Round(draw.number, row, winner, bool(draw.explored), means)
+    return [found[number] for number in rows if number in found], np.flatnonzero(in_play)
+
+
 def regret_of(
     tournament: Tournament, history: History, numbers: list[int], losses: Ints
 ) -> Regret | None:
     """`losses[event, entry number]` holds the events in `numbers`."""
-    drawn = (
-        tournament.draws.public()
-        .filter(event__isnull=False, pool_size__gt=0)
-        .defer("highlights", "tally")
-    )
-    if not tournament.terms.asks_one_expert:
-        drawn = drawn.filter(odds__isnull=False)
-    draws = {draw.number: draw for draw in drawn}
-    rounds = [
-        (draws[number], row) for number, row in zip(numbers, losses, strict=True) if number in draws
-    ]
+    rounds, experts = _rounds(tournament, history, dict(zip(numbers, losses, strict=True)))
     if not rounds:
         return None
-    in_play = np.zeros(losses.shape[1], dtype=np.bool_)
-    for draw, _ in rounds:
-        in_play[draw.ranking] = True
-    experts = np.flatnonzero(in_play)
-    winners = np.array([draw.ranking[0] for draw, _ in rounds])
-    incurred = (
-        np.array([row[winner] for (_, row), winner in zip(rounds, winners, strict=True)]) / WORST
-    )
+    incurred = np.array([each.row[each.winner] for each in rounds]) / WORST
 
     if tournament.terms.asks_one_expert:
-        explorers = np.where(
-            [bool(draw.explored) for draw, _ in rounds], np.searchsorted(experts, winners), -1
-        )
+        winners = np.searchsorted(experts, [each.winner for each in rounds])
+        explorers = np.where([each.explored for each in rounds], winners, -1)
         found = estimate_bandit_regret(incurred, explorers, len(experts))
         best = None if found.best_expert is None else int(experts[found.best_expert])
         curves = {"estimate": found.estimate, "low": found.low, "high": found.high}
         return _regret(curves, best_entry=best)
 
-    matrix = np.array([row[experts] for _, row in rounds])
-    expected, raffle, variance = np.array(
-        [_round_means(draw, row, len(history.events)) for draw, row in rounds]
-    ).T
-    best_so_far = best_totals(matrix)
+    totals, best_so_far = np.zeros(len(experts), dtype=np.int64), np.empty(len(rounds))
+    for place, each in enumerate(rounds):
+        totals += each.row[experts]
+        best_so_far[place] = totals.min() / WORST
+    expected, raffle, variance = np.array([each.means for each in rounds]).T
     incurred_by = {"realised": incurred, "expected": expected, "raffle": raffle}
     of_prices = {} if tournament.is_bandit else price_losses(tournament)
-    if all(draw.number in of_prices for draw, _ in rounds):
-        incurred_by["price"] = np.array([of_prices[draw.number] for draw, _ in rounds])
-    totals = matrix.sum(axis=0)
+    if all(each.number in of_prices for each in rounds):
+        incurred_by["price"] = np.array([of_prices[each.number] for each in rounds])
     regret = _regret(
         {name: each.cumsum() - best_so_far for name, each in incurred_by.items()},
         int(experts[totals.argmin()]),
@@ -110,10 +121,18 @@ def regret_of(
     return regret
 
 
-def comparable_losses(tournament: Tournament, history: History, losses: Ints) -> Ints | None:
-    """The eligible entries' columns, if other rules can be replayed on them."""
-    eligible = losses.take(history.eligible(microseconds(tournament.ledger_at) + 1), axis=1)
-    return eligible if eligible.size and not tournament.terms.asks_one_expert else None
+def compared_entries(tournament: Tournament, history: History) -> Ints:
+    """Those on whose losses other rules are replayed. A bandit has not seen enough of anyone's."""
+    eligible = history.eligible(microseconds(tournament.ledger_at) + 1)
+    return eligible[:0] if tournament.terms.asks_one_expert else eligible
+
+
+def hash_of_losses(losses: Ints, entries: Ints) -> str:
+    """Of these entries' columns. Empty if there is nothing to compare."""
+    digest = hashlib.sha256()
+    for row in losses:
+        digest.update(row[entries].data)
+    return digest.hexdigest() if len(losses) and entries.size else ""
 
 
 def _round_means(draw: Draw, row: Ints, events: int) -> tuple[float, float, float]:

@@ -34,7 +34,7 @@ SMALL_PAIRS = 10_000
 """A contest up to this size is stored in one transaction."""
 _ATTEMPTS = 3
 _EVENTS_AT_ONCE, _ENTRIES_AT_ONCE = 500, 2_000
-_TILE_NUMBERS = 50_000
+_PAIRS_AT_ONCE, _TILE_NUMBERS = 3_500_000, 50_000
 
 
 def import_contest(
@@ -122,8 +122,9 @@ class _Import:
         numbers = np.array([0, *(entry.number for entry in entries)])
         entry_ids = np.zeros(tournament.entry_count + 1, dtype=np.int64)
         entry_ids[numbers[1:]] = [entry.pk for entry in entries]
-        for start in range(0, len(events), _EVENTS_AT_ONCE):
-            places = range(start, min(start + _EVENTS_AT_ONCE, len(events)))
+        at_once = min(_EVENTS_AT_ONCE, _PAIRS_AT_ONCE // len(entry_ids))
+        for start in range(0, len(events), at_once):
+            places = range(start, min(start + at_once, len(events)))
             block = PackedSubmissions()
             for place in places:
                 given = dated(events[place], self.contest.submissions[place], tournament.ledger_at)
