@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from forecasting.errors import NotAllowed
-from tournament.comments.models import Comment, is_for_organisers, is_public
+from tournament.comments.models import Comment, Kind, is_for_organisers, is_public
 from tournament.entries.models import Entry
 from tournament.events.models import Event, Events, Suggestions
 from tournament.experts.models import Expert, Viewer
@@ -17,6 +17,9 @@ from tournament.tournaments.models import Tournament
 
 def visible_comments(viewer: Viewer, event: Event) -> QuerySet[Comment]:
     seen = is_for_organisers() if event.tournament.is_organised_by(viewer) else is_public()
+    if (shown := shown_entries(viewer, event.tournament)) is not None:
+        authors = event.tournament.entries.filter(number__in=shown).values("expert")
+        seen &= ~Q(kind=Kind.REASON) | Q(author__in=authors)
     if isinstance(viewer, Expert):
         seen |= Q(author=viewer)
     return event.comments.filter(seen).select_related("author").order_by("written_at", "pk")

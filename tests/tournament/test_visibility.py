@@ -59,6 +59,17 @@ def test_a_class_shows_the_top_places_and_one_s_own(start, places, name, shown):
     assert visibility.shown_entries(reader(name), season.tournament) == shown
 
 
+def test_a_class_shows_only_the_reasons_of_those_whom_it_names(start):
+    season = start(profile={"shown_places": 1})
+    event = season.play()
+    for name in season.entries:
+        written = {"author": account(name), "text": name, "written_at": timezone.now()}
+        event.comments.create(is_rationale=True, **written)
+    event.tournament.refresh_from_db()
+    seen = visibility.visible_comments(account("cy"), event)
+    assert {each.text for each in seen} == {"ann", "cy"}
+
+
 @pytest.mark.parametrize(
     ("name", "seen"),
     [

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from forecasting import limits
@@ -205,3 +206,13 @@ def test_a_prediction_needs_every_feature_as_a_number(opened, features, cause):
     labelling.fit_panel(opened)
     with pytest.raises(InvalidInput, match=cause):
         labelling.predict(opened, features)
+
+
+def test_no_label_is_listed_before_the_fit(opened):
+    labelling.submit_labels(opened, account("ann"), {1: 5})
+    assert labelling.fitted_labels(opened) == []
+
+
+def test_a_panel_whose_organiser_has_left_is_not_a_stranger_s(empty):
+    empty.organiser = None
+    assert not empty.is_organised_by(AnonymousUser())
