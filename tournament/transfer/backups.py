@@ -18,6 +18,7 @@ from django.conf import settings
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, models
 from django.db.migrations.loader import MigrationLoader
+from django.db.models.functions import Cast, Coalesce, Length
 
 from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
@@ -25,7 +26,7 @@ from tournament.arrays import as_bytes
 from tournament.experts.adapters import second_factor_cipher
 from tournament.operating import schema
 from tournament.site.models import Temporary
-from tournament.storage import BATCH_ROWS, insert_rows
+from tournament.storage import insert_rows
 
 # Sessions and permissions are made afresh, and uploads in transit are not the site's data yet.
 _SKIPPED_APPS = ("sessions", "contenttypes", "auth", "transfer", "operating")
@@ -33,7 +34,8 @@ _ROOTS = ("expert", "tournament", "panel")
 """All else that people made belongs to one of these, whichever app held them at the time."""
 _SECOND_FACTORS = "mfa.authenticator"
 _LINE_BYTES = 2**30
-_BATCH_BYTES = 4 * 2**20
+_BATCH_BYTES = 8 * 2**20
+_BATCH_ROWS = 4000
 
 
 class Header(msgspec.Struct):
@@ -86,17 +88,31 @@ def _batches(model: type[models.Model]) -> Iterator[Rows]:
         as_bytes(it.attname) if isinstance(it, models.BinaryField) else it.attname for it in fields
     ]
     rows = model._base_manager.order_by("pk").values_list("pk", *stored)
-    rest, size = rows, 8
-    while batch := list(rest[:size]):
-        rest, values = rows.filter(pk__gt=batch[-1][0]), [row[1:] for row in batch]
-        if label == _SECOND_FACTORS:
-            decrypt = second_factor_cipher(settings.SECRET_KEY).decrypt
-            values = [_recrypted(row, columns.index("data"), decrypt) for row in values]
-        encoded = [msgspec.Raw(msgspec.json.encode(row)) for row in values]
-        # A row may hold a few bytes, or an event's every forecast.
-        widest = max(map(len, encoded))
-        size = max(1, min(2 * size, 20 * BATCH_ROWS, _BATCH_BYTES // widest))
-        yield Rows(label, columns, encoded)
+    rest = rows
+    for end in [*_cuts(model), None]:
+        while batch := list((rest if end is None else rest.filter(pk__lte=end))[:_BATCH_ROWS]):
+            rest, values = rows.filter(pk__gt=batch[-1][0]), [row[1:] for row in batch]
+            if label == _SECOND_FACTORS:
+                decrypt = second_factor_cipher(settings.SECRET_KEY).decrypt
+                values = [_recrypted(row, columns.index("data"), decrypt) for row in values]
+            yield Rows(label, columns, [msgspec.Raw(msgspec.json.encode(row)) for row in values])
+
+
+def _cuts(model: type[models.Model]) -> Iterator[object]:
+    """The keys at which a batch must end. A row may hold a few bytes, or an event's forecasts."""
+    lengths = [
+        Coalesce(Length(Cast(it.attname, models.TextField()) if is_json else it.attname), 0)
+        for it in model._meta.concrete_fields
+        if (is_json := isinstance(it, models.JSONField))
+        or isinstance(it, models.BinaryField | models.TextField)
+    ]
+    rows = model._base_manager.annotate(row_length=sum(lengths, models.Value(0)))
+    large, total = rows.filter(row_length__gt=_BATCH_BYTES // _BATCH_ROWS).order_by("pk"), 0
+    for key, length in large.values_list("pk", "row_length") if lengths else ():
+        total += length
+        if total > _BATCH_BYTES:
+            yield key
+            total = 0
 
 
 def write_backup(file: IO[bytes], progress: Progress = no_progress) -> int:
