@@ -187,7 +187,8 @@ class Storm:
         pools = {
             body["event"]: body["outcome"]["ranking"] for body in bodies if body["kind"] == "draw"
         }
-        assert not set(self.acknowledged) - set(counted), "An acknowledged forecast was lost."
+        lost = set(self.acknowledged) - set(counted)
+        assert not lost, f"Acknowledged, and lost or stored at another time: {lost}"
         assert all(entry in pools[event] for event, entry, *_ in counted)
         assert self.site.api(None, "GET", CUP + "forecasts/")["count"] == len(counted)
         owed = self.site.api(None, "GET", CUP + "payouts/")["owed"]
