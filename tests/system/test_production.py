@@ -85,7 +85,7 @@ def test_the_installed_package_serves_and_verifies(tmp_path):
     if not (program := os.getenv("INSTALLED_TRUECAST")):
         pytest.skip("Set INSTALLED_TRUECAST to a `truecast` installed under another Python.")
     with Site(tmp_path, [program]) as site:
-        for golden in (ROOT / "tests/forecasting/golden").iterdir():
+        for golden in (ROOT / "tests/forecasting/golden").rglob("*.json*"):
             assert json.loads(site.run("verify", golden, "--json"))["valid"]
         assert not (tmp_path / "data").exists()
         site.serve("--demo")

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.utils import get_next_redirect_url
+from allauth.core.internal import ratelimit
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
@@ -23,6 +24,10 @@ from tournament.site.identity import site_name
 
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet
+
+# allauth answers 429 if it waits a second for its rate limiter's lock. That lock is in the
+# database, so a busy SQLite would turn away people who share an address, as a class does.
+ratelimit.CACHE_LOCK_WAIT_TIMEOUT = 120
 
 
 def second_factor_cipher(secret_key: str) -> "Fernet":

@@ -29,7 +29,7 @@ class Application(BaseHandler):
 
     def __init__(self, server: str) -> None:
         self.load_middleware()
-        # No thread keeps an idle connection, so checking it first would only add a query.
+        # Lanes check a connection that has been idle, which saves a busy one a query a request.
         connection.settings_dict["CONN_HEALTH_CHECKS"] = False
         self.pending = PendingSaves()
         self.reporter = Reporter(server, self.pending)

@@ -5,12 +5,15 @@ import queue
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
-from django.db import connections
+from django.db import connection, connections
 
 Result = TypeVar("Result")
 _Job: TypeAlias = tuple[Callable[[], Any], "asyncio.Future[Any]"]
+_TRUSTED_SECONDS = 0.05
+"""After a longer wait, the database may have restarted meanwhile."""
 _IDLE_SECONDS = 5
 """After this, a thread gives up its database connection."""
 _LONG_QUEUE = 20
@@ -45,11 +48,16 @@ class Lane:
     def _next_job(self) -> _Job:
         if self._gives_way_to and self._gives_way_to.length > _LONG_QUEUE:
             time.sleep(_GIVE_WAY_SECONDS)
+        with suppress(queue.Empty):
+            return self._jobs.get(timeout=_TRUSTED_SECONDS)
         try:
-            return self._jobs.get(timeout=_IDLE_SECONDS)
+            job = self._jobs.get(timeout=_IDLE_SECONDS)
         except queue.Empty:
             connections.close_all()
             return self._jobs.get()
+        if connection.connection and not connection.is_usable():
+            connection.close()
+        return job
 
     @staticmethod
     def _do(work: Callable[[], Result], done: "asyncio.Future[Result]") -> None:

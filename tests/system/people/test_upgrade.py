@@ -23,6 +23,9 @@ migrate()
 settings.EMAIL_BACKEND, mail.outbox = "django.core.mail.backends.locmem.EmailBackend", []
 """
 BEFORE = """
+import sys
+from unittest.mock import MagicMock
+sys.modules |= dict.fromkeys(["python_calamine", "charset_normalizer"], MagicMock())  # no file is read
 from datetime import timedelta
 from allauth.account.models import EmailAddress
 from django.utils import timezone
