@@ -54,7 +54,7 @@ def _run(arguments: list[str]) -> None:
         return
     import_module("django").setup()
     gc.freeze()
-    # An import makes millions of small lists and no cycles, and the default would scan them all.
+    # An import makes millions of small lists, and by default each 700 would start a collection.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     site = import_module("tournament.commands.site")
     with site.database_errors_in_words():

@@ -35,21 +35,36 @@ def insert_rows(
 ) -> None:
     """Inserts values that are ready for the database, ten times faster than model instances.
 
-    Making the rows must run no query.
+    The caller has begun a transaction. Making the rows must run no query.
     """
     quote = connection.ops.quote_name
     table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
-    placeholders = f"({', '.join(['%s'] * len(columns))})"
     remaining = iter(rows)
-    with connection.cursor() as cursor:
-        while batch := list(islice(remaining, BATCH_ROWS)):
-            if len(batch) == BATCH_ROWS and connection.vendor == "postgresql":
-                with (
-                    connection.wrap_database_errors,
-                    cursor.copy(f"COPY {table} FROM STDIN") as copy,
-                ):
-                    for row in chain(batch, remaining):
-                        copy.write_row(row)
-            else:
-                statement = f"INSERT INTO {table} VALUES {', '.join([placeholders] * len(batch))}"
-                cursor.execute(statement, [value for row in batch for value in row])
+    first = list(islice(remaining, BATCH_ROWS))
+    if len(first) == BATCH_ROWS:
+        connection.ensure_connection()
+        with connection.wrap_database_errors:
+            load = _copy if connection.vendor == "postgresql" else _insert_in_batches
+            load(table, len(columns), chain(first, remaining))
+    elif first:
+        statement = f"INSERT INTO {table} {_values('%s', len(columns), len(first))}"
+        with connection.cursor() as cursor:
+            cursor.execute(statement, [*chain.from_iterable(first)])
+
+
+def _values(placeholder: str, width: int, count: int) -> str:
+    return "VALUES " + ", ".join([f"({', '.join([placeholder] * width)})"] * count)
+
+
+def _copy(table: str, width: int, rows: Iterable[Sequence[Any]]) -> None:
+    with connection.cursor() as cursor, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def _insert_in_batches(table: str, width: int, rows: Iterable[Sequence[Any]]) -> None:
+    """Without OR FAIL, SQLite would copy each page that a statement changes, to undo it alone."""
+    values = chain.from_iterable(rows)
+    while batch := list(islice(values, BATCH_ROWS * width)):
+        statement = f"INSERT OR FAIL INTO {table} {_values('?', width, len(batch) // width)}"
+        connection.connection.execute(statement, batch)

@@ -120,4 +120,7 @@ class PoolLosses:
         return self.source.totals(self.indexes)[self.pool]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Ints:
-        return self.source.matrix(self.indexes)[np.ix_(self.indexes, self.pool)]
+        losses = np.empty(self.shape, np.int64)
+        for into, row in zip(losses, self, strict=True):
+            into[:] = row
+        return losses

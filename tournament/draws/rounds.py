@@ -8,7 +8,7 @@ from tournament.draws.backlog import drawable_events
 from tournament.draws.hashes import stored_hashes
 from tournament.draws.history import load_history, setup_of
 from tournament.draws.models import Draw
-from tournament.events.batches import batches
+from tournament.events.batches import batches, drop_related
 from tournament.events.models import Event
 from tournament.ledger.writing import writing
 from tournament.resolution.closing import count_due_events
@@ -36,6 +36,8 @@ def hold_due_draws(
             draws = [_prepare(history, tournament, event) for event in events]
             with writing(tournament, after_final=True) as ledger:
                 steps.record(ledger, draws)
+            drop_related(events)
+    history.rows.release()
 
 
 def _prepare(history: History, tournament: Tournament, event: Event) -> Draw:

@@ -56,7 +56,7 @@ def hold(draw: Draw, setup: Setup, wins: Ints | None = None) -> None:
     draw.ranking, draw.awards = (
         np.array(each, dtype=np.int64) for each in (outcome.ranking, outcome.awards)
     )
-    places = np.searchsorted(setup.losses.pool, draw.ranking)
+    places = _places_in(setup.losses.pool, draw.ranking)
     if isinstance(setup.rule, Market):
         draw.tally = np.rint(100 * setup.rule.bankrolls(setup.losses).points[places]).astype(
             np.int64
@@ -64,6 +64,12 @@ def hold(draw: Draw, setup: Setup, wins: Ints | None = None) -> None:
     elif play and play.tally is not None and not outcome.explored:
         draw.tally = play.tally[0, places]
         draw.highlights = highlights_of(setup, play, places)
+
+
+def _places_in(pool: Ints, entries: Ints) -> Ints:
+    places = np.zeros(pool.max(initial=0) + 1, dtype=np.int64)
+    places[pool] = np.arange(len(pool))
+    return places[entries]
 
 
 def record(ledger: Ledger, draws: Sequence[Draw]) -> None:

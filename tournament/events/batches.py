@@ -1,8 +1,9 @@
 """Working through many events in little memory."""
 
-import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
+
+from django.db.models import Model
 
 from tournament.tournaments.models import Tournament
 
@@ -14,6 +15,10 @@ def batches(tournament: Tournament, events: Sequence[Item]) -> Iterator[Sequence
     """Few enough events at a time that their forecasts fit in a little memory."""
     size = max(1, min(_MOST_EVENTS, _BATCH_FORECASTS // max(1, tournament.entry_count)))
     for start in range(0, len(events), size):
-        if start and size < _MOST_EVENTS:
-            gc.collect()  # related rows refer to each other, so nothing else frees their arrays
         yield events[start : start + size]
+
+
+def drop_related(rows: Iterable[Model]) -> None:
+    """An event, its summary and its draw refer to each other, which keeps their arrays alive."""
+    for row in rows:
+        row._state.fields_cache.clear()

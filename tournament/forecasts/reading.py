@@ -9,7 +9,7 @@ import numpy as np
 
 from forecasting.questions import Question
 from forecasting.scoring import Submissions
-from forecasting.units import Ints, microseconds
+from forecasting.units import Ints
 from tournament.arrays import as_bytes, unpack
 from tournament.entries.models import Entry
 from tournament.events.models import Event
@@ -43,15 +43,6 @@ def _stacked(question: Question, stored: Sequence[bytes]) -> Ints:
     if len(set(map(len, stored))) == 1:
         return unpack(b"".join(stored)).reshape(len(stored), -1)
     return question.stack([unpack(each) for each in stored])
-
-
-def counted_submissions(events: Sequence[Event]) -> dict[int, Submissions]:
-    """As `submissions_of`, without the forecasts that came once the outcome was known."""
-    found = submissions_of(events)
-    return {
-        event.pk: found[event.pk].before(microseconds(event.known_at) if event.known_at else None)
-        for event in events
-    }
 
 
 class Saved(NamedTuple):

@@ -4,7 +4,8 @@ They follow from the tournament's history alone, so a late worker, an import and
 closed under an older Truecast all get the same.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from django.db import transaction
@@ -19,13 +20,13 @@ from forecasting.scoring import Submissions, Window, score
 from forecasting.units import WORST, Floats, Ints, microseconds
 from tournament.events.batches import batches
 from tournament.events.models import Event
-from tournament.forecasts.reading import counted_submissions
 from tournament.prices.bankrolls import by_entry
 from tournament.prices.history import Point, add_points, locked_prices, save_prices
 from tournament.prices.models import Price, PricePoint, cut_at
 from tournament.resolution.crowds import set_crowd
 from tournament.tournaments.models import Tournament
 
+Reader: TypeAlias = Callable[[Sequence[Event]], dict[int, Submissions]]
 _NOTHING = np.empty(0, dtype=np.int64)
 
 
@@ -55,7 +56,9 @@ class PastBankrolls:
         return by_entry(self._bankrolls.points, pool, self._entries)
 
 
-def price_closed_events(tournament: Tournament, history: History, progress: Progress) -> None:
+def price_closed_events(
+    tournament: Tournament, history: History, progress: Progress, read: Reader
+) -> None:
     closed = tournament.events.filter(is_counted=True, closes_at__lte=tournament.ledger_at)
     kept = ("price__is_closing", "price__cut_at", "price__outcome")
     rows = closed.order_by("closes_at").values_list("pk", "known_at", "closes_at", "outcome", *kept)
@@ -71,7 +74,11 @@ def price_closed_events(tournament: Tournament, history: History, progress: Prog
         done += len(ids)
         events = list(closed.filter(pk__in=ids).order_by("closes_at"))
         to_pool = [event for event in events if event.pk in unpooled]
-        given = counted_submissions(to_pool)
+        sent = read(to_pool)
+        given = {
+            it.pk: sent[it.pk].before(microseconds(it.known_at) if it.known_at else None)
+            for it in to_pool
+        }
         pooled = {it.pk: _Pooled(it, given[it.pk], past.at_close_of(it)) for it in to_pool}
         for event in to_pool:
             _mend_median(event, given[event.pk])

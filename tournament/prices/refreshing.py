@@ -5,9 +5,10 @@ from django.db.models import F, Q
 from forecasting.batches import Progress, no_progress
 from forecasting.history import History
 from tournament.draws.history import load_history
+from tournament.forecasts.reading import submissions_of
 from tournament.ledger.writing import writing
 from tournament.prices.bankrolls import work_out_market
-from tournament.prices.closing import price_closed_events
+from tournament.prices.closing import Reader, price_closed_events
 from tournament.prices.models import MarketState
 from tournament.tournaments.models import Tournament
 
@@ -28,8 +29,12 @@ def tournaments_with_stale_markets() -> set[int]:
 
 
 def refresh_market(
-    tournament: Tournament, history: History | None = None, progress: Progress = no_progress
+    tournament: Tournament,
+    history: History | None = None,
+    progress: Progress = no_progress,
+    read: Reader = submissions_of,
 ) -> None:
+    """A caller that has the events' forecasts at hand gives its own `read`."""
     stored = MarketState.objects.filter(tournament=tournament)
     version, entries = tournament.results_version, tournament.entry_count
     if stored.filter(priced_version=version, entry_count=entries).exists():
@@ -43,5 +48,5 @@ def refresh_market(
             figures = {name: getattr(state, name) for name in _FIGURES}
             MarketState.objects.update_or_create(tournament=tournament, defaults=figures)
     if not tournament.terms.asks_one_expert:
-        price_closed_events(tournament, history, progress)
+        price_closed_events(tournament, history, progress, read)
     stored.filter(priced_version__lt=version).update(priced_version=version)

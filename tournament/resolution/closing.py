@@ -105,7 +105,9 @@ def store_counts(tournament: Tournament, counted: Sequence[tuple[Event, Submissi
         set_crowd(event, submissions)
         summaries.append(
             CloseSummary(
-                event=event, forecasters=submissions.forecasters, forecasts=len(submissions.times)
+                event_id=event.pk,
+                forecasters=submissions.forecasters,
+                forecasts=len(submissions.times),
             )
         )
     CloseSummary.objects.bulk_create(summaries, BATCH_ROWS)

@@ -5,6 +5,7 @@ from itertools import count
 from typing import NamedTuple, TypedDict, cast
 
 import numpy as np
+from django.db import transaction
 
 from forecasting.batches import Progress, affordable
 from forecasting.history import History
@@ -15,9 +16,8 @@ from forecasting.standings import checkpoints
 from forecasting.units import WORST, Floats, Ints, microseconds
 from tournament.draws.history import setup_of
 from tournament.draws.models import Draw
-from tournament.events.batches import batches
+from tournament.events.batches import batches, drop_related
 from tournament.prices.quotes import price_losses
-from tournament.storage import save_fields
 from tournament.tournaments.models import Tournament
 
 _ODDS_BUDGET = 60_000_000
@@ -40,14 +40,18 @@ def add_missing_odds(tournament: Tournament, history: History, progress: Progres
     ids = list(missing.values_list("pk", flat=True))
     done = count()
     for batch in batches(tournament, ids):
-        draws = list(Draw.objects.filter(pk__in=batch).select_related("event__summary"))
+        chosen = Draw.objects.filter(pk__in=batch).defer("ranking", "tally", "highlights")
+        draws = list(chosen.select_related("event__summary"))
         for draw in draws:
             progress(next(done), len(ids))
             setup = setup_of(history, tournament, draw.event, draw.version)
             # A rule reads only a few cells of the view, so no draw's losses are copied.
             losses, repeats = cast(Ints, setup.losses), _repeats(len(history.events), draw)
             draw.odds = estimate_odds(setup.rule.play, losses, Simulation(draw.pk), repeats).chances
-        save_fields(draws, "odds")
+        with transaction.atomic():
+            for draw in draws:
+                draw.save(update_fields=["odds"])
+        drop_related(draw.event for draw in draws if draw.event)
 
 
 def _repeats(events: int, draw: Draw) -> int:

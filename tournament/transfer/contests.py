@@ -1,9 +1,7 @@
 """Storing a contest that was read from files. All of it is stored, or none."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from datetime import datetime
-from itertools import chain, repeat
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
 
 import numpy as np
 
@@ -13,28 +11,29 @@ from forecasting.files.packed import PackedSubmissions
 from forecasting.files.people import Person
 from forecasting.files.roles import is_address
 from forecasting.scoring import Submissions
-from forecasting.units import Ints
 from tournament.entries.entering import add_entries
 from tournament.entries.fields import set_fields
 from tournament.entries.models import Entry
 from tournament.events.batches import batches
 from tournament.events.models import Event
 from tournament.events.publishing import add_events
-from tournament.forecasts.models import Forecast
+from tournament.forecasts.reading import submissions_of
 from tournament.ledger.writing import Ledger, writing
 from tournament.outbox.plain import plain_line
+from tournament.prices.refreshing import refresh_market
 from tournament.resolution.closing import count_events
 from tournament.resolution.rulings import settle_events
-from tournament.storage import insert_rows
 from tournament.tournaments.models import Tournament
 from tournament.transfer import staging
+from tournament.transfer.forecast_rows import store_in_steps
 from tournament.transfer.planning import Arrival, dated, plan_import, verdict_of
+from tournament.transfer.turns import taking_turns
 
 SMALL_PAIRS = 10_000
 """A contest up to this size is stored in one transaction."""
 _ATTEMPTS = 3
 _EVENTS_AT_ONCE, _ENTRIES_AT_ONCE = 500, 2_000
-_PAIRS_AT_ONCE, _TILE_NUMBERS = 3_500_000, 50_000
+_PAIRS_AT_ONCE = 3_500_000
 
 
 def import_contest(
@@ -59,6 +58,7 @@ def import_contest(
         job.store(tournament, plan_import(tournament, contest, Ledger(tournament).at))
         with writing(tournament) as ledger:
             job.finish(ledger)
+        job.price(tournament)
     elif is_small or is_running:
         with writing(tournament) as ledger:
             job.store(tournament, plan_import(tournament, contest, ledger.at))
@@ -68,6 +68,7 @@ def import_contest(
         for _ in range(_ATTEMPTS):
             with suppress(staging.Overtaken):
                 job.store_through_twin(tournament)
+                job.price(tournament)
                 return
         raise staging.Overtaken
 
@@ -87,9 +88,13 @@ class _Import:
         with_last_step: Callable[[], None],
     ) -> None:
         self.contest, self.accounts, self.progress = contest, accounts, progress
-        self.with_last_step, self.give_way = with_last_step, staging.GivingWay()
+        self.with_last_step = with_last_step
         self.people = (contest.people or [*map(Person, contest.experts)])[len(accounts) :]
         self.entries: list[Entry] = []
+        self._numbers = np.empty(0, dtype=np.int64)
+        """The entry of each of the contest's experts."""
+        self._places: dict[int, int] = {}
+        """Each stored event's place in the contest, by its id."""
 
     def store_through_twin(self, tournament: Tournament) -> None:
         tournament.refresh_from_db()
@@ -107,54 +112,55 @@ class _Import:
         self.with_last_step()
 
     def store(self, tournament: Tournament, arrivals: list[Arrival]) -> None:
+        # Closed at once on a failure, so that no writer is left when the work is discarded.
+        with taking_turns() as give_way, closing(self._steps(tournament, arrivals)) as steps:
+            for events_done in steps:
+                self.progress(events_done, len(arrivals))
+                give_way()
+
+    def _steps(self, tournament: Tournament, arrivals: list[Arrival]) -> Generator[int, None, None]:
+        """After each transaction, how many events are done."""
         self.entries = [*map(entrant, self.people)]
         for start in range(0, len(self.entries), _ENTRIES_AT_ONCE):
             with writing(tournament) as ledger:
                 add_entries(ledger, self.entries[start : start + _ENTRIES_AT_ONCE])
-            self.step()
+            yield 0
         events = [each.event() for each in arrivals]
         for together in _with_groups_whole(events):
             with writing(tournament) as ledger:
                 add_events(ledger, together, publish=True)
-            self.step()
+            yield 0
 
         entries = [*self.accounts, *self.entries]
-        numbers = np.array([0, *(entry.number for entry in entries)])
+        self._numbers = np.array([0, *(entry.number for entry in entries)])
+        self._places = {event.pk: place for place, event in enumerate(events)}
         entry_ids = np.zeros(tournament.entry_count + 1, dtype=np.int64)
-        entry_ids[numbers[1:]] = [entry.pk for entry in entries]
+        entry_ids[self._numbers[1:]] = [entry.pk for entry in entries]
         at_once = min(_EVENTS_AT_ONCE, _PAIRS_AT_ONCE // len(entry_ids))
         for start in range(0, len(events), at_once):
             places = range(start, min(start + at_once, len(events)))
             block = PackedSubmissions()
             for place in places:
-                given = dated(events[place], self.contest.submissions[place], tournament.ledger_at)
-                block.append(Submissions.sorted(numbers[given.entries], given.times, given.values))
-            for share, rows in _tiles([events[place].pk for place in places], block, entry_ids):
-                with writing(tournament):
-                    _insert(rows)
-                self.step(start + int(share * len(places)))
+                block.append(self._forecasts_of(events[place], tournament))
+            for share in store_in_steps([events[place].pk for place in places], block, entry_ids):
+                staging.keep_alive(tournament)
+                yield start + int(share * len(places))
             for some in batches(tournament, [it for it in places if arrivals[it].is_history]):
                 _settle(tournament, [(events[it], arrivals[it], block[it - start]) for it in some])
-                self.step(places.stop)
+                yield places.stop
 
-    def step(self, events_done: int = 0) -> None:
-        self.progress(events_done, len(self.contest.events))
-        self.give_way()
+    def _forecasts_of(self, event: Event, tournament: Tournament) -> Submissions:
+        given = dated(event, self.contest.submissions[self._places[event.pk]], tournament.ledger_at)
+        return Submissions.sorted(self._numbers[given.entries], given.times, given.values)
 
+    def price(self, tournament: Tournament) -> None:
+        """A task would do this too, but would have to read every forecast back."""
 
-def _tiles(
-    event_ids: list[int], block: PackedSubmissions, entry_ids: Ints
-) -> Iterator[tuple[float, list[tuple[object, ...]]]]:
-    """The share done, and the rows of a few entries for all of these events.
+        def read(events: Sequence[Event]) -> dict[int, Submissions]:
+            past = {it.pk: self._forecasts_of(it, tournament) for it in events if it.is_imported}
+            return past | submissions_of([it for it in events if not it.is_imported])
 
-    Written so, both indexes grow at their ends, which takes half the time of event by event.
-    """
-    count = -(-sum(given.values.size for given in block) // _TILE_NUMBERS)
-    edges = np.linspace(0, len(entry_ids), count + 1).astype(np.int64)
-    cuts = [np.searchsorted(given.entries, edges).tolist() for given in block]
-    for tile in range(count):
-        parts = (block.part(index, slice(*cut[tile : tile + 2])) for index, cut in enumerate(cuts))
-        yield tile / count, [*chain.from_iterable(map(_rows, event_ids, parts, repeat(entry_ids)))]
+        refresh_market(tournament, read=read)
 
 
 def _with_groups_whole(events: list[Event]) -> Iterator[list[Event]]:
@@ -178,21 +184,3 @@ def _settle(tournament: Tournament, history: list[tuple[Event, Arrival, Submissi
     with writing(tournament) as ledger:
         count_events(ledger, [event for event, *_ in history], given)
         settle_events(ledger, verdicts, as_history=True, submissions=given)
-
-
-def _rows(event_id: int, given: Submissions, entry_ids: Ints) -> Iterable[tuple[object, ...]]:
-    values = np.ascontiguousarray(given.values, dtype="<i8")
-    blobs = values.view(f"V{8 * values.shape[1]}").ravel().tolist() if values.size else []
-    return zip(repeat(event_id), entry_ids[given.entries].tolist(), given.times.tolist(), blobs)
-
-
-def _insert(rows: Iterable[tuple[object, ...]]) -> None:
-    insert_rows(Forecast, ("event_id", "entry_id", "at", "values"), rows)
-
-
-def store_forecasts(
-    given: Sequence[tuple[Event, Submissions]], entry_ids: Ints, latest: datetime
-) -> None:
-    """`entry_ids` go by the numbers in the submissions."""
-    parts = (_rows(event.pk, dated(event, each, latest), entry_ids) for event, each in given)
-    _insert(chain.from_iterable(parts))

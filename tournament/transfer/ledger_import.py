@@ -33,7 +33,7 @@ from tournament.texts import check_text
 from tournament.tournaments.founding import reserve_tournament
 from tournament.tournaments.models import Tournament
 from tournament.tournaments.settings import Profile, apply_profile
-from tournament.transfer.contests import store_forecasts
+from tournament.transfer.forecast_rows import store_forecasts
 
 
 def import_copy(

@@ -4,14 +4,13 @@ It is done in many short transactions on a hidden tournament, and shown in one l
 """
 
 import secrets
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from datetime import timedelta
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -19,9 +18,10 @@ from forecasting.errors import InvalidInput
 from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.ledger.models import LedgerRecord
-from tournament.ledger.writing import Ledger
+from tournament.ledger.writing import Ledger, writing
 from tournament.resolution.models import Scoreboard
 from tournament.tournaments.models import Tournament
+from tournament.transfer.turns import taking_turns
 
 ABANDONED_AFTER = timedelta(minutes=10)
 _COUNTERS = (
@@ -33,28 +33,11 @@ _COUNTERS = (
     "ledger_version",
 )
 _DELETED_AT_ONCE = 50_000
-_TURN_SECONDS, _PAUSE_SECONDS = 0.7, 0.11
 
 
 class Overtaken(InvalidInput):
     def __init__(self) -> None:
         super().__init__("The tournament kept changing during the import. Try at a quieter time.")
-
-
-class GivingWay:
-    """Call it between transactions.
-
-    SQLite keeps no queue: a writer that waits looks every 0.1 s, and could miss each short gap.
-    """
-
-    def __init__(self) -> None:
-        self._paused = time.monotonic()
-
-    def __call__(self) -> None:
-        is_due = time.monotonic() - self._paused > _TURN_SECONDS
-        if is_due and connection.vendor == "sqlite" and not connection.in_atomic_block:
-            time.sleep(_PAUSE_SECONDS)
-            self._paused = time.monotonic()
 
 
 def _hide(tournament: Tournament) -> None:
@@ -120,6 +103,12 @@ def founded_when_done(found: Callable[[], Tournament]) -> Iterator[Tournament]:
     tournament.refresh_from_db()
 
 
+def keep_alive(staged: Tournament) -> None:
+    """For a step that writes nothing through the ledger."""
+    with writing(staged):
+        pass
+
+
 def discard_abandoned() -> None:
     """Those whose process died. Each step of live work moves the ledger's time."""
     since = timezone.now() - ABANDONED_AFTER
@@ -136,8 +125,9 @@ def discard(staged: Tournament) -> None:
 
 def _delete(rows: QuerySet[Any], weight: int) -> None:
     """A few at a time. Deleting one is about as much work as deleting `weight` forecasts."""
-    keys, give_way = list(rows.values_list("pk", flat=True)), GivingWay()
+    keys = list(rows.values_list("pk", flat=True))
     step = max(1, _DELETED_AT_ONCE // max(100, weight))
-    for start in range(0, len(keys), step):
-        rows.filter(pk__in=keys[start : start + step]).delete()
-        give_way()
+    with taking_turns() as give_way:
+        for start in range(0, len(keys), step):
+            rows.filter(pk__in=keys[start : start + step]).delete()
+            give_way()

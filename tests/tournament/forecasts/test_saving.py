@@ -10,7 +10,6 @@ from forecasting.questions import Numeric
 from tests.tournament.season import CHOICE, work
 from tournament.forecasts.models import Forecast
 from tournament.forecasts.offers import Offer
-from tournament.forecasts.reading import counted_submissions
 from tournament.forecasts.submitting import OffersRefused, submit
 
 TICK = timedelta(microseconds=1)
@@ -157,7 +156,6 @@ def test_a_forecast_made_once_the_outcome_was_known_counts_in_no_read(start):
     season.close(event)
     season.resolve(event, "yes", known_at=known)
     event.refresh_from_db()
-    assert counted_submissions([event])[event.pk].values.tolist() == [[300_000]]
     assert [it.probabilities[0] for it in Forecast.objects.counted(event)] == [0.3]
     assert standing(season, event) == 0.3
     assert Forecast.objects.filter(entry=season.entries["bo"]).latest_of([event]) == {}

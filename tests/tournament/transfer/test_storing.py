@@ -4,7 +4,7 @@ import queue
 from types import SimpleNamespace
 
 import pytest
-from django.db import connection
+from django.db import IntegrityError, connection
 from django.utils import timezone
 
 from tests.forecasting.files.samples import contest_of
@@ -13,8 +13,9 @@ from tests.tournament.transfer.uploads import EVENTS, LOSSES, SHEET, Review, boa
 from tournament.entries.admission import join
 from tournament.forecasts.models import Forecast
 from tournament.ledger.models import LedgerRecord
+from tournament.prices.models import MarketState, Price, PricePoint
 from tournament.tournaments.models import Tournament
-from tournament.transfer import contests, imports, staging, steps, tasks
+from tournament.transfer import contests, forecast_rows, imports, staging, steps, tasks, turns
 from tournament.transfer.contests import import_contest
 from tournament.transfer.models import Import
 from tournament.transfer.tasks import advance_import
@@ -30,9 +31,9 @@ def every_import_is_large(monkeypatch):
         "SMALL_PAIRS": 0,
         "_EVENTS_AT_ONCE": 1,
         "_ENTRIES_AT_ONCE": 1,
-        "_TILE_NUMBERS": 1,
     }.items():
         monkeypatch.setattr(contests, name, size)
+    monkeypatch.setattr(forecast_rows, "_TILE_NUMBERS", 1)
 
 
 def die(*arguments, **options):
@@ -71,15 +72,52 @@ def test_nothing_shows_and_no_sweep_acts_until_all_is_stored(season):
     assert season.verify().draws == 2
 
 
-def test_on_sqlite_it_pauses_so_that_other_writers_get_a_turn(monkeypatch):
+@pytest.mark.django_db(transaction=True)
+def test_only_on_sqlite_does_it_pause_so_that_other_writers_get_a_turn(clock, monkeypatch):
     pauses = []
-    monkeypatch.setattr(
-        staging, "connection", SimpleNamespace(vendor="sqlite", in_atomic_block=False)
-    )
-    monkeypatch.setattr(staging, "_TURN_SECONDS", -1)
-    monkeypatch.setattr(staging.time, "sleep", pauses.append)
-    staging.GivingWay()()
-    assert pauses == [0.11]
+    monkeypatch.setattr(turns, "_TURN_SECONDS", -1)
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: 0, sleep=pauses.append))
+    with turns.taking_turns() as give_way:
+        give_way()
+    assert pauses == [0.11] * (connection.vendor == "sqlite")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_with_real_commits_it_gives_the_same_scores(start):
+    season = start(experts=["ann"])
+    store(season)
+    work()
+    assert season.losses() == pytest.approx(LOSSES | {"Ann": 0.25})
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("failing", [1, -1])
+def test_a_writer_that_fails_leaves_nothing(season, monkeypatch, failing):
+    tiles = forecast_rows._tiles
+
+    def one_is_spoilt(*arguments):
+        made = list(tiles(*arguments))
+        made[failing] = 0, [(None, None, None, None)]
+        return made
+
+    monkeypatch.setattr(forecast_rows, "_tiles", one_is_spoilt)
+    monkeypatch.setattr(contests, "_EVENTS_AT_ONCE", 10)
+    with pytest.raises(IntegrityError):
+        store(season)
+    assert not season.tournament.events.exists()
+    assert not Forecast.objects.exists()
+
+
+def test_its_closing_prices_are_those_that_a_task_would_work_out(season):
+    prices = Price.objects.order_by("event").values_list("row", "spread", "outline", "loss")
+    store(season)
+    at_once = repr(list(prices.all()))
+    Price.objects.all().delete()
+    PricePoint.objects.all().delete()
+    MarketState.objects.all().delete()
+    work()
+    assert prices.count() == 2
+    assert repr(list(prices.all())) == at_once
 
 
 def test_a_group_is_published_whole(season):
