@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, Q, QuerySet
 
 from forecasting.errors import NotAllowed
 from tournament.comments.models import Comment, Kind, is_for_organisers, is_public
@@ -11,8 +11,17 @@ from tournament.events.models import Event, Events, Suggestions
 from tournament.experts.models import Expert, Viewer
 from tournament.forecasts.models import Forecast, Forecasts
 from tournament.panels.models import Member, Panel
+from tournament.queries import Prepared
 from tournament.standings.leaderboard import leaderboard_of
 from tournament.tournaments.models import Tournament
+
+_ROLES = Tournament.organisers.through.objects
+_TOURNAMENT = Prepared(lambda slug: Tournament.objects.filter(slug=slug))
+_ENTRY_AND_ROLE = Prepared(
+    lambda tournament, expert: Entry.objects.filter(tournament=tournament, expert=expert).annotate(
+        is_organiser=Exists(_ROLES.filter(tournament=tournament, expert=expert))
+    )
+)
 
 
 def visible_comments(viewer: Viewer, event: Event) -> QuerySet[Comment]:
@@ -57,14 +66,6 @@ def visible_labels(viewer: Viewer, panel: Panel, member: Member) -> list[float] 
     return member.labels if panel.is_fitted or is_own else None
 
 
-# Every signed-in page runs this, and the ORM takes longer to write it than to run it.
-_ENTRY_AND_ROLE = """
-    SELECT entry.*, role.id IS NOT NULL AS is_organiser FROM entries_entry entry
-    LEFT JOIN tournaments_tournament_organisers role USING (tournament_id, expert_id)
-    WHERE entry.tournament_id = %s AND entry.expert_id = %s
-"""
-
-
 def require_admin(viewer: Viewer) -> None:
     if not (isinstance(viewer, Expert) and viewer.is_admin):
         raise NotAllowed("Only this site's admins can do that.")
@@ -83,16 +84,16 @@ class Part(NamedTuple):
 def part_in(viewer: Viewer, tournament: Tournament) -> Part:
     if not isinstance(viewer, Expert):
         return Part(None, False)
-    for entry in Entry.objects.raw(_ENTRY_AND_ROLE, [tournament.pk, viewer.pk]):
+    if entry := _ENTRY_AND_ROLE.first(tournament.pk, viewer.pk):
         entry.tournament = tournament
-        return Part(entry, bool(vars(entry)["is_organiser"]))
+        return Part(entry, vars(entry)["is_organiser"])
     return Part(None, tournament.is_organised_by(viewer))
 
 
 def _belongs(viewer: Viewer) -> Q:
     if not isinstance(viewer, Expert):
         return Q(pk__in=[])
-    organised = Tournament.organisers.through.objects.filter(expert=viewer)
+    organised = _ROLES.filter(expert=viewer)
     return Q(pk__in=viewer.entries.admitted().values("tournament")) | Q(
         pk__in=organised.values("tournament")
     )
@@ -110,13 +111,10 @@ def visible_tournaments(viewer: Viewer) -> QuerySet[Tournament]:
 
 def find_tournament(viewer: Viewer, slug: str) -> Tournament:
     """Raises DoesNotExist for a private tournament too: an outsider cannot tell it from none."""
-    # Nearly every request starts here, and the ORM takes longer to write this than to run it.
-    for found in Tournament.objects.raw(
-        "SELECT * FROM tournaments_tournament WHERE slug = %s", [slug]
-    ):
-        is_private = found.visibility == Tournament.Visibility.PRIVATE
-        return visible_tournaments(viewer).get(pk=found.pk) if is_private else found
-    raise Tournament.DoesNotExist
+    if (found := _TOURNAMENT.first(slug)) is None:
+        raise Tournament.DoesNotExist
+    is_private = found.visibility == Tournament.Visibility.PRIVATE
+    return visible_tournaments(viewer).get(pk=found.pk) if is_private else found
 
 
 def visible_events(viewer: Viewer, tournament: Tournament) -> Events:

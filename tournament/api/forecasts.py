@@ -18,10 +18,10 @@ from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
 from tournament.events.models import read_question
 from tournament.forecasts.models import Forecast
-from tournament.forecasts.sql import fetch_rows, partial_row
 from tournament.forecasts.submitting import Offer, Sitting
 from tournament.operating.arrivals import arrival_of
 from tournament.operating.rates import heavy
+from tournament.queries import fetch_rows, partial_row
 from tournament.tournaments.models import Tournament
 from tournament.visibility import shown_entries, visible_forecasts
 

@@ -1,7 +1,9 @@
 from decimal import Decimal
-from typing import Annotated
+from functools import lru_cache
+from typing import Annotated, Any
 
 import msgspec
+import numpy as np
 from django.urls import path
 
 from forecasting import limits
@@ -61,6 +63,12 @@ class TrackRecordShown(msgspec.Struct):
     earnings: Decimal
 
 
+@lru_cache(2)
+def _encoded_rows(board: Leaderboard, numbers: bytes) -> Any:
+    """Programs ask for the same rows again and again, and a board never changes."""
+    return msgspec.Raw(msgspec.json.encode(board.rows(np.frombuffer(numbers, np.int64))))
+
+
 class StandingsEndpoint(Endpoint):
     @property
     def shown(self) -> set[int] | None:
@@ -78,7 +86,7 @@ class Standings(StandingsEndpoint):
         is_whole = not (any(query.span) or query.field or query.value)
         board = leaderboard_of(self.tournament) if is_whole else self._part(query)
         order = board.order(query.search, query.sort, self.shown)
-        return Page(len(order), board.rows(order[query.window]))
+        return Page(len(order), _encoded_rows(board, order[query.window].tobytes()))
 
     @heavy
     def _part(self, query: BoardFilter) -> Leaderboard:

@@ -8,8 +8,8 @@ from forecasting.errors import InvalidInput
 from tournament.comments.models import Comment, Kind
 from tournament.entries.models import Entry
 from tournament.forecasts.offers import Offer
-from tournament.forecasts.sql import fetch_rows, placeholders
 from tournament.forecasts.submitting import Sitting
+from tournament.queries import fetch_rows, placeholders
 from tournament.texts import check_text
 
 # Django cannot name a partial index as the conflict.

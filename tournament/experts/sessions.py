@@ -1,20 +1,40 @@
-"""Django's sessions in the database. The class keeps its name, which salts what it signs."""
+"""Finding who is signed in, which every page does."""
 
+from typing import Any
+
+from allauth.account.auth_backends import AuthenticationBackend
+from django.conf import settings
+from django.contrib.auth import BACKEND_SESSION_KEY
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.db import connection
 from django.utils import timezone
 
-# Every signed-in page runs this, and the ORM takes longer to write it than to run it.
-_LIVE = "SELECT session_data FROM django_session WHERE session_key = %s AND expire_date > %s"
+from tournament.experts.models import Expert
+from tournament.queries import Prepared
+
+_LIVE_SESSION = Prepared(
+    lambda key, now: Session.objects.filter(session_key=key, expire_date__gt=now)
+)
+_ACTIVE_EXPERT = Prepared(lambda pk: Expert.objects.filter(pk=pk, is_active=True))
+
+
+class Backend(AuthenticationBackend):  # type: ignore[misc]
+    def get_user(self, user_id: int) -> Expert | None:
+        return _ACTIVE_EXPERT.first(user_id)
 
 
 class SessionStore(db.SessionStore):
+    """It keeps the name of Django's class, which salts what it signs."""
+
+    def load(self) -> dict[str, Any]:
+        session = super().load()
+        if BACKEND_SESSION_KEY in session:  # one that 0.1 stored names allauth's own backend
+            session[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
+        return session
+
     def _get_session_from_db(self) -> Session | None:
         now = connection.ops.adapt_datetimefield_value(timezone.now())
-        with connection.cursor() as cursor:
-            cursor.execute(_LIVE, [self.session_key, now])
-            if row := cursor.fetchone():
-                return Session(session_key=self.session_key or "", session_data=row[0])
-        self._session_key = None  # so that a key of the client's choosing is never adopted
-        return None
+        if (session := _LIVE_SESSION.first(self.session_key, now)) is None:
+            self._session_key = None  # so that a key of the client's choosing is never adopted
+        return session

@@ -2,18 +2,20 @@
 
 import secrets
 
+from django.db.models import F
+
 from forecasting.errors import InvalidInput
 from forecasting.receipts.canonical import sha256
 from tournament.activity.log import log_action
 from tournament.experts.models import Expert, new_code
+from tournament.queries import Prepared
 
 MOST_TOKENS = 50
-# Every API call runs this, and the ORM takes longer to write it than to run it.
-_HOLDER = """
-    SELECT expert.*, token.scope FROM experts_token token
-    JOIN experts_expert expert ON expert.id = token.expert_id
-    WHERE token.digest = %s AND expert.is_active
-"""
+_HOLDER = Prepared(
+    lambda digest: Expert.objects.filter(tokens__digest=digest, is_active=True).annotate(
+        scope=F("tokens__scope")
+    )
+)
 
 
 def issue_token(expert: Expert, name: str, scope: str) -> str:
@@ -40,6 +42,5 @@ def revoke_keys(expert: Expert) -> None:
 
 def find_token(text: str) -> tuple[Expert, str] | None:
     """Whose it is, and its scope."""
-    for expert in Expert.objects.raw(_HOLDER, [sha256(text.encode())]):
-        return expert, vars(expert)["scope"]
-    return None
+    expert = _HOLDER.first(sha256(text.encode()))
+    return (expert, vars(expert)["scope"]) if expert else None

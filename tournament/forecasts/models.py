@@ -10,6 +10,7 @@ from tournament.arrays import IntsField
 from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.experts.models import Expert, Viewer
+from tournament.queries import id_list
 
 
 class Forecasts(models.QuerySet["Forecast"]):
@@ -40,9 +41,11 @@ class Forecasts(models.QuerySet["Forecast"]):
 
     def latest_of(self, events: Iterable[Event]) -> dict[int, "Forecast"]:
         """Of one expert's forecasts, the last of each event that was in time, by the event's id."""
+        if self.query.is_empty():
+            return {}
         by_id = {event.pk: event for event in events}
         found: dict[int, Forecast] = {}
-        for last in self.filter(event__in=list(by_id)).standing():
+        for last in self.filter(event__in=id_list(by_id)).standing():
             event = last.event = by_id[last.event_id]
             if forecast := self.counted(event).first() if last.is_too_late else last:
                 forecast.event = event

@@ -18,7 +18,7 @@ from tournament.events.status import Status
 from tournament.forecasts.models import Forecast
 from tournament.forecasts.offers import Offer as Offer
 from tournament.forecasts.offers import check_offers
-from tournament.forecasts.sql import fetch_rows, partial_row, placeholders
+from tournament.queries import fetch_rows, partial_row, placeholders
 from tournament.storage import insert_rows
 from tournament.tournaments.models import Tournament
 

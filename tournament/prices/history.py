@@ -53,9 +53,8 @@ def save_prices(prices: Sequence[Price], points: Sequence[Point]) -> None:
 
 def listed(question: Question, rows: Ints, *, whole_percents: bool) -> list[list[float]]:
     """As the API gives forecasts."""
-    lists: list[list[float]] = (
-        question.probabilities(rows).round(2 if whole_percents else 6).tolist()
-    )
+    probabilities = question.probabilities(rows)
+    lists: list[list[float]] = (probabilities.round(2) if whole_percents else probabilities).tolist()
     return lists
 
 

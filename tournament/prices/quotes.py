@@ -1,7 +1,7 @@
 """What may be shown of each event's price. It costs the same however many forecasts there are."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models.functions import Abs
@@ -10,6 +10,7 @@ from forecasting.units import Floats, Ints
 from tournament.events.models import Event
 from tournament.prices.history import listed
 from tournament.prices.models import Price, cut_at
+from tournament.queries import id_list
 from tournament.tournaments.models import Tournament
 
 MOST_MOVED = Abs("price__change").desc(nulls_last=True)
@@ -18,8 +19,7 @@ MOST_MOVED = Abs("price__change").desc(nulls_last=True)
 _COLUMNS = ("event", "row", "median", "forecasters", "change", "trend", "is_closing", "cut_at")
 
 
-@dataclass(frozen=True)
-class Quote:
+class Quote(NamedTuple):
     event: Event
     price: Ints
     """A forecast, as `median` is. Unless `has_price`, it is the median."""
@@ -30,7 +30,7 @@ class Quote:
     is_live: bool = False
     change: float | None = None
     """Over the last day, as a share of the scale. Only a live price has one."""
-    trend: Floats = field(default_factory=lambda: np.empty(0))
+    trend: Floats = np.empty(0)
 
     @property
     def listed_price(self) -> list[float] | None:
@@ -55,8 +55,8 @@ def quotes_of(tournament: Tournament, events: Collection[Event]) -> dict[int, Qu
     }
     if tournament.is_bandit:
         return quotes
-    prices = Price.objects.filter(event__in=list(shown)).values_list(*_COLUMNS)
-    for pk, row, median, forecasters, change, trend, is_closing, cut in prices:
+    prices = Price.objects.filter(event__in=id_list(shown)).values_list(*_COLUMNS)
+    for pk, row, median, forecasters, change, trend, is_closing, cut in prices if shown else ():
         event = shown[pk]
         if not row.size:
             continue

@@ -34,7 +34,7 @@ _ON_ANSWERED = ("answered_loss", "crowd_score", "coverage")
 _OF_THE_WHOLE = ("bankroll", "paid_today", "odds", "odds_error")
 
 
-class Standing(msgspec.Struct):
+class Standing(msgspec.Struct, gc=False):
     entry: int
     name: str
     is_bot: bool
@@ -208,7 +208,7 @@ class Leaderboard:
             figures = self._columns[name][wanted].tolist()
             if isnan(sum(figures)):
                 return [None if isnan(it) else kind(it) for it in figures]
-            return list(map(kind, figures))
+            return figures if kind is float else list(map(kind, figures))
 
         entries, why_not = wanted.tolist(), self._eligibility.why_not
         is_in = self._eligibility.is_eligible[wanted].tolist()
