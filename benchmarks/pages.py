@@ -24,7 +24,8 @@ _SHOWN = 25
 def _enlarge(world: Any, experts: int) -> None:
     from tests.tournament.season import account, work
     from tournament.entries.admission import join
-    from tournament.forecasts.submitting import Offer, submit
+    from tournament.forecasts.offers import Offer
+    from tournament.forecasts.submitting import submit
 
     chance, tournament = random.Random(1), world.tournament
     entries = [join(tournament, account(f"e{it}"), tournament.join_code) for it in range(experts)]

@@ -39,7 +39,10 @@ class _Argument(NamedTuple):
 
 
 class Prepared(Generic[Row]):
-    """A query that the ORM writes once. `query_of` gets a stand-in for each argument."""
+    """A query that the ORM writes once. `query_of` gets a stand-in for each argument.
+
+    PostgreSQL also plans it once, so it must not read a table that a rush makes far larger.
+    """
 
     def __init__(self, query_of: Callable[..., QuerySet[Row]]) -> None:
         self._query_of = query_of
@@ -57,9 +60,22 @@ class Prepared(Generic[Row]):
         """A whole row, with its annotations. The arguments are ready for the database."""
         compiler, text, parameters, converters = self._compiled
         given = [arguments[it.place] if isinstance(it, _Argument) else it for it in parameters]
-        for row in compiler.apply_converters(fetch_rows(text, given), converters):
+        rows = fetch_rows(self._statement(text, len(given)), given)
+        for row in compiler.apply_converters(rows, converters):
             model, annotations = compiler.query.model, compiler.annotation_col_map
             found: Row = model.from_db(connection.alias, (), row[: len(row) - len(annotations)])
             vars(found).update({name: row[place] for name, place in annotations.items()})
             return found
         return None
+
+    def _statement(self, text: str, width: int) -> str:
+        connection.ensure_connection()
+        planned, name = getattr(connection, "planned", None), f"truecast_{id(self)}"
+        if planned is None:
+            return text
+        if self not in planned:
+            numbered = text % tuple(f"${place + 1}" for place in range(width))
+            with connection.wrap_database_errors:
+                connection.connection.execute(f"PREPARE {name} AS {numbered}")
+            planned.add(self)
+        return f"EXECUTE {name}({', '.join(['%s'] * width)})"

@@ -16,7 +16,8 @@ from tournament.events.plans import Plan
 from tournament.experts.accounts import create_account
 from tournament.experts.models import Expert
 from tournament.experts.tokens import issue_token
-from tournament.forecasts.submitting import Offer, submit
+from tournament.forecasts.offers import Offer
+from tournament.forecasts.submitting import submit
 from tournament.ledger.export import export
 from tournament.resolution.rulings import Verdict
 from tournament.resolution.verdicts import settle

@@ -28,7 +28,8 @@ from tournament.entries.admission import join
 from tournament.entries.models import Entry
 from tournament.events.models import Event, Events
 from tournament.forecasts.models import Forecast
-from tournament.forecasts.submitting import Offer, submit
+from tournament.forecasts.offers import Offer
+from tournament.forecasts.submitting import submit
 from tournament.operating.arrivals import arrival_of
 from tournament.tournaments.models import Tournament
 from tournament.visibility import listed_tournaments, visible_tournaments

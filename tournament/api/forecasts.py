@@ -3,7 +3,7 @@ from typing import Annotated, Self
 
 import msgspec
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import F, Sum
 from django.urls import path
 from msgspec import UNSET, UnsetType
 
@@ -18,18 +18,19 @@ from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
 from tournament.events.models import read_question
 from tournament.forecasts.models import Forecast
-from tournament.forecasts.submitting import Offer, Sitting
+from tournament.forecasts.offers import Offer
+from tournament.forecasts.submitting import Sitting
 from tournament.operating.arrivals import arrival_of
 from tournament.operating.rates import heavy
-from tournament.queries import fetch_rows, partial_row
+from tournament.queries import Prepared, partial_row
 from tournament.tournaments.models import Tournament
 from tournament.visibility import shown_entries, visible_forecasts
 
-_ENTRY = """
-    SELECT entry.id, tournament.id, terms_json, copy_of FROM entries_entry entry
-    JOIN tournaments_tournament tournament ON tournament.id = tournament_id
-    WHERE expert_id = %s AND slug = %s
-"""
+_ENTRY = Prepared(
+    lambda expert, slug: Entry.objects.filter(expert=expert, tournament__slug=slug).annotate(
+        terms_json=F("tournament__terms_json"), copy_of=F("tournament__copy_of")
+    )
+)
 
 
 class ForecastSent(Input):
@@ -147,17 +148,11 @@ class Forecasts(Endpoint):
         return Saved(len(sent), sitting.at)
 
     def _entry(self) -> Entry:
-        for pk, tournament_id, terms, copy_of in fetch_rows(
-            _ENTRY, [self.caller.pk, self.kwargs["slug"]]
-        ):
-            entry = partial_row(
-                Entry, {"id": pk, "expert_id": self.caller.pk, "tournament_id": tournament_id}
-            )
-            entry.tournament = partial_row(
-                Tournament, {"id": tournament_id, "terms_json": terms, "copy_of": copy_of}
-            )
-            return entry
-        raise NotAllowed(f"Join {self.tournament.slug} before you forecast.")
+        if (entry := _ENTRY.first(self.caller.pk, self.kwargs["slug"])) is None:
+            raise NotAllowed(f"Join {self.tournament.slug} before you forecast.")
+        known = {name: getattr(entry, name) for name in ("terms_json", "copy_of")}
+        entry.tournament = partial_row(Tournament, {"id": entry.tournament_id} | known)
+        return entry
 
 
 tournament_routes = [

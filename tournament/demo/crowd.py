@@ -13,7 +13,7 @@ from forecasting.units import Floats, Ints, microseconds
 from tournament.entries.admission import join
 from tournament.entries.models import Entry
 from tournament.experts.models import Expert
-from tournament.forecasts.submitting import Offer
+from tournament.forecasts.offers import Offer
 from tournament.tournaments.models import Tournament
 
 BIRDS = (

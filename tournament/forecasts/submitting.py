@@ -16,8 +16,7 @@ from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.events.status import Status
 from tournament.forecasts.models import Forecast
-from tournament.forecasts.offers import Offer as Offer
-from tournament.forecasts.offers import check_offers
+from tournament.forecasts.offers import Offer, check_offers
 from tournament.queries import fetch_rows, partial_row, placeholders
 from tournament.storage import insert_rows
 from tournament.tournaments.models import Tournament

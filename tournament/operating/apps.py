@@ -8,7 +8,7 @@ def _tune(connection: Any, **signal: Any) -> None:
     if connection.vendor == "postgresql":
         from tournament.operating.postgres import tune  # an embedded site never loads psycopg
 
-        tune(connection.connection)
+        tune(connection)
 
 
 class OperatingConfig(AppConfig):

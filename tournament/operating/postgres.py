@@ -3,7 +3,6 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from psycopg import Connection
 from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 
@@ -23,6 +22,12 @@ class _TimeLoader(Loader):
         return datetime.fromisoformat(str(data, "ascii")).astimezone(UTC)
 
 
-def tune(connection: Connection[Any]) -> None:
+def tune(database: Any) -> None:
+    """`database.planned` is for the `Prepared` queries whose plans this connection holds.
+
+    It is None behind a pooler, which lends its own connections in turn and gives no true pid.
+    """
+    connection = database.connection
     connection.adapters.register_loader("timestamptz", _TimeLoader)
-    connection.execute(_PREFER_LZ4)
+    [(pid,)] = connection.execute(f"SELECT pg_backend_pid(); {_PREFER_LZ4}").fetchall()
+    database.planned = set() if pid == connection.info.backend_pid else None

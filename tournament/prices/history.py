@@ -54,7 +54,9 @@ def save_prices(prices: Sequence[Price], points: Sequence[Point]) -> None:
 def listed(question: Question, rows: Ints, *, whole_percents: bool) -> list[list[float]]:
     """As the API gives forecasts."""
     probabilities = question.probabilities(rows)
-    lists: list[list[float]] = (probabilities.round(2) if whole_percents else probabilities).tolist()
+    lists: list[list[float]] = (
+        probabilities.round(2) if whole_percents else probabilities
+    ).tolist()
     return lists
 
 

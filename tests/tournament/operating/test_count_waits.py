@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from forecasting.errors import InvalidInput
 from tests.tournament.season import Api, work
-from tournament.forecasts.submitting import Offer, submit
+from tournament.forecasts.offers import Offer
+from tournament.forecasts.submitting import submit
 from tournament.operating import arrivals
 from tournament.operating.models import WebProcess
 from tournament.resolution import closing

@@ -11,7 +11,8 @@ from tests.tournament.prices.market import FIVE, everyone, history_of, live_mark
 from tests.tournament.season import CHOICE, account, work
 from tournament.entries.admission import join
 from tournament.entries.entering import exclude
-from tournament.forecasts.submitting import Offer, submit
+from tournament.forecasts.offers import Offer
+from tournament.forecasts.submitting import submit
 from tournament.prices import live, tasks
 from tournament.prices.quotes import MOST_MOVED, quotes_of
 

@@ -5,7 +5,8 @@ import pytest
 from forecasting.questions import Date, Discrete, Numeric
 from tests.tournament.prices.market import FIVE, everyone, live_market
 from tests.tournament.season import CHOICE, browser_of, text_of, work
-from tournament.forecasts.submitting import Offer, submit
+from tournament.forecasts.offers import Offer
+from tournament.forecasts.submitting import submit
 
 
 @pytest.fixture
