@@ -1,7 +1,6 @@
 """For the few queries that most requests run. The ORM takes longer to write one than to run it."""
 
 from collections.abc import Callable, Iterable, Sequence, Sized
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
@@ -29,9 +28,8 @@ def fetch_rows(query: str, parameters: Sequence[Any]) -> list[Any]:
 
 
 def partial_row(model: type[Row], columns: dict[str, Any]) -> Row:
-    """As `only` would give it. Databases hold times in UTC, but SQLite does not say so."""
-    values = (columns.get(field.attname, DEFERRED) for field in model._meta.concrete_fields)
-    return model(*(it.replace(tzinfo=UTC) if isinstance(it, datetime) else it for it in values))
+    """As `only` would give it."""
+    return model(*(columns.get(field.attname, DEFERRED) for field in model._meta.concrete_fields))
 
 
 class _Argument(NamedTuple):

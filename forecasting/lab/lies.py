@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial import chebyshev
 
 from forecasting.bankrolls import Bankrolls
 from forecasting.batches import Progress, affordable, no_progress
@@ -27,7 +26,7 @@ _BUDGET = 1_500_000_000
 _CELLS_AT_ONCE = 40_000
 _ROUNDING = 1e-12
 # A final share is so smooth in ln(1 - stake x own loss) that these few points give all of it.
-_NODES = chebyshev.chebpts1(7)
+_NODES = np.sin(0.5 * np.pi / 7 * np.arange(-6, 7, 2))  # Chebyshev's
 
 
 @dataclass(frozen=True)
@@ -180,10 +179,15 @@ def _final_shares(bankrolls: Bankrolls, losses: Ints, batch: list[Forecast]) -> 
 
 def _best_lie_from_nodes(forecast: Forecast, shares: Floats, stake: int) -> tuple[float, float]:
     staked, span = _span(forecast.event, stake)
-    belief, curves = forecast.belief, chebyshev.chebfit(_NODES, shares.T, len(_NODES) - 1).T
+    belief, curves = (
+        forecast.belief,
+        np.polynomial.chebyshev.chebfit(_NODES, shares.T, len(_NODES) - 1).T,
+    )
     reports = np.append(REPORTS, belief)
     if_no, if_yes = (
-        chebyshev.chebval(2 * np.log1p(-staked * (reports - outcome) ** 2) / span - 1, curve)
+        np.polynomial.chebyshev.chebval(
+            2 * np.log1p(-staked * (reports - outcome) ** 2) / span - 1, curve
+        )
         for outcome, curve in enumerate(curves)
     )
     expected = belief * if_yes + (1 - belief) * if_no

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from copy import copy
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from math import isnan
+from threading import Lock
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import msgspec
@@ -255,16 +257,22 @@ class Leaderboard:
         return sorted({tag for text in texts for tag in text.split("|") if tag})
 
 
+@dataclass
+class _Kept:
+    board: Leaderboard | None = None
+    lock: Lock = field(default_factory=Lock)
+    """After a resolution many readers come at once, and only one of them need do the work."""
+
+
 @lru_cache(8)
-def _remembered(tournament_id: int) -> dict[str, Leaderboard]:
-    return {}
+def _remembered(tournament_id: int) -> _Kept:
+    return _Kept()
 
 
 def leaderboard_of(tournament: Tournament) -> Leaderboard:
     """It is the same for every reader, and any change to it makes a new edition."""
     kept = _remembered(tournament.pk)
-    if (board := kept.get(tournament.edition)) is None:
-        board = Leaderboard(copy(tournament))
-        kept.clear()
-        kept[tournament.edition] = board
-    return board
+    with kept.lock:
+        if kept.board is None or kept.board.tournament.edition != tournament.edition:
+            kept.board = Leaderboard(copy(tournament))
+        return kept.board
