@@ -3,7 +3,7 @@ from typing import Annotated, Self
 
 import msgspec
 from django.db import transaction
-from django.db.models import F, Sum
+from django.db.models import F
 from django.urls import path
 from msgspec import UNSET, UnsetType
 
@@ -17,12 +17,12 @@ from tournament.api.endpoint import FORECAST, Endpoint, Input, Number, Page, Pag
 from tournament.comments.reasons import save_with_reasons
 from tournament.entries.models import Entry
 from tournament.events.models import read_question
-from tournament.forecasts.models import Forecast
 from tournament.forecasts.offers import Offer
+from tournament.forecasts.paging import ids_in_window
 from tournament.forecasts.submitting import Sitting
 from tournament.operating.arrivals import arrival_of
 from tournament.operating.rates import heavy
-from tournament.queries import Prepared, partial_row
+from tournament.queries import Prepared, id_list, partial_row
 from tournament.tournaments.models import Tournament
 from tournament.visibility import shown_entries, visible_forecasts
 
@@ -102,32 +102,28 @@ class Forecasts(Endpoint):
     @heavy
     def get(self, query: ForecastFilter) -> Page[ForecastShown]:
         """Everyone's forecasts of closed events, and the caller's own of open ones."""
-        forecasts = visible_forecasts(self.request.user).filter(event__tournament=self.tournament)
+        viewer, tournament = self.request.user, self.tournament
+        events, entries = tournament.events.all(), tournament.entries.all()
         if query.event is not UNSET:
-            forecasts = forecasts.filter(event__number=query.event)
-            if self.tournament.events.filter(number=query.event, is_counted=False).exists():
-                forecasts = forecasts.by(self.request.user)  # spares a search of the sealed ones
+            events = events.filter(number=query.event)
         if query.entry is not UNSET:
-            forecasts = forecasts.filter(
-                entry__tournament=self.tournament, entry__number=query.entry
+            entries = entries.filter(number=query.entry)
+        if (shown := shown_entries(viewer, tournament)) is not None:
+            entries = entries.filter(number__in=shown)
+        rows = (
+            visible_forecasts(viewer)
+            .order_by("event__number", "pk")
+            .values_list(
+                "event__number", "entry__number", "at", "event__question_json", "values", "typed"
             )
-        if (shown := shown_entries(self.request.user, self.tournament)) is not None:
-            forecasts = forecasts.filter(entry__number__in=shown)
-        rows = forecasts.order_by("event__number", "pk").values_list(
-            "event__number", "entry__number", "at", "event__question_json", "values", "typed"
         )
-        is_whole = (query.event, query.entry, shown) == (UNSET, UNSET, None)
-        count = self._count_all() if is_whole else rows.count()
-        return Page(count, [ForecastShown.of(*row) for row in rows[query.window]])
-
-    def _count_all(self) -> int:
-        """Each close has counted its own, so this need not read millions of rows."""
-        events = self.tournament.events
-        revealed = events.aggregate(all=Sum("summary__forecasts", default=0))["all"]
-        own = Forecast.objects.by(self.request.user).filter(
-            event__in=events.filter(is_counted=False)
-        )
-        return revealed + own.count()
+        if query.entry is UNSET and shown is None:
+            count, ids = ids_in_window(events, viewer, query.window)
+            rows = rows.filter(pk__in=id_list(ids))
+        else:
+            rows = rows.filter(event__in=events, entry__in=entries)
+            count, rows = rows.count(), rows[query.window]
+        return Page(count, [ForecastShown.of(*row) for row in rows])
 
     @operation(FORECAST, 201)
     def post(

@@ -10,7 +10,7 @@ from tournament.api.endpoint import FULL, Endpoint, Input, Paging, changed, oper
 from tournament.api.tournaments import TournamentShown
 from tournament.operating.rates import heavy
 from tournament.series import seasons
-from tournament.standings.seasons import season_table
+from tournament.standings.seasons import SeasonTable
 
 
 class NextSeason(Input):
@@ -46,7 +46,7 @@ class OneSeries(Endpoint):
     def get(self, query: Paging) -> SeriesShown:
         """The seasons of this tournament's series, and a table across them."""
         shown = list(seasons.seasons_of(self.request.user, self.tournament))
-        table = season_table(shown, partial(visibility.shown_entries, self.request.user))
+        table = SeasonTable(shown, partial(visibility.shown_entries, self.request.user))
         rows = [
             SeriesRow(
                 rank=row.rank,

@@ -195,6 +195,12 @@ class Leaderboard:
         """Whether any entry has this figure."""
         return bool((self._columns[name][self._numbers] > above).any())
 
+    def figures(self, name: str, numbers: Ints) -> Floats:
+        return self._columns[name][numbers]
+
+    def name_of(self, number: int) -> str:
+        return self._people[number].name
+
     def rank_of(self, number: int) -> int | None:
         rank = self._columns["rank"][number]
         return None if np.isnan(rank) else int(rank)

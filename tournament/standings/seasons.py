@@ -1,12 +1,13 @@
 """One table across the seasons of a series."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from forecasting.standings import shared_ranks
-from tournament.standings.leaderboard import leaderboard_of
+from forecasting.units import Ints
+from tournament.standings.leaderboard import Leaderboard, leaderboard_of
 from tournament.standings.payouts import payouts_of
 from tournament.tournaments.models import Tournament
 
@@ -17,12 +18,12 @@ class SeasonsRow:
     ranks: list[int | None]
     """In each season, in order."""
     entries: list[int | None]
-    score: float = 0
+    score: float
     """Each season gives 100 for first place, falling evenly to the last, and 0 for staying away."""
-    rank: int = 0
-    mean_loss: float = 0
+    rank: int
+    mean_loss: float
     """The mean of their seasons'."""
-    earnings: dict[str, int] = field(default_factory=dict)
+    earnings: dict[str, int]
     """In hundredths, by unit."""
 
     @property
@@ -30,32 +31,65 @@ class SeasonsRow:
         return sum(rank is not None for rank in self.ranks)
 
 
-def season_table(
-    tournaments: Sequence[Tournament], shown: Callable[[Tournament], set[int] | None]
-) -> list[SeasonsRow]:
+class SeasonTable:
     """By places and not by loss, since one season's events are harder than another's.
 
     An account joins its entries. A season that hides a row from this reader counts as not played.
     """
-    rows: dict[object, SeasonsRow] = {}
-    for season, tournament in enumerate(tournaments):
-        board = leaderboard_of(tournament)
-        accounts = dict(tournament.entries.values_list("number", "expert"))
-        earned = {line.entry: line.total for line in payouts_of(tournament).lines}
-        for it in board.rows(board.order(shown=shown(tournament))):
-            if it.rank is None or it.mean_loss is None:
-                continue
-            blank: list[int | None] = [None] * len(tournaments)
-            key = accounts.get(it.entry) or (season, it.entry)
-            row = rows.setdefault(key, SeasonsRow(it.name, blank, blank.copy()))
-            row.name, row.ranks[season], row.entries[season] = it.name, it.rank, it.entry
-            row.score += 100 * (board.ranked + 1 - it.rank) / board.ranked
-            row.mean_loss += (it.mean_loss - row.mean_loss) / row.seasons
-            if it.entry in earned:
-                unit = tournament.terms.unit
-                row.earnings[unit] = row.earnings.get(unit, 0) + earned[it.entry]
-    table = sorted(rows.values(), key=lambda row: (-row.score, row.mean_loss))
-    ranks = shared_ranks(np.array([-round(row.score, 6) for row in table]))
-    for row, rank in zip(table, ranks.tolist(), strict=True):
-        row.rank = rank
-    return table
+
+    def __init__(
+        self, tournaments: Sequence[Tournament], shown: Callable[[Tournament], set[int] | None]
+    ) -> None:
+        self._boards = [*map(leaderboard_of, tournaments)]
+        ranked = [_ranked(board, shown(board.tournament)) for board in self._boards]
+        self._entries = _by_person(tournaments, ranked)
+        scores, losses = np.zeros((2, self._entries.shape[1]))
+        for board, entries in zip(self._boards, self._entries, strict=True):
+            played, numbers = entries > 0, entries[entries > 0]
+            places_ahead = board.ranked + 1 - board.figures("rank", numbers)
+            scores[played] += 100 * places_ahead / board.ranked
+            losses[played] += board.figures("mean_loss", numbers)
+        self._scores, self._losses = scores, losses / np.count_nonzero(self._entries, axis=0)
+        self._order = np.lexsort((self._losses, -scores))
+        self._ranks = shared_ranks(-scores.round(6))
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def __getitem__(self, window: slice) -> list[SeasonsRow]:
+        earned = [
+            {line.entry: line.total for line in payouts_of(board.tournament).lines}
+            for board in self._boards
+        ]
+        return [self._row(person, earned) for person in self._order[window].tolist()]
+
+    def _row(self, person: int, earned: list[dict[int, int]]) -> SeasonsRow:
+        entries = [number or None for number in self._entries[:, person].tolist()]
+        score, rank, loss = (it[person].item() for it in (self._scores, self._ranks, self._losses))
+        row = SeasonsRow("", [], entries, score, rank, loss, {})
+        for board, number, totals in zip(self._boards, entries, earned, strict=True):
+            row.ranks.append(number and board.rank_of(number))
+            row.name = board.name_of(number) if number else row.name
+            if number in totals:
+                unit = board.tournament.terms.unit
+                row.earnings[unit] = row.earnings.get(unit, 0) + totals[number]
+        return row
+
+
+def _ranked(board: Leaderboard, shown: set[int] | None) -> Ints:
+    numbers = board.order(shown=shown)
+    return numbers[~np.isnan(board.figures("rank", numbers))]
+
+
+def _by_person(tournaments: Sequence[Tournament], ranked: list[Ints]) -> Ints:
+    """`[season, person]`: their entry's number, or 0. People come as they first appear."""
+    people: dict[object, int] = {}
+    columns = []
+    for season, (tournament, numbers) in enumerate(zip(tournaments, ranked, strict=True)):
+        accounts = dict(tournament.entries.exclude(expert=None).values_list("number", "expert"))
+        keys = (accounts.get(number) or (season, number) for number in numbers.tolist())
+        columns.append([people.setdefault(key, len(people)) for key in keys])
+    entries = np.zeros((len(ranked), len(people)), dtype=np.int64)
+    for row, places, numbers in zip(entries, columns, ranked, strict=True):
+        row[places] = numbers
+    return entries

@@ -33,14 +33,17 @@ def tally_of(tournament: Tournament, events: Events) -> Tally:
     ahead = np.zeros(entries + 1)
     for row, forecasters, asked in _results(tournament, events):
         counts_for = slice(asked, asked + 1) if tournament.terms.asks_one_expert else slice(None)
-        losses[counts_for] += widened(row[: entries + 1], entries)[counts_for]
+        row = widened(row[: entries + 1], entries)
+        losses[counts_for] += row[counts_for]
         scored[counts_for] += 1
-        own = row[forecasters]
-        answered[forecasters] += 1
-        own_losses[forecasters] += own
-        if len(own) > 1:
-            ahead[forecasters] += (own.sum() - own) / (len(own) - 1) - own
-            compared[forecasters] += 1
+        has_answered = np.zeros(entries + 1, dtype=np.bool_)
+        has_answered[forecasters] = True
+        own, rivals = row * has_answered, len(forecasters) - 1
+        answered += has_answered
+        own_losses += own
+        if rivals > 0:
+            ahead += ((own.sum() - own) / rivals - own) * has_answered
+            compared += has_answered
     means = _mean(own_losses / WORST, answered), _mean(ahead / WORST, compared)
     return Tally(losses, scored, answered, *means, _mean(answered / 1, scored))
 

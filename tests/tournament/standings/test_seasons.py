@@ -1,6 +1,6 @@
 import pytest
 
-from tournament.standings.seasons import season_table
+from tournament.standings.seasons import SeasonTable
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def seasons(start):
 
 
 def test_an_account_joins_its_entries_across_the_seasons(seasons):
-    table = season_table(seasons, lambda _: None)
+    table = SeasonTable(seasons, lambda _: None)[:]
     assert [(row.rank, row.name, row.ranks, round(row.score)) for row in table] == [
         (1, "Bo", [2, 1], 167),
         (2, "Cy", [2, 2], 117),
@@ -22,5 +22,5 @@ def test_an_account_joins_its_entries_across_the_seasons(seasons):
 
 
 def test_a_season_s_hidden_rows_stay_hidden(seasons):
-    table = season_table(seasons, lambda season: {2} if season.slug == "summer" else set())
+    table = SeasonTable(seasons, lambda season: {2} if season.slug == "summer" else set())[:]
     assert [(row.name, row.ranks) for row in table] == [("Bo", [None, 1])]

@@ -10,7 +10,7 @@ from tournament.operating.rates import heavy
 from tournament.pages.access import Visit, organiser_page, page_of, signed_in, tournament_page
 from tournament.pages.forms import Form, slug_for
 from tournament.series import seasons
-from tournament.standings.seasons import season_table
+from tournament.standings.seasons import SeasonTable
 
 
 class NextSeasonForm(Form):
@@ -27,7 +27,7 @@ class NextSeasonForm(Form):
 @heavy
 def series(visit: Visit) -> HttpResponse:
     shown = list(seasons.seasons_of(visit.viewer, visit.tournament))
-    table = season_table(shown, partial(visibility.shown_entries, visit.viewer))
+    table = SeasonTable(shown, partial(visibility.shown_entries, visit.viewer))
     return visit.render(
         "series/series.html",
         seasons=shown,
