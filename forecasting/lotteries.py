@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import groupby
 from operator import attrgetter
 
@@ -66,19 +66,13 @@ class Lotteries:
             groups[event.group or event.number].append(event)
         versions = [each for group in groups.values() for each in _versions(group, results_of)]
         self._versions = sorted(versions, key=attrgetter("due", "name"))
-        self._entries = entries
         self.names, self._due, self.since, self._until = (
             np.array([getattr(version, field) for version in self._versions], dtype=np.int64)
             for field in ("name", "due", "since", "until")
         )
+        self.row = partial(_row_of, self._versions, entries)
+        """A version's losses by entry number. As a method it would tie `rows` into a cycle."""
         self.rows = LossRows(len(versions), entries, self.row)
-
-    def row(self, index: int) -> Ints:
-        """A version's losses by entry number."""
-        version = self._versions[index]
-        row = reduce(np.add, (widened(np.asarray(each), self._entries) for each in version.rows))
-        # Void members count as 0: dividing by the others alone would reward a false report.
-        return row // version.members if version.members > 1 else row
 
     @property
     def losses(self) -> Ints:
@@ -93,6 +87,13 @@ class Lotteries:
         """
         in_force = (self.since < moment) & (moment <= self._until)
         return np.flatnonzero(in_force & (self._due <= moment) if due_only else in_force)
+
+
+def _row_of(versions: list[_Version], entries: int, index: int) -> Ints:
+    version = versions[index]
+    row = reduce(np.add, (widened(np.asarray(each), entries) for each in version.rows))
+    # Void members count as 0: dividing by the others alone would reward a false report.
+    return row // version.members if version.members > 1 else row
 
 
 def _versions(members: list[Scheduled], results_of: dict[int, list[Result]]) -> Iterator[_Version]:

@@ -10,5 +10,6 @@ def routes_of(modules: Iterable[str], tournament_prefix: str) -> list[URLPattern
     """A module's `tournament_routes` go under the prefix, and its `site_routes` beside it."""
     found = [vars(import_module(name)) for name in modules]
     inner = [route for each in found for route in each.get("tournament_routes", ())]
+    inner.sort(key=lambda route: str(route.pattern).count("/"))  # the busiest are tried first
     outer = [route for each in found for route in each.get("site_routes", ())]
     return [path(tournament_prefix, include(inner)), *outer]

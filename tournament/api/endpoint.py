@@ -104,6 +104,9 @@ class Endpoint(APIView):
         del self.response  # the view is in a cycle, which would keep a large reply in memory
         return response
 
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return Renderer(), Renderer.media_type
+
     def handler_for(self, method: str | None) -> Any:
         return getattr(self, (method or "").lower(), None)
 

@@ -37,7 +37,6 @@ def hold_due_draws(
             with writing(tournament, after_final=True) as ledger:
                 steps.record(ledger, draws)
             drop_related(events)
-    history.rows.release()
 
 
 def _prepare(history: History, tournament: Tournament, event: Event) -> Draw:

@@ -18,7 +18,8 @@ def ids_in_window(events: Events, viewer: Viewer, window: slice) -> tuple[int, l
     for event, pk in sealed.order_by("pk").values_list("event", "pk"):
         own[event].append(pk)
     ids = Forecast.objects.values_list("pk", flat=True)
-    count, own_ids, whole_events, parts = 0, [], [], []
+    own_ids: list[int] = []
+    count, whole_events, parts = 0, [], []
     for event, revealed in events.order_by("number").values_list("pk", "summary__forecasts"):
         size = len(own.get(event, ())) if revealed is None else revealed
         start, stop = max(0, window.start - count), min(size, window.stop - count)

@@ -169,6 +169,8 @@ def _consequences(ledger: Ledger, events: Sequence[Event]) -> list[tuple[Event, 
     One that still takes forecasts must first be closed, with no lock held: `annul_moot_events`.
     """
     deciding = [event.number for event in events if event.group]
+    if not deciding:
+        return []
     conditionals = ledger.tournament.events.published().filter(condition_event__in=deciding)
     failed = set(conditionals.with_failed_condition().values_list("pk", flat=True))
     verdicts = []

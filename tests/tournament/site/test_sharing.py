@@ -1,5 +1,6 @@
 import io
 
+import pytest
 from PIL import Image
 
 from tests.tournament.season import browser_of, text_of
@@ -38,3 +39,11 @@ def test_a_private_event_is_neither_embedded_nor_pictured_even_for_a_member(star
     season.play()
     replies = [browser_of("ann").get(f"{season.url}e/1/{end}") for end in ("embed/", "card.png")]
     assert [reply.status_code for reply in replies] == [404, 404]
+
+
+@pytest.mark.parametrize("path", ["/", "/t/cup/leaderboard/", "/api/v1/tournaments/", "/missing/"])
+def test_any_other_answer_allows_only_the_site_s_own_sources_and_no_frame(season, path):
+    assert browser_of().get(path)["Content-Security-Policy"] == (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    )

@@ -2,7 +2,6 @@
 
 from typing import Any, cast, get_args
 
-from csp.decorators import csp_replace
 from django.contrib.auth.models import AnonymousUser
 from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
@@ -14,6 +13,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 
 from forecasting.errors import InvalidInput
 from forecasting.receipts.canonical import sha256
+from tournament.operating.content_policy import allowing
 from tournament.operating.rates import heavy
 from tournament.pages.access import Visit, page_of, query, tournament_page
 from tournament.pages.caching import same_for_strangers
@@ -32,7 +32,7 @@ def shown_to(visit: Visit) -> set[int] | None:
 
 
 def _is_filtered(visit: Visit) -> bool:
-    return any(query(visit.request, name) for name in (*_SPAN, "value"))
+    return any(query(visit.request, name) for name in visit.request.GET.keys() & {*_SPAN, "value"})
 
 
 def _span(visit: Visit) -> tuple[Span, str]:
@@ -121,7 +121,7 @@ def teams(visit: Visit) -> HttpResponse:
 
 
 @xframe_options_exempt
-@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]
+@allowing({"frame-ancestors": "*"})
 def embedded(request: HttpRequest, slug: str) -> HttpResponse:
     """Another site may frame this, so it shows what a stranger sees, whoever looks."""
     tournament = get_object_or_404(visible_tournaments(AnonymousUser()), slug=slug)
