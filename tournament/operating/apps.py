@@ -1,4 +1,3 @@
-import sqlite3
 from datetime import datetime
 from typing import Any
 
@@ -17,7 +16,7 @@ def _tune(connection: Any, **signal: Any) -> None:
 
         tune(connection)
     else:
-        sqlite3.register_converter("datetime", _time_in_utc)
+        connection.Database.register_converter("datetime", _time_in_utc)
 
 
 class OperatingConfig(AppConfig):
