@@ -48,7 +48,7 @@ class AuditableStream:
         start, self._used = self._used, self._used + 8 * count
         if self._used > len(self._output):
             # hashlib restarts the output on each call, so ask for more than is needed now.
-            self._output = self._shake.digest(2 * self._used + 1024)
+            self._output = self._shake.digest(5 * self._used // 2 + 1024)
         return np.frombuffer(self._output, ">u8", count, start).astype(np.uint64)
 
     def below(self, bounds: int | Ints, shape: Shape) -> Ints:

@@ -9,7 +9,6 @@ from forecasting.units import Floats, Ints
 _RESAMPLES = 200
 _BLOCK_LOSSES = 2**20
 _CHECKPOINTS = 40
-_ALL = slice(None)
 CALIBRATION_BINS = 10
 
 
@@ -25,7 +24,7 @@ def shared_ranks(scores: Ints | Floats) -> Ints:
     return ranks
 
 
-def rank_ranges(losses: Ints, generator: np.random.Generator, among: Ints | slice = _ALL) -> Ints:
+def rank_ranges(losses: Ints, generator: np.random.Generator, among: Ints) -> Ints:
     """`[expert]` -> the best and worst rank in 90% of seasons resampled from these events."""
     events = len(losses)
     weights = generator.multinomial(events, np.full(events, 1 / events), _RESAMPLES).astype(float)
@@ -42,7 +41,7 @@ def checkpoints(events: int, most: int = _CHECKPOINTS) -> Ints:
     return np.linspace(events - 1, 0, min(events, most)).round().astype(np.int64)[::-1]
 
 
-def rank_history(losses: Ints, among: Ints | slice = _ALL) -> Ints:
+def rank_history(losses: Ints, among: Ints) -> Ints:
     """`[expert, checkpoint]`: the rank after each of `checkpoints(len(losses))`."""
     starts = np.concatenate([[0], checkpoints(len(losses))[:-1] + 1])
     totals = np.add.reduceat(losses, starts).cumsum(axis=0)

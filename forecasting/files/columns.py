@@ -40,7 +40,8 @@ class Column:
 
     @cached_property
     def distinct(self) -> Codes:
-        return np.unique(self.cells)
+        codes = np.sort(self.cells)  # many times as fast as `np.unique`, which hashes
+        return codes[np.diff(codes, prepend=-1) > 0]
 
     @property
     def values(self) -> list[str]:

@@ -50,8 +50,20 @@ def _decimal_marks(texts: Iterable[str]) -> set[str]:
     return {marks[0] for marks in suiting if len(marks) == 1}
 
 
+def _settled(text: str, marks: set[str]) -> str | None:
+    """Its one reading, or else the one under the only decimal mark that other texts use."""
+    readings = _readings(text)
+    if len(set(readings.values())) == 1:
+        return readings.popitem()[1]
+    return readings[min(marks)] if len(marks) == 1 else None
+
+
+def _small_and_large(text: str) -> list[str]:
+    return sorted(_readings(text).values(), key=lambda plain: abs(float(plain)))
+
+
 def _in_doubt(text: str) -> InvalidInput:
-    small, large = sorted(_readings(text).values(), key=lambda plain: abs(float(plain)))
+    small, large = _small_and_large(text)
     small = as_typed(small.rstrip("0").rstrip("."))
     return InvalidInput(f"“{text}” could be {small} or {large}. Write it as one of those.")
 
@@ -64,14 +76,11 @@ def number_reader(texts: Iterable[str] = (), semicolons: bool = False) -> Callab
     marks = _decimal_marks(texts)
 
     def read(text: str) -> str:
-        readings = _readings(text)
-        if len(set(readings.values())) == 1:
-            return readings.popitem()[1]
-        if len(marks) == 1:
-            return readings[min(marks)]
+        if settled := _settled(text, marks):
+            return settled
         if marks or semicolons or "," in text:
             raise _in_doubt(text)
-        return readings["."]
+        return _readings(text)["."]
 
     return read
 
@@ -100,12 +109,9 @@ def typed_numbers(texts: Sequence[str], within: tuple[float, float] | None = Non
     marks = _decimal_marks(texts)
 
     def read(text: str) -> str:
-        readings = _readings(text)
-        if len(set(readings.values())) == 1:
-            return readings.popitem()[1]
-        if len(marks) == 1:
-            return readings[min(marks)]
-        small, large = sorted(readings.values(), key=lambda plain: abs(float(plain)))
+        if settled := _settled(text, marks):
+            return settled
+        small, large = _small_and_large(text)
         if within and _widths_outside(large, within) > (100 if "," in text else 1):
             is_small = not _widths_outside(small, within)
             if is_small or "," not in text:

@@ -72,7 +72,6 @@ class TimeReader:
     def _read(self, text: str) -> tuple[datetime, bool]:
         try:
             moment, has_time = self._parse(text)
-            moment.utcoffset()  # dateutil accepts an offset of over a day, which fails only here
         except InvalidInput:
             raise
         except (ValueError, OverflowError):
@@ -108,6 +107,7 @@ class TimeReader:
             parser.parse(text, default=default, dayfirst=day_first, tzinfos=self._abbreviated)
             for default in _DEFAULTS
         )
+        one.utcoffset()  # dateutil accepts an offset of over a day, which fails only here
         if one.date() != other.date():
             raise ValueError(text)
         return one, one.hour == other.hour

@@ -98,4 +98,9 @@ def test_a_web_process_loads_no_large_library_that_pages_do_not_need(site):
     large = (
         "celery chardet cryptography fido2 highspy icalendar matplotlib openpyxl psycopg requests"
     )
-    assert not set(large.split()) & set(loaded.split())
+    assert not {*large.split(), "django.contrib.admin"} & set(loaded.split())
+
+
+def test_a_web_process_still_finds_the_libraries_that_it_left_for_later(site):
+    site.serve()
+    assert "/api/v1/tournaments/{slug}/forecasts/" in site.api(None, "GET", "schema/")["paths"]
