@@ -1,13 +1,20 @@
 """The commands, and the requests that grow with a tournament, on large ones."""
 
+import secrets
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from benchmarks import sites
-from benchmarks.measuring import command_cost, print_columns, seconds
-from tests.support.services import wait_for
+from benchmarks.measuring import (
+    command_cost,
+    print_columns,
+    processor_seconds,
+    seconds,
+    web_processes,
+)
+from tests.support.services import Process, wait_for
 from tests.support.site import Site
 
 Figures = Iterator[tuple[str, object]]
@@ -26,11 +33,21 @@ _ENDPOINTS = """
     ledger/?event={last} draws/{last}/receipt/
 """.split()
 
+# Those that cost a stranger most.
+_SIGNED_OUT = """
+    /t/cup/ /t/cup/e/{last}/ /t/cup/e/{last}/forecasts/?page=3 /t/cup/experts/2/ /t/cup/series/
+    /t/cup/leaderboard/?q=12 /t/cup/leaderboard/?since=2020-01-02 /t/cup/results/ /api/v1/schema/
+    {api}leaderboard/?limit=100000 {api}events/?limit=1000 {api}entries/2/ {api}series/
+    {api}forecasts/?event={last} {api}forecasts/?offset=99000&limit=1000
+""".split()
+
 # Everyone forecasts the newest event.
 _FORECAST = """
 from forecasting.units import microseconds
 cup = Tournament.objects.get()
-event, stored = cup.events.latest("number"), Forecast.objects.first().values
+event, stored = cup.events.latest("number"), (600_000).to_bytes(8, "little")
+if not isinstance(Forecast.objects.first().values, bytes):  # after 0.1.0, it is an array
+    stored = [600_000]
 Forecast.objects.bulk_create(
     Forecast(event=event, entry_id=entry, at=microseconds(event.opens_at) + 1, values=stored)
     for entry in cup.entries.values_list("pk", flat=True)
@@ -70,7 +87,21 @@ def _requests(site: Site, last: int) -> Figures:
                 yield f"`{path}`, s", taken
 
 
-def _round(site: Site) -> Figures:
+def _strangers_requests(site: Site, web: Process, last: int) -> Figures:
+    """The worst of three, each after a change that leaves nothing cached of the tournament."""
+    used = partial(processor_seconds, web_processes(web.popen.pid))
+
+    def cost(path: str) -> float:
+        site.api("organiser", "PATCH", sites.CUP, {"description": secrets.token_hex()})
+        before = used()
+        site.request("GET", path.format(last=last, api=f"/api/v1/{sites.CUP}"))
+        return used() - before
+
+    for path in _SIGNED_OUT:
+        yield f"Signed out, `{path}`, s of CPU", max(cost(path) for _ in range(3))
+
+
+def _round(site: Site, web: Process) -> Figures:
     last = site.add_event()
     site.run("shell", "-v0", "-c", _FORECAST)
     sites.wait_until_idle(site)
@@ -86,6 +117,7 @@ def _round(site: Site) -> Figures:
     idle = partial(sites.wait_until_idle, site)
     yield "Its odds, regret and comparisons, in the background, s", seconds(idle)
     yield from _requests(site, last)
+    yield from _strangers_requests(site, web, last)
 
 
 def _measure(write_files: Callable[[Path], list[Path]], site: Site) -> Figures:
@@ -100,9 +132,9 @@ def _measure(write_files: Callable[[Path], list[Path]], site: Site) -> Figures:
     with Site(site.folder / "copy", PYTHONPATH=site.environment["PYTHONPATH"]) as copy:
         yield from _command(copy, "restore", site.folder / "backup.gz")
     sites.add_accounts(site, 1)
-    site.serve()
+    web = site.serve()
     site.start_workers()
-    yield from _round(site)
+    yield from _round(site, web)
 
 
 def run(options: Namespace) -> None:
