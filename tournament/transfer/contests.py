@@ -33,7 +33,7 @@ SMALL_PAIRS = 10_000
 """A contest up to this size is stored in one transaction."""
 _ATTEMPTS = 3
 _EVENTS_AT_ONCE, _ENTRIES_AT_ONCE = 500, 2_000
-_PAIRS_AT_ONCE = 3_500_000
+_PAIRS_AT_ONCE = 11_000_000
 
 
 def import_contest(

@@ -71,7 +71,9 @@ def _tiles(
 def _rows(event_id: int, given: Submissions, entry_ids: Ints) -> Rows:
     values = np.ascontiguousarray(given.values, dtype="<i8")
     blobs = values.view(f"V{8 * values.shape[1]}").ravel().tolist() if values.size else []
-    return zip(repeat(event_id), entry_ids[given.entries].tolist(), given.times.tolist(), blobs)
+    entries, times = entry_ids[given.entries].tolist(), given.times.tolist()
+    # For `bytes`, sqlite3 would look for an adapter each time.
+    return zip(repeat(event_id), entries, times, map(bytearray, blobs))
 
 
 @transaction.atomic

@@ -9,8 +9,11 @@ from django.db import connection
 _TURN_SECONDS = 0.7
 _PAUSE_SECONDS = 0.11
 """A writer that waits looks every 0.1 s, and could miss each shorter gap."""
-_FOR_LONG_WORK = {"cache_size": -32 * 1024, "wal_autocheckpoint": 0}
-"""32 MB holds all that a step changes. The log is copied to the database in the pauses."""
+_FOR_LONG_WORK = {"cache_size": -32 * 1024, "wal_autocheckpoint": 0, "synchronous": 1}
+"""32 MB holds all that a step changes. The log is flushed and copied in the pauses.
+
+A power cut may then lose the last steps. The commit that shows the work flushes them all.
+"""
 
 
 @contextmanager

@@ -83,6 +83,19 @@ def test_only_on_sqlite_does_it_pause_so_that_other_writers_get_a_turn(clock, mo
 
 
 @pytest.mark.django_db(transaction=True)
+def test_its_last_step_is_flushed_to_disk_as_any_other_write_is(season):
+    setting = "PRAGMA synchronous" if connection.vendor == "sqlite" else "SHOW synchronous_commit"
+    seen = []
+
+    def look():
+        seen.append(connection.cursor().execute(setting).fetchone())
+
+    look()
+    import_contest(season.tournament, contest_of(SHEET, EVENTS), with_last_step=look)
+    assert seen[0] == seen[1]
+
+
+@pytest.mark.django_db(transaction=True)
 def test_with_real_commits_it_gives_the_same_scores(start):
     season = start(experts=["ann"])
     store(season)
