@@ -113,3 +113,16 @@ def test_nothing_else_about_the_roster_stops_a_change_of_terms(start, experts, i
 def test_an_alias_of_another_tournament_is_refused(start):
     start(experts=[]), start(slug="other", experts=[], profile={"aliases": ["mini"]})
     assert "already called" in send("patch", "", {"aliases": ["mini"]}, 400)
+
+
+def test_the_terms_are_frozen_at_the_very_instant_of_the_opening(season):
+    event = season.event(opens_at=later(minutes=5))
+    season.clock.move_to(event.opens_at)
+    with refused("The rules froze"):
+        change_settings(season.tournament, {"terms": Terms(scoring="average")})
+
+
+def test_the_terms_of_a_tournament_that_is_over_are_frozen_though_no_event_opened(season):
+    Tournament.objects.update(copy_of="elsewhere")
+    with refused("The rules froze"):
+        change_settings(season.tournament, {"terms": Terms(scoring="average")})

@@ -32,6 +32,7 @@ def series(visit: Visit) -> HttpResponse:
         "series/series.html",
         seasons=shown,
         page=page_of(visit.request, table),
+        digits=max(0, len(str(len(table) - 1)) - 2),  # enough to tell neighbouring places apart
         has_next=seasons.has_next_season(visit.tournament),
     )
 
