@@ -33,7 +33,7 @@ class Application(BaseHandler):
         connection.settings_dict["CONN_HEALTH_CHECKS"] = False
         self.pending = PendingSaves()
         self.reporter = Reporter(server, self.pending)
-        self.reads = Lane(3)
+        self.reads = Lane(1, reserve=Lane(2))
         # A save loses nothing by waiting. SQLite takes one writer at a time.
         self.saves = Lane(1 if connection.vendor == "sqlite" else 2, gives_way_to=self.reads)
         self.forms = Lane(2)
