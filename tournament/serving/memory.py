@@ -15,7 +15,7 @@ import django
 from django.db.backends.signals import connection_created
 
 _REST_FRAMEWORK_EXTRAS = ("django.contrib.postgres", "requests", "yaml", "markdown", "pygments")
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_M_MMAP_THRESHOLD = -3
 _TRIM_SECONDS = 2
 _ADMIN_DOCS = "django.contrib.admindocs.views"
 _PASSKEYS = "allauth.mfa.webauthn.internal.auth"
@@ -26,7 +26,6 @@ def return_freed_memory() -> None:
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         glibc = ctypes.CDLL(None)
         glibc.mallopt(_M_MMAP_THRESHOLD, 2**20)
-        glibc.mallopt(_M_ARENA_MAX, 1)
 
         def trim() -> None:
             while True:
@@ -37,7 +36,7 @@ def return_freed_memory() -> None:
 
 
 def set_up_django() -> None:
-    """Without about 25 MB of libraries that Django, DRF and allauth load and no request calls."""
+    """Without the libraries that Django, DRF and allauth load and no request calls."""
     _import_with("django.db.models", {"sqlparse": _Deferred("sqlparse")})
     django.setup()
     _import_with("rest_framework.compat", dict.fromkeys(_REST_FRAMEWORK_EXTRAS))
