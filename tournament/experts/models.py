@@ -26,6 +26,9 @@ class Expert(AbstractBaseUser):
     mail_results = models.BooleanField(default=True)
     mail_new_events = models.BooleanField(default=True, db_default=True)
     mail_updates = models.BooleanField(default=True, db_default=True)
+    language = models.CharField(max_length=15, default="en", db_default="en")
+    """Of their mail. Until they choose one, it follows the browser that they used last."""
+    has_chosen_language = models.BooleanField(default=False, db_default=False)
     inbox_read_at = models.DateTimeField(null=True)
     """No update from before this is unread."""
     calendar_code = models.CharField(max_length=32, default=new_code, unique=True)

@@ -14,6 +14,7 @@ from tournament import visibility
 from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.experts.models import Expert
+from tournament.pages.language import answer_in_english
 from tournament.tournaments.models import Tournament
 
 Response = TypeVar("Response", bound=HttpResponseBase)
@@ -87,6 +88,7 @@ def organiser_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
     @wraps(view)
     def check(visit: Visit, **arguments: Any) -> HttpResponse:
         visibility.require_organiser(visit.reader, visit.tournament)
+        answer_in_english()
         return view(visit, **arguments)
 
     return login_required(tournament_page(check))

@@ -4,11 +4,16 @@ from collections.abc import Callable, Hashable
 
 from django.contrib.messages import get_messages
 from django.http import HttpResponse
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from tournament.branding.identity import branding
 from tournament.pages.access import Visit
 from tournament.tournaments.remembering import remembered
+
+
+def wording() -> tuple[str, str]:
+    """What a key needs, beside its subject, if the text that it keeps is for the reader."""
+    return translation.get_language(), timezone.get_current_timezone_name()
 
 
 def same_for_strangers(
@@ -20,7 +25,7 @@ def same_for_strangers(
     """
     if visit.reader.is_authenticated or get_messages(visit.request):
         return render()
-    key = "page", visit.request.build_absolute_uri(), timezone.get_current_timezone_name()
+    key = "page", visit.request.build_absolute_uri(), wording()
     minute = timezone.now().replace(second=0, microsecond=0)
     stamp = visit.tournament.revision, minute, branding(), unrevised()
     return HttpResponse(remembered(visit.tournament, key, lambda: render().content, stamp=stamp))

@@ -9,11 +9,13 @@ import nh3
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
-from django.utils import timezone
+from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
+from django.utils.translation import gettext, ngettext_lazy
 
+from forecasting.language import numerals, percentage, whole
 from forecasting.report.sentences import signed
 from forecasting.units import CERTAIN, amount_of
 from tournament.branding import identity
@@ -22,7 +24,14 @@ from tournament.pages.charts import figure
 
 register = template.Library()
 register.filter(figure)
-_UNITS = {"years": 31_557_600, "months": 2_629_800, "days": 86_400, "hours": 3600, "minutes": 60}
+register.filter(numerals)
+_UNITS = {
+    31_557_600: ngettext_lazy("%(count)d year", "%(count)d years", "count"),
+    2_629_800: ngettext_lazy("%(count)d month", "%(count)d months", "count"),
+    86_400: ngettext_lazy("%(count)d day", "%(count)d days", "count"),
+    3600: ngettext_lazy("%(count)d hour", "%(count)d hours", "count"),
+    60: ngettext_lazy("%(count)d minute", "%(count)d minutes", "count"),
+}
 
 
 @register.filter
@@ -48,8 +57,8 @@ def percent(probability: float | None, digits: int = 1, *, aligned: bool = False
     text = f"{probability * 100:.{digits}f}"
     if 0 < probability < 1 and float(text) in (0, 100):
         step = 10.0**-digits
-        return f"<{step:g}%" if probability < 0.5 else f">{100 - step:g}%"
-    return f"{text}%" if aligned and 0 < probability < 1 else f"{float(text):g}%"
+        return percentage(f"<{step:g}" if probability < 0.5 else f">{100 - step:g}")
+    return percentage(text if aligned and 0 < probability < 1 else f"{float(text):g}")
 
 
 @register.filter
@@ -59,7 +68,7 @@ def millionths(count: int) -> str:
 
 @register.filter
 def loss(value: float | None) -> str:
-    return "–" if value is None else f"{value:.5f}"
+    return "–" if value is None else numerals(f"{value:.5f}")
 
 
 @register.filter
@@ -72,7 +81,9 @@ def points(amount: float | None) -> str:
     """A bankroll. One that has sunk is never 0."""
     if amount is None:
         return "–"
-    return f"{amount:,.0f}" if amount >= 9.95 else f"{amount:.1f}" if amount >= 0.1 else "<0.1"
+    if amount >= 9.95:
+        return whole(amount)
+    return numerals(f"{amount:.1f}" if amount >= 0.1 else "<0.1")
 
 
 @register.filter
@@ -86,7 +97,7 @@ def gain(amount: float | None) -> str:
 
 @register.filter
 def count(number: int) -> str:
-    return f"{number:,}"
+    return whole(number)
 
 
 @register.filter
@@ -96,7 +107,8 @@ def total(amounts: Sequence[int]) -> int:
 
 @register.filter
 def money(hundredths: int, unit: str) -> str:
-    return f"{amount_of(hundredths):,}".removesuffix(".00") + f"\N{NO-BREAK SPACE}{unit}".rstrip()
+    amount = numerals(f"{amount_of(hundredths):,}".removesuffix(".00"))
+    return amount + f"\N{NO-BREAK SPACE}{unit}".rstrip()
 
 
 def local_time(moment: datetime) -> datetime:
@@ -105,14 +117,20 @@ def local_time(moment: datetime) -> datetime:
 
 
 @register.filter
+def day(moment: datetime) -> str:
+    # Translators: a date, in the letters of Django's `date` filter.
+    return dateformat.format(local_time(moment), gettext("j M Y"))
+
+
+@register.filter
+def day_and_time(moment: datetime) -> str:
+    # Translators: a date and a time with its zone, in the letters of Django's `date` filter.
+    return dateformat.format(local_time(moment), gettext("j M Y, H:i T"))
+
+
+@register.filter
 def when(moment: datetime) -> SafeString:
-    local = local_time(moment)
-    return format_html(
-        '<time datetime="{}">{} {}</time>',
-        moment.isoformat(),
-        local.day,
-        f"{local:%b %Y, %H:%M %Z}",
-    )
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), day_and_time(moment))
 
 
 @register.filter
@@ -121,10 +139,10 @@ def time_left(moment: datetime) -> str:
     if seconds <= 0:
         return ""
     # One unit, and a small one: "29 days" and "40 hours" say more than "4 weeks" and "1 day".
-    for unit, size in _UNITS.items():
+    for size, words in _UNITS.items():
         if seconds >= 2 * size:
-            return f"{int(seconds // size):,}\N{NO-BREAK SPACE}{unit}"
-    return "under 2 minutes"
+            return (words % {"count": int(seconds // size)}).replace(" ", "\N{NO-BREAK SPACE}")
+    return gettext("under 2 minutes")
 
 
 @register.filter

@@ -33,7 +33,10 @@ API_RATE = ENV.api_rate
 ROOT_URLCONF = "tournament.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
-USE_I18N = False
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("de", "Deutsch"), ("es", "Español"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [_PACKAGE / "locale"]
+LANGUAGE_COOKIE_AGE = 365 * 86400
 
 INSTALLED_APPS = [
     "tournament.outbox",
@@ -79,6 +82,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "tournament.pages.language.follow_reader",
     "tournament.machinery.server.middleware.limit_forms",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -141,6 +145,8 @@ TEMPLATES = [
                 "tournament.pages.formatting",
                 "tournament.pages.forecast_text",
                 "tournament.pages.prices.words",
+                "django.templatetags.i18n",
+                "django.templatetags.l10n",
                 "django.templatetags.static",
             ],
             "context_processors": [

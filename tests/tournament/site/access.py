@@ -11,6 +11,7 @@ CALLS = [
     Call("POST /site/", ADMINS, {"name": "Ours"}),
     Call("GET /logo", ANYONE, given=lambda _: set_identity("Ours", "", PNG)),
     Call("GET /", ANYONE),
+    Call("GET /language/", ANYONE),
     Call("GET /unsent/", SIGNED_IN),
     Call("GET /t/cup/", ANYONE),
     Call("GET /t/cup/e/{resolved}/", ANYONE),
