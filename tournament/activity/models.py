@@ -14,3 +14,12 @@ class Action(models.Model):
     what = models.TextField()
     """It names people by number only, so that it can outlive their accounts."""
     at = models.DateTimeField(default=timezone.now)
+    first_seq = models.PositiveIntegerField(default=0)
+    record_count = models.PositiveIntegerField(default=0)
+    """These two say which records it wrote in the ledger."""
+    differences = models.JSONField(default=list)
+    """What it changed that no edit in the ledger shows: settings, drafts and tags."""
+
+    @property
+    def seqs(self) -> range:
+        return range(self.first_seq, self.first_seq + self.record_count)

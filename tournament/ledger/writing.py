@@ -14,6 +14,7 @@ from forecasting.receipts.canonical import sha256
 from forecasting.receipts.formats import write_record
 from forecasting.receipts.records import FORMAT, VERSION, Body, Record, Upgraded
 from forecasting.units import microseconds
+from tournament.activity.differences import Difference, differences_between
 from tournament.activity.log import log_action
 from tournament.ledger.models import LedgerRecord
 from tournament.machinery.storage import insert_rows
@@ -39,11 +40,16 @@ class Ledger:
         self.at = max(timezone.now(), tournament.ledger_at + TICK)
         self.kinds: set[str] = set()
         """Of the records written."""
+        self.differences: list[Difference] = []
         self._rows: list[tuple[object, ...]] = []
         self._buffered = 0
 
     def not_before(self, moment: datetime) -> None:
         self.at = max(self.at, moment)
+
+    def note(self, before: object, after: object, event: int | None = None) -> None:
+        """Tells the activity log of a change that no edit in the ledger shows. Never a secret."""
+        self.differences += differences_between(before, after, event)
 
     def append(self, body: Body) -> None:
         """The first record since an upgrade of Truecast is preceded by one that says so."""
@@ -97,11 +103,12 @@ def writing(
             raise InvalidInput("The tournament is over, so this can no longer change.")
         if events:
             _lock_and_reload(tournament, events)
-        ledger = Ledger(tournament)
+        ledger, first_seq = Ledger(tournament), tournament.ledger_length + 1
         yield ledger
         ledger.flush()
         if action:
-            log_action(action, tournament.pk)
+            seqs = range(first_seq, tournament.ledger_length + 1)
+            log_action(action, tournament.pk, seqs, ledger.differences)
         tournament.ledger_at = ledger.at
         tournament.revise(ledger.kinds)
         tournament.save()
