@@ -12,7 +12,9 @@ from typing import Literal
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
 
+from forecasting.language import numerals, percentage
 from forecasting.standings import checkpoints
 
 _TABLE_ROWS = 13
@@ -22,16 +24,17 @@ _ROUND = ("dots", "cloud", "marker")
 
 
 def plain(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.3g}"
+    return numerals(f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.3g}")
 
 
 def figure(value: float) -> str:
     """Any size of number, to six significant digits or to hundredths, whichever is finer."""
-    return f"{value:,.2f}".removesuffix(".00") if abs(value) >= 1000 else f"{value + 0.0:.6g}"
+    is_large = abs(value) >= 1000
+    return numerals(f"{value:,.2f}".removesuffix(".00") if is_large else f"{value + 0.0:.6g}")
 
 
 def as_percent(value: float, digits: int = 3) -> str:
-    return f"{value * 100:.{digits}g}%"
+    return percentage(f"{value * 100:.{digits}g}")
 
 
 @dataclass(frozen=True)
@@ -162,9 +165,12 @@ class Chart:
 
     def _in_words(self, series: Series, index: int) -> tuple[str, str, str]:
         """A point's name, and its two values."""
-        upper = f" to {self.y.reading(series.highs[index])}" if len(series.highs) else ""
-        name = series.names[index] if series.names else ""
-        return name, self.x.reading(series.xs[index]), self.y.reading(series.ys[index]) + upper
+        y = self.y.reading(series.ys[index])
+        if len(series.highs):
+            high = self.y.reading(series.highs[index])
+            y = gettext("%(low)s to %(high)s") % {"low": y, "high": high}
+        name = str(series.names[index]) if series.names else ""
+        return name, self.x.reading(series.xs[index]), y
 
     def table(self) -> list[tuple[str, str, str]]:
         return [
@@ -181,7 +187,7 @@ class Chart:
             (
                 self.x.position(series.xs[at]),
                 self.y.position(series.ys[at]),
-                series.label,
+                str(series.label),
                 *self._in_words(series, at),
             )
             for series in self.series
