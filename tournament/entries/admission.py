@@ -1,5 +1,7 @@
 """Joining a tournament, or asking to."""
 
+from django.utils.translation import gettext
+
 from forecasting.errors import InvalidInput, NotAllowed
 from tournament.activity.log import log_action
 from tournament.entries.applicants import apply
@@ -54,9 +56,10 @@ def join(
 
 def _check_invite(invite: Invite, expert: Expert) -> None:
     if invite.used_at:
-        raise NotAllowed("This invite has already been used.")
+        raise NotAllowed(gettext("This invite has already been used. If it was yours, sign in."))
     if not invite.is_for(expert):
-        raise NotAllowed(f"This invite is for {invite.email}. Sign in with that address.")
+        refusal = gettext("This invite is for %(address)s. Sign in with that address.")
+        raise NotAllowed(refusal % {"address": invite.email})
 
 
 def _use_link(ledger: Ledger, invite: Invite | None, entry: Entry) -> None:

@@ -1,6 +1,8 @@
-"""Entries coming in, and leaving the draws. Who may come in is decided in `ways`."""
+"""Entries coming in, and leaving the draws. Who may come in is decided in `joining`."""
 
 from collections.abc import Sequence
+
+from django.utils.translation import gettext_lazy
 
 from forecasting import limits
 from forecasting.batches import batched
@@ -17,7 +19,7 @@ from tournament.machinery.storage import BATCH_ROWS, save_fields
 from tournament.machinery.texts import check_text
 from tournament.tournaments.models import Tournament
 
-ROSTER_IS_FIXED = "This tournament's roster was fixed when its first event opened."
+ROSTER_IS_FIXED = gettext_lazy("This tournament's roster was fixed when its first event opened.")
 
 
 def add_entries(ledger: Ledger, entries: Sequence[Entry], *, waiting: bool = False) -> None:
@@ -57,7 +59,7 @@ def _enter_batch(ledger: Ledger, experts: Sequence[Expert]) -> list[Entry]:
     waiting = [entry for entry in existing.values() if entry.is_waiting]
     is_late = _is_after_roster(ledger)
     if is_late and tournament.terms.asks_one_expert:
-        raise InvalidInput(ROSTER_IS_FIXED)
+        raise InvalidInput(str(ROSTER_IS_FIXED))
     add_entries(ledger, new)
     _admit(ledger, waiting)
     take_answers(ledger, [*new, *waiting])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from forecasting.batches import batched
 from forecasting.errors import InvalidInput
@@ -131,7 +132,8 @@ def check_answers(asked: Sequence[EntrantField], answers: Answers) -> dict[str, 
     checked = {it.label: _value(given.get(it.label.casefold(), ""), it.label) for it in asked}
     for field in asked:
         if not checked[field.label]:
-            raise InvalidInput(f"This tournament asks for “{field.label}”.", field.label)
+            refusal = gettext("This tournament asks for “%(label)s”.")
+            raise InvalidInput(refusal % {"label": field.label}, field.label)
         if field.choices and checked[field.label] not in field.choices:
             raise InvalidInput(
                 f"“{field.label}” must be one of: {', '.join(field.choices)}.", field.label

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from django.db.models import Q
 from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext_lazy
 
 from tournament.entries.entering import ROSTER_IS_FIXED
 from tournament.entries.models import GONE, EntrantField, Entry, FieldValue, Invite
@@ -32,19 +33,23 @@ class JoinState(StrEnum):
     @property
     def refusal(self) -> str:
         """Empty where they may go on."""
-        return _REFUSALS.get(self, "")
+        return str(_REFUSALS.get(self, ""))
 
 
 _REFUSALS = {
-    JoinState.DECLINED: "An organiser declined your request to join.",
-    JoinState.REMOVED: "An organiser removed you from this tournament.",
-    JoinState.MERGED: "An organiser merged your entry into one with another address. Use that one.",
-    JoinState.NEEDS_LINK: (
+    JoinState.DECLINED: gettext_lazy("An organiser declined your request to join."),
+    JoinState.REMOVED: gettext_lazy("An organiser removed you from this tournament."),
+    JoinState.MERGED: gettext_lazy(
+        "An organiser merged your entry into one with another address. Use that one."
+    ),
+    JoinState.NEEDS_LINK: gettext_lazy(
         "This tournament is by invitation. Ask its organiser for the invite link."
     ),
-    JoinState.NEEDS_INVITE: "This tournament is by invitation. Ask its organiser to invite you.",
+    JoinState.NEEDS_INVITE: gettext_lazy(
+        "This tournament is by invitation. Ask its organiser to invite you."
+    ),
     JoinState.ROSTER_FIXED: ROSTER_IS_FIXED,
-    JoinState.OVER: "The tournament is over, so nobody can join it.",
+    JoinState.OVER: gettext_lazy("The tournament is over, so nobody can join it."),
 }
 
 

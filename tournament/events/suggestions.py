@@ -1,5 +1,7 @@
 """Experts suggest events, and organisers accept or decline them."""
 
+from django.utils.translation import gettext
+
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
 from tournament.events.models import Event, Suggestion
@@ -24,9 +26,13 @@ def suggest(tournament: Tournament, author: Expert, *, title: str, criteria: str
     check_text(criteria, "criteria", CRITERIA_CHARACTERS)
     with writing(tournament):
         if not may_suggest(tournament, author):
-            raise NotAllowed("Only the experts of a tournament that takes suggestions can do that.")
+            raise NotAllowed(
+                gettext("Only the experts of a tournament that takes suggestions can do that.")
+            )
         if tournament.suggestions.waiting().filter(author=author).count() >= MOST_WAITING:
-            raise InvalidInput(f"{MOST_WAITING} of your suggestions still wait for an answer.")
+            # Translators: the number is 20, the most that may wait at once.
+            refusal = gettext("%(most)d of your suggestions still wait for an answer.")
+            raise InvalidInput(refusal % {"most": MOST_WAITING})
         return tournament.suggestions.create(author=author, title=title, criteria=criteria)
 
 

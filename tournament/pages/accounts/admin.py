@@ -18,6 +18,7 @@ from tournament.experts.models import Expert
 from tournament.outbox.trial import last_test_mail, post_test_mail
 from tournament.pages.access import page_of, query, signed_in
 from tournament.pages.accounts.forms import FirstOrganiserForm, RoleForm
+from tournament.pages.language import answer_in_english
 from tournament.visibility import require_admin
 
 _BACKEND = f"{AuthenticationBackend.__module__}.{AuthenticationBackend.__name__}"
@@ -26,6 +27,7 @@ _BACKEND = f"{AuthenticationBackend.__module__}.{AuthenticationBackend.__name__}
 def setup(request: HttpRequest, code: str) -> HttpResponse:
     if not actions.is_setup_code(code):
         raise Http404
+    answer_in_english()
     form = FirstOrganiserForm(request.POST or None)
     if form.is_valid():
         with form.showing_refusals():
@@ -40,6 +42,7 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
 @login_required
 def accounts(request: HttpRequest) -> HttpResponse:
     require_admin(request.user)
+    answer_in_english()
     admin = signed_in(request)
     if request.method == "POST":
         log_action("Asked for a test mail")
@@ -58,6 +61,7 @@ def accounts(request: HttpRequest) -> HttpResponse:
 @login_required
 def manage_account(request: HttpRequest, expert_id: int) -> HttpResponse:
     require_admin(request.user)
+    answer_in_english()
     expert, action = get_object_or_404(Expert, pk=expert_id), request.POST.get("action")
     form = RoleForm(request.POST if action == "role" else None, initial=vars(expert))
     if form.is_valid():

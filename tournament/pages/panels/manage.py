@@ -15,6 +15,7 @@ from tournament import visibility
 from tournament.experts.accounts import require_may_organise
 from tournament.pages.access import page_of, posted, signed_in
 from tournament.pages.forms import Form
+from tournament.pages.language import answer_in_english
 from tournament.pages.panels.forms import (
     HandForm,
     HandSizeForm,
@@ -36,6 +37,7 @@ def _organiser_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResp
     def check(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
         panel = find_panel(request, slug)
         visibility.require_organiser(request.user, panel)
+        answer_in_english()
         return view(request, panel, **arguments)
 
     return check
@@ -44,6 +46,7 @@ def _organiser_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResp
 @login_required
 def create(request: HttpRequest) -> HttpResponse:
     require_may_organise(signed_in(request))
+    answer_in_english()
     form = NewPanelForm(posted(request))
     if form.is_valid():
         with form.showing_refusals():

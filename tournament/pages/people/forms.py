@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 
 from tournament.entries.models import LABEL_CHARACTERS, VALUE_CHARACTERS, EntrantField
 from tournament.pages.forms import Form, lines, text_area
@@ -43,12 +44,16 @@ class AnswersForm(Form):
         super().__init__(data)
         self.labels = {f"field_{it.pk}": it.label for it in asked}
         for name, it in zip(self.labels, asked, strict=True):
-            seen_by = "Shown on the leaderboard." if it.is_public else "Only organisers see this."
+            seen_by = (
+                gettext("Shown on the leaderboard.")
+                if it.is_public
+                else gettext("Only organisers see this.")
+            )
             options: dict[str, Any] = {"label": it.label, "help_text": seen_by}
             if stored is not None:
                 options |= {"required": False, "initial": stored.get(it.label)}
             if it.choices and stored is None:
-                choices = [("", "Choose…"), *((each, each) for each in it.choices)]
+                choices = [("", gettext("Choose…")), *((each, each) for each in it.choices)]
                 self.fields[name] = forms.ChoiceField(choices=choices, **options)
             else:
                 self.fields[name] = forms.CharField(max_length=VALUE_CHARACTERS, **options)

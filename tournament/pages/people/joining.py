@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from forecasting.errors import NotAllowed
 from tournament.entries.admission import join
@@ -43,7 +44,7 @@ def by_invite(request: HttpRequest, code: str) -> HttpResponse:
     if invite.tournament.entries.admitted().of(request.user):
         return _door(request, invite.tournament)
     if invite.used_at:
-        raise NotAllowed("This invite has already been used. If it was yours, sign in.")
+        raise NotAllowed(gettext("This invite has already been used. If it was yours, sign in."))
     return _door(request, invite.tournament, code, invite)
 
 
@@ -65,7 +66,7 @@ def _door(
             entry = join(tournament, reader, code, form.answers)
             if "consent" in request.POST and tournament.requires_reasons:
                 give_consent(tournament, reader)
-            messages.success(request, _welcome(tournament, state, entry))
+            messages.success(request, _welcome(state, entry))
             return _onwards(tournament) if entry else redirect(request.path)
     may_start = may_forecast_waiting(tournament)
     return render(
@@ -87,9 +88,11 @@ def _onwards(tournament: Tournament) -> HttpResponse:
     return redirect(tournament) if tournament.is_over else redirect("forecast", tournament.slug)
 
 
-def _welcome(tournament: Tournament, state: JoinState, entry: Entry | None) -> str:
+def _welcome(state: JoinState, entry: Entry | None) -> str:
     if entry is None or entry.is_waiting:
-        return f"You have asked to join {tournament.title}. An organiser will decide."
+        return gettext("You have asked to join. An organiser will decide.")
     if state == JoinState.CLAIM:
-        return f"Entry {entry.number} is now yours."
-    return "Saved." if state == JoinState.IN else f"You are in, as entry {entry.number}."
+        return gettext("Entry %(number)d is now yours.") % {"number": entry.number}
+    if state == JoinState.IN:
+        return gettext("Saved.")
+    return gettext("You are in, as entry %(number)d.") % {"number": entry.number}

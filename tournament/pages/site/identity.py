@@ -10,6 +10,7 @@ from tournament.branding.identity import LOGO_BYTES, branding, set_identity
 from tournament.branding.models import Identity
 from tournament.pages.access import posted
 from tournament.pages.forms import Form, text_area
+from tournament.pages.language import answer_in_english
 from tournament.visibility import require_admin
 
 
@@ -25,6 +26,7 @@ class IdentityForm(Form):
 @login_required
 def change(request: HttpRequest) -> HttpResponse:
     require_admin(request.user)
+    answer_in_english()
     form = IdentityForm(posted(request), request.FILES or None, initial=branding()._asdict())
     if form.is_valid():
         with form.showing_refusals():

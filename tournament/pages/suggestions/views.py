@@ -5,22 +5,23 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext, gettext_lazy
 
+from forecasting import limits
 from tournament.events import suggestions
 from tournament.pages.access import Visit, organiser_page, page_of, signed_in, tournament_page
 from tournament.pages.forms import Form, text_area
-from tournament.pages.manage.event_form import plan_field
 from tournament.pages.manage.events import new_event_page
 from tournament.visibility import visible_suggestions
 
 
 class SuggestionForm(Form):
-    title = plan_field("title")
+    title = forms.CharField(label=gettext_lazy("Question"), max_length=limits.TITLE_CHARACTERS)
     criteria = text_area(
         3,
-        label="How and when would it be decided?",
+        label=gettext_lazy("How and when would it be decided?"),
         max_length=suggestions.CRITERIA_CHARACTERS,
-        help_text="Only you and the organisers see a suggestion.",
+        help_text=gettext_lazy("Only you and the organisers see a suggestion."),
     )
 
 
@@ -38,7 +39,7 @@ def listing(visit: Visit) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             suggestions.suggest(tournament, expert, **form.cleaned_data)
-            messages.success(visit.request, "Thank you. The answer will show here.")
+            messages.success(visit.request, gettext("Thank you. The answer will show here."))
             return visit.redirect("suggestions")
     return visit.render(
         "suggestions/list.html",
