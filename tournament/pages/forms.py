@@ -24,6 +24,11 @@ class Renderer(TemplatesSetting):
 
 
 class Form(forms.Form):
+    @property
+    def typed_zone(self) -> str:
+        """The one that its times are in."""
+        return timezone.get_current_timezone_name()
+
     @contextmanager
     def showing_refusals(self) -> Iterator[None]:
         """Actions check their own input. This puts a refusal beside the field that it is about."""
@@ -49,6 +54,14 @@ def lines(text: str) -> list[str]:
 
 
 class _TimeField(forms.DateTimeField):
+    stored: datetime | None = None
+
+    def to_python(self, value: Any) -> Any:
+        """An unchanged time is not read again: it may have seconds, or lie in a repeated hour."""
+        if self.stored and value == self.widget.format_value(self.prepare_value(self.stored)):
+            return self.stored
+        return super().to_python(value)
+
     def prepare_value(self, value: Any) -> Any:
         return local_time(value).replace(tzinfo=None) if isinstance(value, datetime) else value
 
@@ -84,9 +97,16 @@ class ZonedForm(Form):
         widget=ZoneSelect,
     )
 
+    @property
+    def typed_zone(self) -> str:
+        zone: str = self.data.get("zone", "")
+        return zone if zone in zone_names() else "UTC"
+
     def full_clean(self) -> None:
-        zone = self.data.get("zone")
-        with timezone.override(zone if zone in zone_names() else "UTC"):
+        for name, field in self.fields.items():
+            if isinstance(field, _TimeField):
+                field.stored = self.initial.get(name)
+        with timezone.override(self.typed_zone):
             super().full_clean()
 
 
