@@ -7,6 +7,7 @@ from allauth.mfa.models import Authenticator
 from django.db import transaction
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext
 
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
@@ -27,7 +28,7 @@ def clean_name(text: str) -> str:
 def create_account(email: str, name: str, password: str | None, **traits: bool) -> Expert:
     email = clean_address(email)
     if Expert.objects.filter(email=email).exists():
-        raise InvalidInput(ADDRESS_IS_TAKEN, "email")
+        raise InvalidInput(gettext(ADDRESS_IS_TAKEN), "email")
     expert = Expert(email=email, name=clean_name(name), **traits)
     expert.set_password(password)
     expert.save()
@@ -37,7 +38,7 @@ def create_account(email: str, name: str, password: str | None, **traits: bool) 
 
 def require_may_organise(expert: Expert) -> None:
     if not expert.may_organise:
-        raise NotAllowed("Ask this site's admin to let you organise.")
+        raise NotAllowed(gettext("Ask this site's admin to let you organise."))
 
 
 def setup_code() -> str | None:
@@ -68,7 +69,7 @@ def check_not_last_admin(expert: Expert) -> None:
     # With no admin, the set-up link would work again.
     others = Expert.objects.select_for_update().filter(is_admin=True).order_by("pk")
     if [admin.pk for admin in others] == [expert.pk]:
-        raise InvalidInput("The site needs an admin. Make someone else one first.")
+        raise InvalidInput(gettext("The site needs an admin. Make someone else one first."))
 
 
 @transaction.atomic

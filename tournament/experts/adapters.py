@@ -14,6 +14,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from forecasting.errors import InvalidInput
 from tournament.branding.identity import site_name
@@ -84,7 +85,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """It takes the link and the account, or a careless click would confirm a squatter."""
         if email_address.user_id not in (request.user.pk, request.session.get(_KNOWS_ACCOUNT)):
             request.session[_OPENED_LINK] = email_address.pk
-            messages.info(request, "Sign in here to finish confirming your address.")
+            messages.info(request, gettext("Sign in here to finish confirming your address."))
             return False
         # allauth looks for confirmed holders only, but no two accounts can share an address.
         others = Expert.objects.exclude(pk=email_address.user_id)

@@ -4,13 +4,14 @@ from allauth.account.models import EmailAddress
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext, gettext_noop
 
 from forecasting.errors import InvalidInput
 from tournament.activity.log import log_action
 from tournament.experts.models import Expert
 from tournament.outbox.plain import visible_only
 
-ADDRESS_IS_TAKEN = "An account already has this address."
+ADDRESS_IS_TAKEN = gettext_noop("An account already has this address.")
 _LONGEST = 254
 
 
@@ -24,7 +25,8 @@ def clean_address(text: str, field: str = "email") -> str:
         if not address.isascii():
             address.rpartition("@")[2].encode("idna")  # as sending it will
     except (ValidationError, ValueError):
-        raise InvalidInput(f"“{address[:100]}” is not an email address.", field) from None
+        message = gettext("“%(text)s” is not an email address.") % {"text": address[:100]}
+        raise InvalidInput(message, field) from None
     return address
 
 
@@ -39,11 +41,11 @@ def change_address(expert: Expert, text: str) -> EmailAddress:
     """At once, for an account that has no confirmed address to keep meanwhile, or no mail."""
     address = clean_address(text)
     if address == expert.email:
-        raise InvalidInput("That is already your address.", "email")
+        raise InvalidInput(gettext("That is already your address."), "email")
     try:
         Expert.objects.filter(pk=expert.pk).update(email=address)
     except IntegrityError:
-        raise InvalidInput(ADDRESS_IS_TAKEN, "email") from None
+        raise InvalidInput(gettext(ADDRESS_IS_TAKEN), "email") from None
     expert.email = address
     EmailAddress.objects.filter(user=expert).delete()
     log_action("Changed their address")

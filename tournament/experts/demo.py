@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from django.conf import settings
+from django.utils.translation import gettext_noop
 
 MARKER = "is-demo"
 
@@ -13,8 +14,8 @@ class Login(NamedTuple):
     password: str
 
 
-ORGANISER = Login("Organiser", "organiser@example.org", "truecast-demo")
-EXPERT = Login("Expert", "expert@example.org", "truecast-demo")
+ORGANISER = Login(gettext_noop("Organiser"), "organiser@example.org", "truecast-demo")
+EXPERT = Login(gettext_noop("Expert"), "expert@example.org", "truecast-demo")
 
 
 def demo_logins() -> list[Login]:

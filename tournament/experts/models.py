@@ -5,6 +5,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils.translation import gettext_lazy
 
 from forecasting import limits
 
@@ -55,8 +56,8 @@ Reader: TypeAlias = Expert | AnonymousUser
 
 class Token(models.Model):
     class Scope(models.TextChoices):
-        FORECAST = "forecast", "Read and forecast"
-        FULL = "full", "All that I can do"
+        FORECAST = "forecast", gettext_lazy("Read and forecast")
+        FULL = "full", gettext_lazy("All that I can do")
 
     expert = models.ForeignKey(Expert, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=100)

@@ -4,6 +4,7 @@ from allauth.account.forms import ChangePasswordForm, ResetPasswordKeyForm
 from django import forms
 from django.conf import settings
 from django.db import transaction
+from django.utils.translation import gettext_lazy
 
 from tournament.experts.addresses import confirmed_address
 from tournament.experts.owners import shut_out
@@ -22,9 +23,9 @@ class ResetForm(ResetPasswordKeyForm):  # type: ignore[misc]
 
 class ChangeForm(ChangePasswordForm):  # type: ignore[misc]
     keep_keys = forms.BooleanField(
-        label="Keep my API tokens and calendar address",
+        label=gettext_lazy("Keep my API tokens and calendar address"),
         required=False,
-        help_text="Leave this off if someone else may have known the old password.",
+        help_text=gettext_lazy("Leave this off if someone else may have known the old password."),
     )
 
     @transaction.atomic

@@ -7,6 +7,7 @@ import jwt
 import requests
 from allauth.socialaccount.adapter import get_adapter
 from django.conf import settings
+from django.utils.translation import gettext
 
 _GOOGLE = ("https://accounts.google.com", "accounts.google.com")
 _ENDPOINTS = ("issuer", "authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri")
@@ -21,15 +22,21 @@ def doubt_about(address: str, claims: Mapping[str, Any]) -> str:
     """Why the provider's word does not show that the address is this person's. Empty if it does."""
     domains, domain = settings.OIDC_DOMAINS, address.rpartition("@")[2]
     if not address:
-        return "It sent no email address."
+        return gettext("It sent no email address.")
     if domains and domain not in domains:
-        return f"This site takes addresses at {', '.join(domains)}, and yours is {address}."
+        doubt = gettext("This site takes addresses at %(domains)s, and yours is %(address)s.")
+        return doubt % {"domains": ", ".join(domains), "address": address}
     # Anyone who once got mail at an address can keep a personal Google account under it.
     if claims.get("iss") in _GOOGLE and domain != "gmail.com" and not claims.get("hd"):
-        return f"{address} is a personal Google account, not one that {domain} manages."
+        doubt = gettext(
+            "%(address)s is a personal Google account, not one that %(domain)s manages."
+        )
+        return doubt % {"address": address, "domain": domain}
     # Microsoft Entra sends its own claim only if asked. With neither, a named domain is enough.
     verified = claims.get("email_verified", claims.get("xms_edov", bool(domains)))
-    return "" if str(verified).lower() in ("true", "1") else f"It has not verified {address}."
+    if str(verified).lower() in ("true", "1"):
+        return ""
+    return gettext("It has not verified %(address)s.") % {"address": address}
 
 
 def cause_of(failure: BaseException) -> str:

@@ -13,6 +13,7 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import render
+from django.utils.translation import gettext
 
 from tournament.experts.addresses import confirm_address, confirmed_address
 from tournament.experts.models import Expert
@@ -39,7 +40,8 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         doubt = doubt_about(address, claims)
         if doubt and settings.OIDC_DOMAINS:
             logger.warning("Single sign-on turned someone away. %s", doubt)
-            raise _refusal(request, f"{settings.ENV.oidc_name} did not admit you. {doubt}", 403)
+            refused = gettext("%(name)s did not admit you.") % {"name": settings.ENV.oidc_name}
+            raise _refusal(request, f"{refused} {doubt}", 403)
         for each in sociallogin.email_addresses:
             each.verified = not doubt
         if not doubt:
@@ -58,9 +60,13 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         extra_context: dict[str, Any] | None = None,
     ) -> None:
         if "state" not in (extra_context or {}):
-            cause = "This sign-in was used already, took too long, or began in another browser."
+            cause = gettext(
+                "This sign-in was used already, took too long, or began in another browser."
+            )
             raise _refusal(request, cause, 401)
-        cause = cause_of(exception) if exception else "The provider refused to sign you in."
+        cause = (
+            cause_of(exception) if exception else gettext("The provider refused to sign you in.")
+        )
         said = exception or [request.GET.get(name) for name in ("error", "error_description")]
         logger.warning("Single sign-on failed. %s %.1000r", cause, said)
         if error != AuthError.CANCELLED:
@@ -84,9 +90,12 @@ def _give_address(request: HttpRequest, sociallogin: SocialLogin, address: str) 
         confirm_address(holder)
         messages.warning(
             request,
-            f"The account “{holder.name}” had your address, unconfirmed, and is now yours alone. "
-            "Its password, second factor and API tokens no longer work. If you did not make it, "
-            "check its name and its forecasts.",
+            gettext(
+                "The account “%(name)s” had your address, unconfirmed, and is now yours alone. "
+                "Its password, second factor and API tokens no longer work. If you did not make "
+                "it, check its name and its forecasts."
+            )
+            % {"name": holder.name},
         )
     sociallogin.connect(request, holder)
 
@@ -96,4 +105,5 @@ class FirstVisitForm(SignupForm):  # type: ignore[misc]
         super().__init__(*arguments, **options)
         if self.initial["email"]:
             self.fields["email"].disabled = True
-            self.fields["email"].help_text = f"Set by {self.sociallogin.provider.name}."
+            provider = {"name": self.sociallogin.provider.name}
+            self.fields["email"].help_text = gettext("Set by %(name)s.") % provider

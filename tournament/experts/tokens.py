@@ -2,6 +2,8 @@
 
 import secrets
 
+from django.utils.translation import gettext
+
 from forecasting.errors import InvalidInput
 from forecasting.receipts.canonical import sha256
 from tournament.activity.log import log_action
@@ -12,7 +14,8 @@ MOST_TOKENS = 50
 
 def issue_token(expert: Expert, name: str, scope: str) -> str:
     if expert.tokens.count() >= MOST_TOKENS:
-        raise InvalidInput(f"An account holds at most {MOST_TOKENS} tokens. Revoke one first.")
+        message = gettext("An account holds at most %(most)d tokens. Revoke one first.")
+        raise InvalidInput(message % {"most": MOST_TOKENS})
     text = f"tc_{secrets.token_urlsafe(30)}"
     token = expert.tokens.create(name=name, scope=scope, digest=sha256(text.encode()))
     log_action(f"Made token {token.pk}")

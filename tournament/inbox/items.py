@@ -9,7 +9,9 @@ from typing import TypeAlias
 from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Left
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_noop, ngettext
 
+from forecasting.language import whole
 from forecasting.receipts import records
 from tournament.comments.models import Comment
 from tournament.events.models import LONG_TEXTS, Event, Suggestion
@@ -25,13 +27,13 @@ _EXCERPT = 240
 _ORDER = {topic: place for place, topic in enumerate(Topic)}
 _EXPLAINED = (Topic.EDIT, Topic.OPTIONS, Topic.AGAIN)
 _EDITS = {
-    "title": "Title rewritten",
-    "criteria": "Criteria rewritten",
-    "description": "Background rewritten",
-    "closes_at": "Close moved",
-    "due_at": "Due date moved",
-    "unit": "Unit changed",
-    "group": "Group changed",
+    "title": gettext_noop("Title rewritten"),
+    "criteria": gettext_noop("Criteria rewritten"),
+    "description": gettext_noop("Background rewritten"),
+    "closes_at": gettext_noop("Close moved"),
+    "due_at": gettext_noop("Due date moved"),
+    "unit": gettext_noop("Unit changed"),
+    "group": gettext_noop("Group changed"),
 }
 
 
@@ -40,10 +42,14 @@ class Line:
     """All of an item's updates on one topic."""
 
     topic: Topic
-    label: str
     text: str = ""
     """Of the latest."""
     earlier: int = 0
+    changes: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.changes or str(self.topic.label)
 
 
 @dataclass
@@ -125,14 +131,15 @@ class _Sources:
         if last.event is None:
             suggestion = self._suggestions[last.source]
             url = reverse("suggestions", args=[suggestion.tournament.slug])
-            line = Line(last.topic, last.topic, earlier=count - 1)
+            line = Line(last.topic, earlier=count - 1)
             return Item(suggestion.tournament, None, suggestion.title, url, last.at, [line])
         event = self._events[last.event]
         item = Item(event.tournament, event, event.title, event.get_absolute_url(), last.at)
         if last.topic is Topic.OPENING and count > 1:
-            item.event, item.title = None, f"{count:,} new events"
+            several = ngettext("%(count)s new event", "%(count)s new events", count)
+            item.event, item.title = None, several % {"count": whole(count)}
             item.url = reverse("forecast", args=[event.tournament.slug])
-            item.lines = [Line(last.topic, last.topic, event.title, count - 1)]
+            item.lines = [Line(last.topic, event.title, count - 1)]
             return item
         by_topic = _by_topic(updates)
         item.lines = [self._line(own) for own in by_topic.values()]
@@ -145,35 +152,37 @@ class _Sources:
         if last.topic in OF_COMMENTS:
             text = self._texts.get(last.source, "")
             excerpt = text[:_EXCERPT] + "…" * (len(text) > _EXCERPT)
-            return Line(last.topic, last.topic, excerpt, len(updates) - 1)
+            return Line(last.topic, excerpt, len(updates) - 1)
         if last.topic not in _EXPLAINED:
-            return Line(last.topic, last.topic)
+            return Line(last.topic)
         body = self._records[last.source].record.body
         if last.topic is not Topic.EDIT:
-            return Line(last.topic, last.topic, _explained(body), len(updates) - 1)
+            return Line(last.topic, _explained(body), len(updates) - 1)
         before = self._records[self._before[updates[0].source]].record.body
-        return Line(last.topic, _what_changed(before, body) or last.topic, _explained(body))
+        return Line(last.topic, _explained(body), changes=_what_changed(before, body))
 
 
 def _what_changed(before: records.Body, after: records.Body) -> str:
     """An edit has None for some of the fields that it leaves as they are."""
     changed = [
-        words
+        gettext(words)
         for name, words in _EDITS.items()
         if getattr(after, name) not in (None, getattr(before, name))
     ]
-    return ", ".join(changed).capitalize()
+    return " · ".join(changed)
 
 
 def _explained(body: records.Body) -> str:
     reason = records.reason_in_words(body)
     if isinstance(body, records.OptionsAdded):
-        return (
-            f"{', '.join(body.options)}. Until you revise, your chance for “{body.catch_all}” is "
-            f"split evenly over it and the new ones. {reason}"
-        )
-    is_again = isinstance(body, records.AskedAgain)
-    return f"Your last forecast was carried over. {reason}" if is_again else reason
+        split = gettext(
+            "%(options)s. Until you revise, your chance for “%(rest)s” is split evenly over it "
+            "and the new ones."
+        ) % {"options": ", ".join(body.options), "rest": body.catch_all}
+        return f"{split} {reason}"
+    if isinstance(body, records.AskedAgain):
+        return gettext("Your last forecast was carried over.") + f" {reason}"
+    return reason
 
 
 def _worded_before(edits: list[int]) -> dict[int, int]:

@@ -8,19 +8,20 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import ngettext
 
 from forecasting.units import microseconds
 from tournament.comments.models import Comment, Kind
 from tournament.events.models import Event, Suggestion
 from tournament.experts.models import Expert
 from tournament.forecasts.models import Forecast
-from tournament.inbox.items import gathered, items_of
+from tournament.inbox.items import Gathered, gathered, items_of
 from tournament.inbox.models import Mailing
 from tournament.inbox.updates import RECORD_TOPICS, Inbox, Topic
 from tournament.ledger.models import LedgerRecord
 from tournament.outbox.models import Mail
-from tournament.outbox.posting import post, write_letter
+from tournament.outbox.posting import Letter, post, write_letter
 from tournament.outbox.subscriptions import MailKind
 from tournament.tournaments.models import Tournament
 
@@ -99,6 +100,15 @@ def _concerned(since: datetime) -> QuerySet[Expert]:
     )
 
 
+def _letter(inbox: Inbox, found: list[Gathered]) -> Letter:
+    items = items_of(inbox, found[:_MOST_ITEMS])
+    subject = f"{items[0].lines[0].label}: {items[0].title}"
+    if others := len(found) - 1:
+        several = ngettext("%(first)s, and %(count)d more", "%(first)s, and %(count)d more", others)
+        subject = several % {"first": subject, "count": others}
+    return write_letter(subject, "updates", items=items, more=len(found[_MOST_ITEMS:]))
+
+
 def _mails(since: datetime, until: datetime) -> Iterator[Mail]:
     for expert in _concerned(since).order_by("pk"):
         inbox = Inbox.of(expert, since)
@@ -107,10 +117,9 @@ def _mails(since: datetime, until: datetime) -> Iterator[Mail]:
         )
         if not found:
             continue
-        items, more = items_of(inbox, found[:_MOST_ITEMS]), len(found[_MOST_ITEMS:])
-        subject = f"{items[0].lines[0].label}: {items[0].title}"
-        subject += f", and {len(found) - 1:,} more" * (len(found) > 1)
-        yield write_letter(subject, "updates", items=items, more=more).to(
+        with translation.override(expert.language):
+            letter = _letter(inbox, found)
+        yield letter.to(
             expert.email,
             key=f"updates/{microseconds(since)}/{expert.pk}",
             subscription=MailKind.UPDATES.subscription_of(expert.pk),

@@ -7,12 +7,12 @@ No forecast or reason is ever an update, and so nothing sealed can be.
 
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, timedelta
-from enum import StrEnum
 from operator import attrgetter
 from typing import NamedTuple, Self
 
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery, TextChoices
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from forecasting.units import microseconds, moment_of
 from tournament.comments.models import Comment, Kind, is_unanswered
@@ -28,19 +28,19 @@ LOOKS_BACK = timedelta(days=90)
 _GONE = ("left", "declined")
 
 
-class Topic(StrEnum):
-    """Each value is its mark. Those that call for something to be done come first."""
+class Topic(TextChoices):
+    """Each label is its mark. Those that call for something to be done come first."""
 
-    ANSWER = "Clarified after your question"
-    QUESTION = "New question"
-    AGAIN = "Asked again"
-    OPTIONS = "New options"
-    EDIT = "Changed"
-    CLARIFICATION = "New clarification"
-    REPLY = "New reply"
-    SUGGESTION = "New suggestion"
-    RESULT = "New result"
-    OPENING = "New"
+    ANSWER = "answer", gettext_lazy("Clarified after your question")
+    QUESTION = "question", gettext_lazy("New question")
+    AGAIN = "again", gettext_lazy("Asked again")
+    OPTIONS = "options", gettext_lazy("New options")
+    EDIT = "edit", gettext_lazy("Changed")
+    CLARIFICATION = "clarification", gettext_lazy("New clarification")
+    REPLY = "reply", gettext_lazy("New reply")
+    SUGGESTION = "suggestion", gettext_lazy("New suggestion")
+    RESULT = "result", gettext_lazy("New result")
+    OPENING = "opening", gettext_lazy("New")
 
 
 RECORD_TOPICS = {

@@ -1,5 +1,7 @@
 import math
 
+from django.utils.functional import Promise
+
 from forecasting.errors import TruecastError
 
 
@@ -9,7 +11,7 @@ class TryLater(TruecastError):
     status = 503
     code = "busy"
 
-    def __init__(self, message: str, seconds: float) -> None:
+    def __init__(self, message: str | Promise, seconds: float) -> None:
         super().__init__(message)
         self.seconds = math.ceil(seconds)
         self.headers = {"Retry-After": str(self.seconds)}

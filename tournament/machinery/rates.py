@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 
 from django.conf import settings
 from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.translation import gettext
 from rest_framework.throttling import BaseThrottle
 
 from tournament.machinery.errors import TooOften
@@ -57,7 +58,9 @@ def charge(request: HttpRequest, seconds: float) -> None:
     caller = caller_of(request)
     if _processor_seconds.add(caller, 0) >= settings.API_RATE / _REQUESTS_TO_A_SECOND:
         raise TooOften(
-            "You have asked for a lot of downloads or calculations. Try again in a minute.",
+            gettext(
+                "You have asked for a lot of downloads or calculations. Try again in a minute."
+            ),
             MinuteTally.seconds_left(),
         )
     _processor_seconds.add(caller, seconds)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext
 
 from tournament.machinery.models import SentForm
 
@@ -50,9 +51,11 @@ class OnceOnly:
         if led_to is None:
             return self.process_view(request, view)
         if led_to:
-            messages.info(request, "That form was sent twice. It was done once.")
+            messages.info(request, gettext("That form was sent twice. It was done once."))
         else:
-            messages.info(request, "That form was sent before. Check whether it has taken effect.")
+            messages.info(
+                request, gettext("That form was sent before. Check whether it has taken effect.")
+            )
         return HttpResponseRedirect(led_to or "/")
 
 

@@ -1,5 +1,8 @@
 """How large a request may be. Each limit is checked before the body is parsed."""
 
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy
+
 from forecasting import limits
 from tournament.machinery.errors import TooLarge
 
@@ -15,17 +18,19 @@ _JSON_CONTAINERS = 250_000
 
 def check_length(length: int, limit: int) -> None:
     if length > limit:
-        raise TooLarge(f"The request is larger than {limit // 2**20} MB.")
+        message = gettext_lazy("The request is larger than {size} MB.")
+        raise TooLarge(format_lazy(message, size=limit // 2**20))
 
 
 def check_signed_out(length: int) -> None:
     if length > SIGNED_OUT_BYTES:
-        raise TooLarge(f"Sign in to send more than {SIGNED_OUT_BYTES // 2**10} KB.")
+        message = gettext_lazy("Sign in to send more than {size} KB.")
+        raise TooLarge(format_lazy(message, size=SIGNED_OUT_BYTES // 2**10))
 
 
 def check_form(body: bytes) -> None:
     if body.count(b"%") > _FORM_ESCAPES:
-        raise TooLarge("The form holds too much text. Send it in parts.")
+        raise TooLarge(gettext_lazy("The form holds too much text. Send it in parts."))
 
 
 def check_json(body: bytes) -> None:

@@ -143,7 +143,7 @@ def _settled(
             "outcome": result.outcome or None,
             "is_correction": result.is_correction,
         }
-        text = _words("result", result=result)
+        text = _words("result_line", **result._asdict())
         seq = own[-1].seq
         yield Announcement(
             _id(cursor, seq), times[seq], Topic.SETTLED, result.event, text, details, own

@@ -4,6 +4,7 @@ from datetime import UTC, timedelta
 
 import icalendar
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from tournament.branding.identity import site_name
 from tournament.events.models import Event
@@ -29,16 +30,16 @@ def closes_feed(expert: Expert, site: str) -> bytes:
     calendar.add_component(icalendar.Timezone.from_tzid("UTC"))
     for event in shown.order_by("closes_at")[:MOST_EVENTS]:
         url = site + event.get_absolute_url()
-        deadlines = [(url, "Closes", event.closes_at)]
+        deadlines = [(url, gettext("Closes: %(title)s"), event.closes_at)]
         if (reveal := event.reveal) and reveal < event.closes_at:
-            deadlines.append((f"{url}#reveal", "Blind part ends", reveal))
+            deadlines.append((f"{url}#reveal", gettext("Blind part ends: %(title)s"), reveal))
         for uid, what, moment in deadlines:
             item = icalendar.Event()
             item.add("uid", uid)
             item.add("url", url)
             item.add("dtstamp", now)
             item.add("dtstart", moment.astimezone(UTC))
-            item.add("summary", f"{what}: {plain_line(event.title)}")
+            item.add("summary", what % {"title": plain_line(event.title)})
             item.add("description", plain_line(event.tournament.title))
             calendar.add_component(item)
     return calendar.to_ical()

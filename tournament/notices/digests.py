@@ -7,15 +7,17 @@ from functools import lru_cache
 from django.conf import settings
 from django.db.models import CharField, Exists, OuterRef, Q, Value
 from django.db.models.functions import Cast, Concat
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext, gettext_noop, ngettext
 
 from tournament.events.models import Event, Events
 from tournament.notices.cursors import advance, cursors_with_news, due, mark_told, openings
 from tournament.notices.models import Cursor
 from tournament.notices.recipients import MOST_LISTED, recipients
 from tournament.outbox.models import Mail
-from tournament.outbox.posting import Letter, post, write_letter
+from tournament.outbox.posting import Letter, in_each_language, post, write_letter
 from tournament.outbox.subscriptions import MailKind
+from tournament.tournaments.models import Tournament
 
 CONSUMER = "new events"
 REMINDER_HORIZON = timedelta(hours=36)
@@ -43,13 +45,20 @@ def _tell_new_events(cursor: Cursor) -> bool:
     if not (opened := openings(cursor, due(cursor))):
         return False
     tournament, events = cursor.tournament, [event for _, event in opened]
-    several = f"{len(events)} new events in {tournament.title}"
-    subject = several if events[1:] else f"New event: {events[0].title}"
-    letter = _listing(subject, "new_events", events, tournament=tournament)
+    letter = in_each_language(lambda: _new_events(tournament, events))
     people = recipients(tournament, MailKind.NEW_EVENTS, is_bot=False)
-    post(it.mail(letter, f"events/{cursor.pk}/{opened[0][0].seq}") for it in people)
+    post(it.mail(letter(it.language), f"events/{cursor.pk}/{opened[0][0].seq}") for it in people)
     mark_told([item for item, _ in opened])
     return bool(people)
+
+
+def _new_events(tournament: Tournament, events: list[Event]) -> Letter:
+    subject = ngettext(
+        "%(count)d new event in %(title)s", "%(count)d new events in %(title)s", len(events)
+    ) % {"count": len(events), "title": tournament.title}
+    if len(events) == 1:
+        subject = gettext("New event: %(title)s") % {"title": events[0].title}
+    return _listing(subject, "new_events", events, tournament=tournament)
 
 
 def write_reminders() -> None:
@@ -60,9 +69,15 @@ def write_reminders() -> None:
     events = Event.objects.open().filter(tournament__copy_of="", tournament__is_staged=False)
     blind = events.with_blind_part().exclude(pk__in=events.revealed(now).values("pk"))
     # Each has a daily mail of its own, so that one about closes never uses up that of a reveal.
-    _remind("blind", "Blind parts that end soon", blind.revealed(now + REMINDER_HORIZON))
+    _remind(
+        "blind", gettext_noop("Blind parts that end soon"), blind.revealed(now + REMINDER_HORIZON)
+    )
     closing = events.filter(closes_at__lte=now + REMINDER_HORIZON)
-    _remind("reminder", "Events that close soon", closing.exclude(pk__in=blind.values("pk")))
+    _remind(
+        "reminder",
+        gettext_noop("Events that close soon"),
+        closing.exclude(pk__in=blind.values("pk")),
+    )
 
 
 def _remind(template: str, subject: str, soon: Events) -> None:
@@ -70,19 +85,22 @@ def _remind(template: str, subject: str, soon: Events) -> None:
     today = f"{template}/{timezone.now():%Y-%m-%d}/"
     key = Concat(Value(today), Cast(OuterRef("expert"), CharField()))
     wants_one = Q(~Exists(Mail.objects.filter(key=key)), expert__mail_reminders=True, is_bot=False)
-    unanswered: dict[tuple[int, str], list[Event]] = defaultdict(list)
+    unanswered: dict[tuple[int, str, str], list[Event]] = defaultdict(list)
     for event in soon.select_related("tournament").order_by("closes_at"):
         silent = event.asked_entries().with_access().exclude(forecasts__event=event)
-        for expert in silent.filter(wants_one).values_list("expert", "expert__email"):
+        for expert in silent.filter(wants_one).values_list(
+            "expert", "expert__email", "expert__language"
+        ):
             unanswered[expert].append(event)
 
     @lru_cache(256)
-    def about(*events: Event) -> Letter:
-        return _listing(subject, template, list(events))
+    def about(language: str, *events: Event) -> Letter:
+        with translation.override(language):
+            return _listing(gettext(subject), template, list(events))
 
     post(
-        about(*it).to(
+        about(language, *it).to(
             address, key=f"{today}{pk}", subscription=MailKind.REMINDERS.subscription_of(pk)
         )
-        for (pk, address), it in unanswered.items()
+        for (pk, address, language), it in unanswered.items()
     )

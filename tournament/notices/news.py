@@ -9,6 +9,8 @@ from functools import cache
 
 import numpy as np
 from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext, ngettext
 
 from forecasting.receipts.receipt import final_uses_beacon, prizes_after
 from forecasting.receipts.records import FINAL
@@ -20,7 +22,7 @@ from tournament.notices.models import Cursor, PendingNotice
 from tournament.notices.recipients import MOST_LISTED, recipients
 from tournament.notices.results import Result, results_in
 from tournament.outbox.models import Mail
-from tournament.outbox.posting import Letter, post, write_letter
+from tournament.outbox.posting import Letter, in_each_language, post, write_letter
 from tournament.outbox.subscriptions import MailKind
 from tournament.prices.bankrolls import gains_on
 from tournament.resolution.models import CloseSummary
@@ -82,9 +84,23 @@ def _results(tournament: Tournament, results: Sequence[Result], key: str) -> Ite
 
     def about(entry: int, places: list[int]) -> Letter:
         first = results[places[0]]
-        one = f"{'Correction' if first.is_correction else 'Result'}: {first.event.title}"
+        count = len(places)
+        if count > 1:
+            several = ngettext(
+                "Results of %(count)d event in %(title)s",
+                "Results of %(count)d events in %(title)s",
+                count,
+            )
+            subject = several % {"count": count, "title": tournament.title}
+        else:
+            one = (
+                gettext("Correction: %(title)s")
+                if first.is_correction
+                else gettext("Result: %(title)s")
+            )
+            subject = one % {"title": first.event.title}
         return write_letter(
-            one if len(places) == 1 else f"Results of {len(places)} events in {tournament.title}",
+            subject,
             "results",
             tournament=tournament,
             results=[(results[it], gains_at(it).get(entry)) for it in places[:MOST_LISTED]],
@@ -93,7 +109,9 @@ def _results(tournament: Tournament, results: Sequence[Result], key: str) -> Ite
 
     for it in recipients(tournament, MailKind.RESULTS):
         if places := np.flatnonzero(answered[it.entry]).tolist():
-            yield it.mail(about(it.entry, places), key)
+            with translation.override(it.language):
+                letter = about(it.entry, places)
+            yield it.mail(letter, key)
 
 
 def _selection(draw: Draw, item: PendingNotice) -> Iterator[Mail]:
@@ -102,8 +120,10 @@ def _selection(draw: Draw, item: PendingNotice) -> Iterator[Mail]:
     if not (draw.tournament.is_bandit or draw.fee):
         return
     for it in recipients(draw.tournament, MailKind.SELECTIONS, pk=draw.selected_id or 0):
-        subject = f"You were selected: {draw.event.title}"
-        yield it.mail(write_letter(subject, "selected", draw=draw, event=draw.event), _key(item))
+        with translation.override(it.language):
+            subject = gettext("You were selected: %(title)s") % {"title": draw.event.title}
+            letter = write_letter(subject, "selected", draw=draw, event=draw.event)
+        yield it.mail(letter, _key(item))
 
 
 def _final_hash(tournament: Tournament) -> str:
@@ -112,10 +132,15 @@ def _final_hash(tournament: Tournament) -> str:
 
 def _finalised(tournament: Tournament, item: PendingNotice) -> Iterator[Mail]:
     """It pins the beacon's round before that is due."""
-    subject, head = f"{tournament.title} is finalised", _final_hash(tournament)
-    letter = write_letter(subject, "finalised", tournament=tournament, head=head)
+    head = _final_hash(tournament)
+
+    @in_each_language
+    def letter() -> Letter:
+        subject = gettext("%(title)s is finalised") % {"title": tournament.title}
+        return write_letter(subject, "finalised", tournament=tournament, head=head)
+
     for it in recipients(tournament, MailKind.RESULTS, is_waiting=False):
-        yield it.mail(letter, _key(item))
+        yield it.mail(letter(it.language), _key(item))
 
 
 def _final_draw(draw: Draw, item: PendingNotice) -> Iterator[Mail]:
@@ -126,14 +151,15 @@ def _final_draw(draw: Draw, item: PendingNotice) -> Iterator[Mail]:
     for entrant in recipients(tournament, is_waiting=False):
         # Mail about a prize cannot be turned off.
         if it := entrant if entrant.entry in owed else willing.get(entrant.entry):
-            letter = write_letter(
-                f"The final results of {tournament.title}",
-                "final",
-                tournament=tournament,
-                place=board.place_of(it.entry),
-                owed=owed.get(it.entry),
-                head=head,
-            )
+            with translation.override(it.language):
+                letter = write_letter(
+                    gettext("The final results of %(title)s") % {"title": tournament.title},
+                    "final",
+                    tournament=tournament,
+                    place=board.place_of(it.entry),
+                    owed=owed.get(it.entry),
+                    head=head,
+                )
             yield it.mail(letter, _key(item))
 
 
@@ -147,6 +173,9 @@ def _passed_on(final: Draw, item: PendingNotice) -> Iterator[Mail]:
     )
     for it in recipients(tournament):
         if (prize := after.get(it.entry, 0)) != before.get(it.entry, 0):
-            subject = f"Your prize in {tournament.title} has changed"
-            letter = write_letter(subject, "passed", tournament=tournament, prize=prize)
+            with translation.override(it.language):
+                subject = gettext("Your prize in %(title)s has changed") % {
+                    "title": tournament.title
+                }
+                letter = write_letter(subject, "passed", tournament=tournament, prize=prize)
             yield it.mail(letter, _key(item))

@@ -13,6 +13,7 @@ class Recipient(NamedTuple):
     entry: int
     address: str
     subscription: str
+    language: str
 
     def mail(self, letter: Letter, key: str) -> Mail:
         return letter.to(self.address, key=f"{key}/{self.entry}", subscription=self.subscription)
@@ -25,8 +26,10 @@ def recipients(
     if kind:
         which[f"expert__{kind}"] = True
     entries = tournament.entries.with_access().filter(number__lte=tournament.entry_count, **which)
-    rows = entries.order_by("number").values_list("number", "expert__email", "expert")
+    rows = entries.order_by("number").values_list(
+        "number", "expert__email", "expert", "expert__language"
+    )
     return [
-        Recipient(entry, address, kind.subscription_of(expert) if kind else "")
-        for entry, address, expert in rows
+        Recipient(entry, address, kind.subscription_of(expert) if kind else "", language)
+        for entry, address, expert, language in rows
     ]

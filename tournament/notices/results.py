@@ -13,8 +13,12 @@ class Result(NamedTuple):
     event: Event
     status: str
     outcome: str
-    reason: str
+    record: records.Settled
     is_correction: bool
+
+    @property
+    def reason(self) -> str:
+        return records.reason_in_words(self.record)
 
 
 def results_in(cursor: Cursor, items: Sequence[PendingNotice]) -> list[Result]:
@@ -28,6 +32,5 @@ def results_in(cursor: Cursor, items: Sequence[PendingNotice]) -> list[Result]:
         stood = earlier not in (None, ("taken_back",))
         body = own.get(seq=last[number]).record.body
         if isinstance(body, records.Settled) and (stood or body.status != "taken_back"):
-            reason = records.reason_in_words(body)
-            results.append(Result(event, body.status, body.outcome or "", reason, stood))
+            results.append(Result(event, body.status, body.outcome or "", body, stood))
     return results

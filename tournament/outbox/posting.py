@@ -1,10 +1,12 @@
 """Putting mail into the outbox, in the same transaction as whatever it tells of."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils import translation
 
 from forecasting.batches import batched
 from tournament.machinery.storage import BATCH_ROWS
@@ -26,8 +28,20 @@ def letter(subject: str, body: str) -> Letter:
 
 
 def write_letter(subject: str, template: str, **context: Any) -> Letter:
+    """In the active language, which the caller sets to the recipient's."""
     context["site"] = settings.SITE_URL
     return letter(subject, render_to_string(f"mail/{template}.txt", context))
+
+
+def in_each_language(write: Callable[[], Letter]) -> Callable[[str], Letter]:
+    """For a letter to many: it is written once for each language that is asked for."""
+
+    @cache
+    def written(language: str) -> Letter:
+        with translation.override(language):
+            return write()
+
+    return written
 
 
 def post(mails: Iterable[Mail]) -> None:

@@ -6,17 +6,21 @@ from django.conf import settings
 from django.core.signing import Signer
 from django.db.models import TextChoices
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 
 class MailKind(TextChoices):
     """Each value names the account's field that turns it on."""
 
-    NEW_EVENTS = "mail_new_events", "mail about new events"
-    REMINDERS = "mail_reminders", "daily reminders"
-    UPDATES = "mail_updates", "mail about unread updates"
-    SELECTIONS = "mail_selections", "mail when a draw selects you"
-    RESULTS = "mail_results", "mail about results and corrections"
-    BRIEFINGS = "mail_briefings", "weekly briefings"
+    NEW_EVENTS = "mail_new_events", gettext_lazy("New events, once an hour at most")
+    REMINDERS = "mail_reminders", gettext_lazy("A daily reminder of what waits for me")
+    UPDATES = (
+        "mail_updates",
+        gettext_lazy("Unread replies, clarifications and changes, once an hour at most"),
+    )
+    SELECTIONS = "mail_selections", gettext_lazy("When a draw selects me")
+    RESULTS = "mail_results", gettext_lazy("Results and corrections")
+    BRIEFINGS = "mail_briefings", gettext_lazy("Weekly briefings")
     """This one is a row for each tournament that the account follows."""
 
     def subscription_of(self, expert_id: int) -> str:

@@ -18,6 +18,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext
 
 from tournament.machinery.ciphers import UNSENT_FORM, decrypt, encrypt
 
@@ -50,7 +51,7 @@ def _page_behind(request: HttpRequest) -> str:
 def keep(request: HttpRequest) -> HttpResponse:
     """Never a password, and there is no room for a file. Their forms are filled in afresh."""
     if request.FILES or any("password" in name for name in request.POST):
-        messages.error(request, "Your sign-in had ended, so that form was not sent.")
+        messages.error(request, gettext("Your sign-in had ended, so that form was not sent."))
         then = _page_behind(request)
     else:
         fields = [(name, it) for name, values in request.POST.lists() for it in values]
@@ -62,7 +63,7 @@ def keep(request: HttpRequest) -> HttpResponse:
         }
         then = reverse("unsent-form")
         if not request.user.is_authenticated:
-            messages.error(request, "That was not sent yet. Sign in, and you get it back.")
+            messages.error(request, gettext("That was not sent yet. Sign in, and you get it back."))
     return redirect(then) if request.user.is_authenticated else redirect_to_login(then)
 
 
@@ -101,7 +102,7 @@ def _kept(request: HttpRequest) -> dict[str, Any] | None:
 @login_required
 def offer(request: HttpRequest) -> HttpResponse:
     if (kept := _kept(request)) is None:
-        messages.info(request, "No form is waiting to be sent.")
+        messages.info(request, gettext("No form is waiting to be sent."))
         return redirect("home")
     typed = [value for _, value in kept["fields"] if " " in value or "\n" in value]
     response = render(request, "site/unsent_form.html", {"kept": kept, "typed": typed})

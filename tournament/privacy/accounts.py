@@ -143,6 +143,7 @@ def personal_data(expert: Expert) -> dict[str, Any]:
             "mail_results",
             "mail_new_events",
             "mail_updates",
+            "language",
             "inbox_read_at",
         ).get(pk=expert.pk),
         "tokens": list(expert.tokens.values("name", "scope", "created_at")),

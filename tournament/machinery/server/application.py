@@ -7,13 +7,15 @@ from typing import Any
 
 from django.db import connection
 from django.http import FileResponse, HttpResponse
+from django.utils import translation
+from django.utils.translation import gettext_lazy
 
 from tournament.machinery.arrivals import ARRIVAL, is_save
 from tournament.machinery.errors import TooLarge, TryLater
 from tournament.machinery.server import wsgi
 from tournament.machinery.server.bodies import Body, ClientGone, Receive
 from tournament.machinery.server.lanes import Lane
-from tournament.machinery.server.refusals import refusal
+from tournament.machinery.server.refusals import language_of, refusal
 from tournament.machinery.server.reporter import Reporter
 from tournament.machinery.server.responses import Send, send_head, send_part, send_stream
 from tournament.machinery.server.saves import BACKLOG, RETRY_SECONDS
@@ -42,7 +44,9 @@ class Application:
             except ClientGone:
                 answer = wsgi.Answer(408, [], b"")
             except (TooLarge, TryLater) as error:
-                await self._refuse(send, body, refusal(environ, error))
+                with translation.override(language_of(environ)):
+                    response = refusal(environ, error)
+                await self._refuse(send, body, response)
                 return
             await self._send(send, receive, environ, answer)
 
@@ -55,7 +59,7 @@ class Application:
             with self.reporter.saves.admit() as environ[ARRIVAL]:
                 return await lane.run(respond)
         if lane.length >= BACKLOG:
-            raise TryLater("The server is too busy to take this now.", RETRY_SECONDS)
+            raise TryLater(gettext_lazy("The server is too busy to take this now."), RETRY_SECONDS)
         return await lane.run(respond)
 
     def _lane_for(self, method: str, path: str) -> Lane:

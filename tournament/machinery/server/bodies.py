@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, ClassVar, TypeAlias
 
+from django.utils.translation import gettext_lazy
+
 from tournament.machinery import sizes
 from tournament.machinery.errors import TryLater
 from tournament.machinery.server.wsgi import Environ
@@ -74,7 +76,8 @@ class Body:
             Body._bytes_on_disk += len(chunk)
             self._booked += len(chunk)
             if Body._bytes_on_disk > _DISK_BYTES:
-                raise TryLater("The server is taking too many large uploads. Try again soon.", 60)
+                busy = gettext_lazy("The server is taking too many large uploads. Try again soon.")
+                raise TryLater(busy, 60)
         try:
             self.file.write(chunk)
         except OSError as error:

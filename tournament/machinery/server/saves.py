@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from tournament.machinery.arrivals import LONGEST_WAIT
 from tournament.machinery.errors import TryLater
@@ -34,8 +35,10 @@ class PendingSaves:
             if len(self._arrivals) >= BACKLOG or now - oldest > LONGEST_WAIT / 2:
                 self.turned_away += 1
                 raise TryLater(
-                    "The server has too many forecasts waiting, so this was not saved. "
-                    "Send it again in a few seconds.",
+                    gettext_lazy(
+                        "The server has too many forecasts waiting, so this was not saved. "
+                        "Send it again in a few seconds."
+                    ),
                     RETRY_SECONDS,
                 )
             self._arrivals[ticket] = now

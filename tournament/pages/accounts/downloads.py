@@ -1,6 +1,7 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
+from django.utils import translation
 
 from forecasting.errors import NotAllowed
 from tournament.experts.models import Expert
@@ -15,7 +16,9 @@ from tournament.privacy.accounts import personal_data
 
 @heavy
 def calendar(request: HttpRequest, code: str) -> HttpResponse:
-    feed = closes_feed(get_object_or_404(Expert, calendar_code=code), site_url(request))
+    expert = get_object_or_404(Expert, calendar_code=code)
+    with translation.override(expert.language):  # a calendar program has none of its own
+        feed = closes_feed(expert, site_url(request))
     return HttpResponse(feed, content_type="text/calendar; charset=utf-8")
 
 

@@ -6,9 +6,11 @@ from allauth.mfa.models import Authenticator
 from django import forms
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext, gettext_lazy
 
 from forecasting import limits
 from tournament.experts.models import Expert, Token
+from tournament.outbox.subscriptions import MailKind
 from tournament.pages.forms import Form
 
 
@@ -23,35 +25,34 @@ class FirstOrganiserForm(Form):
 
 
 class PreferencesForm(Form):
-    name = forms.CharField(max_length=limits.NAME_CHARACTERS, help_text="Shown on leaderboards.")
-    mail_new_events = forms.BooleanField(label="New events, once an hour at most", required=False)
-    mail_reminders = forms.BooleanField(
-        label="A daily reminder of what waits for me", required=False
+    name = forms.CharField(
+        label=gettext_lazy("Name"),
+        max_length=limits.NAME_CHARACTERS,
+        help_text=gettext_lazy("Shown on leaderboards."),
     )
-    mail_updates = forms.BooleanField(
-        label="Unread replies, clarifications and changes, once an hour at most",
-        required=False,
-    )
-    mail_selections = forms.BooleanField(label="When a draw selects me", required=False)
-    mail_results = forms.BooleanField(label="Results and corrections", required=False)
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        if not settings.SENDS_MAIL:
-            self.fields = {"name": self.fields["name"]}
+        for kind in MailKind if settings.SENDS_MAIL else ():
+            if kind is not MailKind.BRIEFINGS:
+                self.fields[kind] = forms.BooleanField(label=kind.label, required=False)
 
 
 class AddressForm(Form):
-    email = forms.EmailField(label="New address", max_length=254)
+    email = forms.EmailField(label=gettext_lazy("New address"), max_length=254)
 
 
 class TokenForm(Form):
-    name = forms.CharField(max_length=100, help_text="To tell it from your other tokens.")
-    scope = forms.ChoiceField(label="It may", choices=Token.Scope.choices)
+    name = forms.CharField(
+        label=gettext_lazy("Name"),
+        max_length=100,
+        help_text=gettext_lazy("To tell it from your other tokens."),
+    )
+    scope = forms.ChoiceField(label=gettext_lazy("What it may do"), choices=Token.Scope.choices)
 
 
 class OwnAddressForm(Form):
-    email = forms.CharField(label="Type your address to confirm")
+    email = forms.CharField(label=gettext_lazy("Type your address to confirm"))
 
     def __init__(self, *arguments: Any, user: Expert, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -59,7 +60,7 @@ class OwnAddressForm(Form):
 
     def clean_email(self) -> None:
         if self.cleaned_data["email"].lower() != self.user.email.lower():
-            raise forms.ValidationError("That is not this account's address.")
+            raise forms.ValidationError(gettext("That is not this account's address."))
 
 
 def deletion_form(expert: Expert, data: Any) -> forms.Form:

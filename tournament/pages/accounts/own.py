@@ -7,6 +7,7 @@ from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -20,12 +21,12 @@ from tournament.privacy.accounts import delete_account, set_preferences, winning
 @login_required
 def show(request: HttpRequest) -> HttpResponse:
     expert = signed_in(request)
-    initial = {name: getattr(expert, name) for name in PreferencesForm.base_fields}
+    initial = {name: getattr(expert, name) for name in PreferencesForm().fields}
     form = PreferencesForm(request.POST or None, initial=initial)
     if form.is_valid():
         with form.showing_refusals():
             set_preferences(expert, **form.cleaned_data)
-            messages.success(request, "Saved.")
+            messages.success(request, gettext("Saved."))
             return redirect("me")
     return render(request, "me/settings.html", {"form": form})
 
@@ -40,7 +41,9 @@ def address(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             changed = change_address(expert, form.cleaned_data["email"])
-            messages.success(request, f"Your address is now {changed.email}.")
+            messages.success(
+                request, gettext("Your address is now %(email)s.") % {"email": changed.email}
+            )
             if settings.SENDS_MAIL:
                 changed.send_confirmation(request)
             return redirect("me")
@@ -66,7 +69,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     actions.revoke_token(signed_in(request), token_id)
-    messages.success(request, "The token no longer works.")
+    messages.success(request, gettext("The token no longer works."))
     return redirect("tokens")
 
 
@@ -78,5 +81,5 @@ def delete(request: HttpRequest) -> HttpResponse:
         return render(request, "me/delete.html", {"form": form, "winnings": winnings_of(expert)})
     delete_account(expert)
     logout(request)
-    messages.success(request, "Your account is deleted.")
+    messages.success(request, gettext("Your account is deleted."))
     return redirect("home")

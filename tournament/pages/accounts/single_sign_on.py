@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext
 
 from tournament.experts.provider import cause_of
 from tournament.machinery.errors import TryLater
@@ -45,6 +46,7 @@ def _allauth(request: HttpRequest, view: str) -> HttpResponse:
 
 def _unreachable() -> TryLater:
     return TryLater(
-        f"{settings.ENV.oidc_name} cannot be reached just now. If this lasts, tell an admin.",
+        gettext("%(name)s cannot be reached just now. If this lasts, tell an admin.")
+        % {"name": settings.ENV.oidc_name},
         _PAUSE_SECONDS,
     )

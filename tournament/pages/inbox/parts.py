@@ -25,7 +25,9 @@ def marks_on(visit: Visit, events: Collection[Event]) -> dict[int | None, str]:
     inbox = Inbox.within(visit.role)
     updates = inbox.unread_of(events) if inbox else []
     return {
-        event: format_html_join("", '<span class="badge unread">{}</span>', zip(topics))
+        event: format_html_join(
+            "", '<span class="badge unread">{}</span>', ([it.label] for it in topics)
+        )
         for event, topics in marks_of(updates).items()
     }
 
