@@ -11,7 +11,7 @@ from tests.tournament.notices.mailbox import link_in, mail_to
 from tests.tournament.season import Api, account, browser_of, text_of
 from tournament.experts.accounts import setup_code
 
-OPEN = {"logo", "setup/<slug:code>/", "unsubscribe/<str:code>/"}
+OPEN = {"language/", "logo", "setup/<slug:code>/", "unsubscribe/<str:code>/"}
 """Beside allauth's, which are about signing in."""
 
 

@@ -21,7 +21,7 @@ def test_an_edit_tells_those_who_forecast_what_changed_and_why(season, event):
     edit(season, event, criteria="At one.")
     edit(season, event, "Postponed.", closes_at=event.closes_at + timedelta(days=1))
     [line] = items("ann")[0].lines
-    assert line.label == "Criteria rewritten, close moved, due date moved"
+    assert line.label == "Criteria rewritten · Close moved · Due date moved"
     assert line.text == "Postponed."
     assert labels("bo") == []
 

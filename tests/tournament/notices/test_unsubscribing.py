@@ -43,14 +43,14 @@ def test_one_click_turns_off_that_kind_of_mail_for_that_person(season, name, cau
     cause(season)
     [message] = mail_to(name)
     assert message.extra_headers["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
-    assert "You get no more" in text_of(one_click(link_of(message)))
+    assert "no longer sends you this kind of mail" in text_of(one_click(link_of(message)))
     assert (turned_off(name), turned_off("ann")) == ([kind], [])
 
 
 def test_opening_the_link_only_asks(season):
     season.play()
     page = Client().get(link_of(mail_to("bo")[0]))
-    assert "Stop mail about results and corrections" in text_of(page)
+    assert "this kind of mail? <strong>Results and corrections" in text_of(page)
     assert turned_off("bo") == []
 
 

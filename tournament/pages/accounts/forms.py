@@ -11,6 +11,7 @@ from django.utils.translation import gettext, gettext_lazy
 from forecasting import limits
 from tournament.experts.models import Expert, Token
 from tournament.outbox.subscriptions import MailKind
+from tournament.pages.change_forms import ChangeForm
 from tournament.pages.forms import Form
 
 
@@ -24,7 +25,7 @@ class FirstOrganiserForm(Form):
     )
 
 
-class PreferencesForm(Form):
+class PreferencesForm(ChangeForm):
     name = forms.CharField(
         label=gettext_lazy("Name"),
         max_length=limits.NAME_CHARACTERS,

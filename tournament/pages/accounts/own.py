@@ -15,19 +15,21 @@ from tournament.experts import tokens as actions
 from tournament.experts.addresses import change_address, confirmed_address
 from tournament.pages.access import posted, signed_in
 from tournament.pages.accounts.forms import AddressForm, PreferencesForm, TokenForm, deletion_form
+from tournament.pages.change_forms import locked
 from tournament.privacy.accounts import delete_account, set_preferences, winnings_of
 
 
 @login_required
 def show(request: HttpRequest) -> HttpResponse:
     expert = signed_in(request)
-    initial = {name: getattr(expert, name) for name in PreferencesForm().fields}
-    form = PreferencesForm(request.POST or None, initial=initial)
-    if form.is_valid():
-        with form.showing_refusals():
-            set_preferences(expert, **form.cleaned_data)
-            messages.success(request, gettext("Saved."))
-            return redirect("me")
+    with locked(request, expert):
+        initial = {name: getattr(expert, name) for name in PreferencesForm().fields}
+        form = PreferencesForm(posted(request), initial=initial)
+        if form.is_valid():
+            with form.showing_refusals():
+                set_preferences(expert, **form.cleaned_data)
+                messages.success(request, gettext("Saved."))
+                return redirect("me")
     return render(request, "me/settings.html", {"form": form})
 
 
