@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import lru_cache
-from typing import Self
+from typing import Self, TypeAlias
 
 import msgspec
 from django.db import models
@@ -29,6 +29,9 @@ from tournament.tournaments.models import new_secret as new_secret  # the first 
 MARKDOWN_FIELDS = ("description", "criteria")
 LONG_TEXTS = (*MARKDOWN_FIELDS, "description_html", "criteria_html", "search_text")
 """The columns that a list of events defers."""
+
+StoredResult: TypeAlias = tuple[str, str, datetime | None]
+"""An event's `resolution`, `outcome` and `known_at`."""
 
 read_question: Callable[[str], Question] = lru_cache(1024)(msgspec.json.Decoder(Question).decode)
 
@@ -244,6 +247,10 @@ class Event(models.Model):
     def can_gain_options(self) -> bool:
         is_unclosed = self.status in (Status.OPEN, Status.SCHEDULED)
         return self.kind == "multiple_choice" and is_unclosed and self.is_fixed
+
+    @property
+    def stored_result(self) -> StoredResult:
+        return self.resolution, self.outcome, self.known_at
 
     @property
     def has_had_a_result(self) -> bool:

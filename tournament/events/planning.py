@@ -157,6 +157,10 @@ def _apply(ledger: Ledger, edit: Edit, html: Rendered | None) -> None:
     fill(event, edit.plan, html)
     if edit.is_fixed and changed:
         log_edit(ledger, event, edit.reason, code=edit.code, changed=changed)
+    if edit.is_fixed:  # the ledger has the rest
+        ledger.note({"tags": edit.before.tags}, {"tags": edit.plan.tags}, event.number)
+    else:
+        ledger.note(edit.before, edit.plan, event.number)
 
 
 def delete_drafts(tournament: Tournament, events: Sequence[Event]) -> None:

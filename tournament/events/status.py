@@ -7,6 +7,7 @@ from operator import or_
 
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import pgettext
 
 
 class Status(StrEnum):
@@ -17,6 +18,18 @@ class Status(StrEnum):
     VOID = "void"
     ANNULLED = "annulled"
     DRAFT = "draft"
+
+    @property
+    def label(self) -> str:
+        return {
+            Status.OPEN: pgettext("state", "Open"),
+            Status.SCHEDULED: pgettext("state", "Scheduled"),
+            Status.CLOSED: pgettext("state", "Closed"),
+            Status.RESOLVED: pgettext("state", "Resolved"),
+            Status.VOID: pgettext("state", "Void"),
+            Status.ANNULLED: pgettext("state", "Annulled"),
+            Status.DRAFT: pgettext("state", "Draft"),
+        }[self]
 
     @property
     def has_opened(self) -> bool:

@@ -13,7 +13,7 @@ Value = TypeVar("Value", bound="DataclassInstance")
 
 
 class ChangedMeanwhile(InvalidInput):
-    def __init__(self, field: str, value: object) -> None:
+    def __init__(self, field: str | None = None, value: object = None) -> None:
         super().__init__(
             "This was changed while your form was open, so nothing was saved. "
             "Send the form again to replace that change with yours.",

@@ -75,6 +75,7 @@ def change_settings(
         if after.terms != before.terms:
             _set_terms(ledger, after.terms)
         apply_profile(ledger, after, html)
+        ledger.note(before, settings_of(tournament))
 
 
 def _set_terms(ledger: Ledger, terms: Terms) -> None:

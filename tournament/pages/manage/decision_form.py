@@ -71,7 +71,10 @@ class DecisionForm(OutcomeForm, ZonedForm):
             self.fields = {"reason": self.fields["reason"]}
             return
         if not event.resolution:
-            del self.fields["reason"]
+            needed = "Needed if the outcome was known before the close."
+            self.fields["reason"].help_text = f"{needed} {self.fields['reason'].help_text}"
+            if not event.tournament.terms.has_prizes:
+                del self.fields["reason"]
         if self.is_in_doubt:
             self.fields["timing"] = forms.ChoiceField(
                 label="It was closed early. Was the outcome already known?",
@@ -96,7 +99,7 @@ class DecisionForm(OutcomeForm, ZonedForm):
             return Decision(self.action, reason=reason)
         typed = unless_same_minute(self.cleaned_data["known_at"], self.event.known_at)
         known_at = self._known_at(typed)
-        if known_at is None and self.event.known_at and "reason" in self.data:
+        if known_at is None and self.event.known_at and reason:
             known_at = self._now()  # a correction that cleared the time
         return Decision("resolve", outcome=self._outcome(), known_at=known_at, reason=reason)
 
