@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
+from forecasting.language import numerals, percentage
 from forecasting.questions import ABOVE_RANGE, BELOW_RANGE
 from forecasting.report.results import (
     LEAST_TRIALS,
@@ -22,6 +23,7 @@ from forecasting.report.wording import say
 
 Names: TypeAlias = Callable[[int], str]
 _NO_FAULT = ("too_few", "no_fault")
+_LEAST_SHOWN = 5e-6
 
 
 def amount(value: float) -> str:
@@ -30,12 +32,12 @@ def amount(value: float) -> str:
     >>> amount(0.10874), amount(-0.00042), amount(1e-12)
     ('0.109', '0.0004', '0.000')
     """
-    is_tiny = 5e-6 <= abs(value) < 9e-4
-    return f"{abs(value):.{-math.floor(math.log10(abs(value))) if is_tiny else 3}f}"
+    is_tiny = _LEAST_SHOWN <= abs(value) < 9e-4
+    return numerals(f"{abs(value):.{-math.floor(math.log10(abs(value))) if is_tiny else 3}f}")
 
 
 def signed(value: float) -> str:
-    return ("" if not float(amount(value)) else "+" if value > 0 else "−") + amount(value)
+    return ("" if abs(value) < _LEAST_SHOWN else "+" if value > 0 else "−") + amount(value)
 
 
 def span(interval: Interval | None) -> str:
@@ -48,7 +50,9 @@ def chance(value: float) -> str:
     >>> chance(0.004), chance(0.123), chance(1)
     ('<1%', '12%', '100%')
     """
-    return "<1%" if 0 < value < 0.01 else ">99%" if 0.99 < value < 1 else f"{value:.0%}"
+    return percentage(
+        "<1" if 0 < value < 0.01 else ">99" if 0.99 < value < 1 else f"{100 * value:.0f}"
+    )
 
 
 def name_of(side: Side, names: Names, *, is_yes_or_no: bool = False) -> str:
@@ -56,7 +60,7 @@ def name_of(side: Side, names: Names, *, is_yes_or_no: bool = False) -> str:
         return names(side.number)
     if side.kind == "uninformed" and is_yes_or_no:
         return say("uninformed_yes_or_no")
-    return say(side.kind, field=side.field, value=side.value)
+    return side.value if side.kind == "pool" else say(side.kind)
 
 
 def leading(summary: Summary, names: Names) -> list[str]:
@@ -105,8 +109,7 @@ def _of_the_yardsticks(summary: Summary) -> list[str]:
     key = "price_first" if price.place == 1 else "price_placed"
     sentences = [say(key, place=price.place, experts=max(experts, price.place))]
     if count := summary.behind_uninformed:
-        key = "one_" * (count == 1) + "behind" + "_yes_or_no" * summary.is_yes_or_no
-        sentences.append(say(key, count=count))
+        sentences.append(say("behind_yes_or_no" if summary.is_yes_or_no else "behind", count=count))
     return sentences
 
 
@@ -151,31 +154,35 @@ def of_surprises(summary: Summary) -> str:
     if not summary.surprises:
         return say("no_surprise")
     event = summary.surprises[0]
-    key = "surprise" if event.title.endswith(("?", ".", "!")) else "surprise_stated"
-    return say(key, title=event.title, outcome=outcome_of(event))
+    return say("surprise", title=event.title, outcome=outcome_of(event))
+
+
+def of_price_and_leader(summary: Summary, names: Names) -> list[str]:
+    if not (found := summary.price_against_leader):
+        return []
+    name, gap = names(summary.top[0].side.number), amount(found.difference or 0)
+    return [say(f"against_leader_{found.winner}", name=name, events=found.events, gap=gap)]
 
 
 def in_a_sentence(side: Side, names: Names) -> str:
-    if side.kind == "expert":
-        return names(side.number)
-    return say(f"{side.kind}_in_a_sentence", value=side.value)
+    """A label is quoted, so that no language has to inflect it."""
+    name = name_of(side, names)
+    return name if side.kind == "expert" else say("quoted", label=name)
 
 
 def of_difference(comparison: Comparison, first: Side, second: Side, names: Names) -> list[str]:
     """The figures behind `of_comparison`, unless they are noise."""
-    if comparison.difference is None or comparison.winner == "too_few":
+    if comparison.difference is None or not comparison.interval or comparison.winner == "too_few":
         return []
     one, other = in_a_sentence(first, names), in_a_sentence(second, names)
-    gap, interval = signed(comparison.difference), span(comparison.interval)
-    return [say("difference", first=one, second=other, gap=gap, interval=interval)]
+    gap, low, high = map(signed, (comparison.difference, *comparison.interval))
+    return [say("difference", first=one, second=other, gap=gap, low=low, high=high)]
 
 
 def of_comparison(comparison: Comparison, first: Side, second: Side, names: Names) -> str:
     if comparison.winner == "second":
         first, second = second, first
     one, other = in_a_sentence(first, names), in_a_sentence(second, names)
-    if first.kind != "expert":
-        one = one[0].upper() + one[1:]
     if comparison.difference is None:
         return say("nothing_shared", first=one, second=other)
     if comparison.winner in ("neither", "too_few"):
@@ -187,24 +194,32 @@ def of_comparison(comparison: Comparison, first: Side, second: Side, names: Name
 
 
 def outcome_of(event: EventRow | Call) -> str:
-    return say(event.outcome) if event.outcome in (BELOW_RANGE, ABOVE_RANGE) else event.outcome
+    if event.outcome in ("yes", "no", BELOW_RANGE, ABOVE_RANGE):
+        return say(event.outcome)
+    return numerals(event.outcome) if event.median.ends else event.outcome
+
+
+def _values(ends: tuple[str, str]) -> tuple[str, str]:
+    return numerals(ends[0]), numerals(ends[1])
 
 
 def in_brief(said: Said) -> str:
     if said.ends:
-        return say("span", low=said.ends[0], high=said.ends[1])
+        low, high = _values(said.ends)
+        return say("span", low=low, high=high)
     return chance(said.chance or 0)
 
 
 def middle_half(event: EventRow) -> tuple[str, str] | None:
     if event.middle_chances:
         return chance(event.middle_chances[0]), chance(event.middle_chances[1])
-    return event.middle_values
+    return event.middle_values and _values(event.middle_values)
 
 
 def of_median(event: EventRow) -> str:
-    if ends := event.median.ends:
-        return say("median_ends", outcome=outcome_of(event), low=ends[0], high=ends[1])
+    if event.median.ends:
+        low, high = _values(event.median.ends)
+        return say("median_ends", outcome=outcome_of(event), low=low, high=high)
     return say("median_chance", outcome=outcome_of(event), chance=in_brief(event.median))
 
 
@@ -216,8 +231,11 @@ def of_spread(event: EventRow) -> str:
 
 
 def of_call(call: Call) -> str:
-    key = "call_ends" if call.said.ends else "call_chance"
-    return say(key, outcome=outcome_of(call), own=in_brief(call.said), median=in_brief(call.median))
+    outcome, own, median = outcome_of(call), call.said, call.median
+    if not (own.ends and median.ends):
+        return say("call_chance", outcome=outcome, own=in_brief(own), median=in_brief(median))
+    (low, high), (least, most) = _values(own.ends), _values(median.ends)
+    return say("call_ends", outcome=outcome, low=low, high=high, median_low=least, median_high=most)
 
 
 def verdicts(row: ExpertRow) -> list[str]:
@@ -269,12 +287,12 @@ def _of_the_place(card: Card, names: Names) -> list[str]:
 def to_share(card: Card) -> list[str]:
     """The few lines of a card that fit on a picture."""
     rating = card.row.rating
-    calibration = say("share_verdict", verdict=", ".join(verdicts(card.row)).lower())
+    calibration = say("share_verdict", finding=", ".join(verdicts(card.row)))
     if not rating.interval:
         return [say("share_too_few"), calibration]
-    skill, interval = signed(rating.skill), span(rating.interval)
+    skill, low, high = map(signed, (rating.skill, *rating.interval))
     return [
         say("share_ahead", percentile=card.percentile, answered=rating.answered),
-        say("share_skill", skill=skill, interval=interval),
+        say("share_skill", skill=skill, low=low, high=high),
         calibration,
     ]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from forecasting.report.results import Side
 from tournament.machinery import rates
@@ -27,7 +28,7 @@ class NotReady(TryLater):
     code = "not_ready"
 
     def __init__(self) -> None:
-        super().__init__("The report is being worked out. Try again in a moment.", 3)
+        super().__init__(gettext("The report is being worked out. Try again in a moment."), 3)
 
 
 def ask_for_report(
@@ -81,7 +82,7 @@ def _make_room(request: HttpRequest, tournament: Tournament, scope: Scope) -> No
     """There is no end to the filters that a reader can think of."""
     others = StoredReport.objects.exclude(scope_key=WHOLE.key).only("pk")
     if others.filter(asked_at__isnull=False).count() >= MOST_WAITING:
-        raise TooOften("Many reports are being worked out. Try again in a moment.", 5)
+        raise TooOften(gettext("Many reports are being worked out. Try again in a moment."), 5)
     rates.charge(request, _TASK_SECONDS)
     done = others.filter(tournament=tournament, asked_at=None).exclude(scope_key=scope.key)
     others.filter(pk__in=[it.pk for it in done.order_by("-pk")[MOST_KEPT - 1 :]]).delete()

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 from django.http import HttpRequest
+from django.utils.translation import gettext, ngettext
 
 from forecasting.errors import InvalidInput
 from forecasting.files.text import fold
+from forecasting.language import whole
 from forecasting.report import sentences
 from forecasting.report.results import LEAST_POOL, Comparison, Side
-from forecasting.report.wording import say
+from forecasting.report.wording import TEXTS, say
 from tournament.reports.asking import ask_for_sides
 from tournament.reports.reading import names_in, why_no_report
 from tournament.reports.scopes import WHOLE
@@ -19,16 +21,17 @@ from tournament.standings.teams import teams_in
 from tournament.visibility import Role, require_shown, visible_fields
 
 _NAMED = (Side("price"), Side("median"), Side("uninformed"), Side("bots"), Side("people"))
-_BY_WORD = {fold(word): side for side in _NAMED for word in (side.kind, say(side.kind))}
 _MOST_MATCHES, _MOST_SUGGESTED = 12, 50
 
 
 class Ambiguous(InvalidInput):
     def __init__(self, text: str, field: str, numbers: list[int]) -> None:
-        super().__init__(
-            f"{len(numbers):,} experts match “{text}”. Give more of the name, or an entry number.",
-            field,
+        message = ngettext(
+            "%(count)s expert matches “%(text)s”. Give more of the name, or an entry number.",
+            "%(count)s experts match “%(text)s”. Give more of the name, or an entry number.",
+            len(numbers),
         )
+        super().__init__(message % {"count": whole(len(numbers)), "text": text}, field)
         self.numbers = numbers[:_MOST_MATCHES]
 
 
@@ -42,8 +45,8 @@ def find_side(role: Role, text: str, field: str) -> Side:
     """`field` names the input that `text` came from. A private pool is as one that is not there."""
     wanted, board = fold(text), leaderboard_of(role.tournament)
     if not wanted:
-        raise InvalidInput("Name an expert or a pool, the price or the median.", field)
-    if side := _BY_WORD.get(wanted) or (_pools(role).get(wanted) if ":" in wanted else None):
+        raise InvalidInput(gettext("Name an expert or a pool, the price or the median."), field)
+    if side := _by_word().get(wanted) or (_pools(role).get(wanted) if ":" in wanted else None):
         return side
     if text.isdecimal() and board.row(int(text)):
         require_shown(role, int(text))
@@ -53,15 +56,25 @@ def find_side(role: Role, text: str, field: str) -> Side:
     if len(matches) > 1:
         raise Ambiguous(text, field, matches)
     if not matches:
-        raise InvalidInput(
-            f"“{text}” is no expert that you can see, and no pool of {LEAST_POOL} or more.", field
+        message = gettext(
+            "“%(text)s” is no expert that you can see, and no pool of %(least)s or more."
         )
+        raise InvalidInput(message % {"text": text, "least": LEAST_POOL}, field)
     return Side("expert", matches[0])
+
+
+def _by_word() -> dict[str, Side]:
+    """In the reader's language, and in English, which links and programs use."""
+    return {
+        fold(word): side
+        for side in _NAMED
+        for word in (side.kind, str(TEXTS[side.kind]), say(side.kind))
+    }
 
 
 def _labelled_pools(role: Role) -> dict[str, Side]:
     return {
-        say("pool", field=field.label, value=name): Side("pool", field=str(field.pk), value=name)
+        f"{field.label}: {name}": Side("pool", field=str(field.pk), value=name)
         for field in visible_fields(role)
         for name, members in teams_in(field).values()
         if len(members) >= LEAST_POOL
@@ -85,7 +98,7 @@ def suggestions(role: Role) -> list[str]:
 
 def compare_sides(request: HttpRequest, role: Role, first: Side, second: Side) -> Compared:
     if first == second:
-        raise InvalidInput("Those are one and the same. Name another.", "second")
+        raise InvalidInput(gettext("Those are one and the same. Name another."), "second")
     if why_none := why_no_report(role.tournament):
         return Compared(Comparison(0, None, None, "too_few"), [why_none])
     (one, other), is_current = ask_for_sides(request, role.tournament, WHOLE, [first, second])

@@ -74,7 +74,8 @@ def names_in(tournament: Tournament) -> Names:
     def name_of(number: int) -> str:
         if not (row := board.row(number)):
             return say("former_entrant")
-        return f"{row.name} (entry {number})" if number in board.namesakes else row.name
+        is_shared = number in board.namesakes
+        return say("namesake", name=row.name, number=str(number)) if is_shared else row.name
 
     return name_of
 

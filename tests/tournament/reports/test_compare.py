@@ -37,7 +37,7 @@ def test_pools_the_price_and_the_median_are_sides(start):
     classroom(start)
     assert compared("team: red", "Team: Blue")["comparison"]["winner"] == "first"
     assert compared("median", "Dmitri")["comparison"]["difference"] == pytest.approx(0)
-    assert "The price did better than Greta" in read(f"{PAGE}?first=Greta&second=The+price")
+    assert "“The price” did better than Greta" in read(f"{PAGE}?first=Greta&second=The+price")
 
 
 def test_an_unclear_name_offers_its_matches(start):

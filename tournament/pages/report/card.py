@@ -10,7 +10,13 @@ from tournament.machinery.errors import TryLater
 from tournament.machinery.rates import heavy
 from tournament.pages.access import Visit, tournament_page
 from tournament.pages.report import contents
-from tournament.pages.report.downloads import add_links, as_file, chart_file, drawing
+from tournament.pages.report.downloads import (
+    add_links,
+    as_file,
+    chart_file,
+    choose_language_for,
+    drawing,
+)
 from tournament.reports.asking import NotReady
 from tournament.reports.reading import read_card
 from tournament.visibility import require_shown
@@ -43,6 +49,7 @@ def download(visit: Visit, number: int, key: str, ending: str) -> HttpResponse:
     # A site that shows a shared link asks only once, so it gets the last card that was made.
     is_shared = (key, ending) == ("card", "png") and has_rivals
     if card and is_shared:
+        choose_language_for(ending)
         title = visit.tournament.title
         place = say("share_place", place=card.row.rating.place, experts=card.experts)
         lines = sentences.to_share(card)
@@ -51,5 +58,6 @@ def download(visit: Visit, number: int, key: str, ending: str) -> HttpResponse:
         raise NotReady
     if not card:
         raise Http404
+    choose_language_for(ending)
     exhibits = contents.card_exhibits(card, has_rivals=has_rivals)
     return chart_file(exhibits, key, ending, f"{entry.name}, {visit.tournament.title}")

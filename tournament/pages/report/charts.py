@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from forecasting.language import numerals, whole
 from forecasting.report import sentences
 from forecasting.report.results import (
     Comparison,
@@ -42,7 +43,7 @@ def _skill_axis(label: str, rows: Sequence[Row]) -> Axis:
 
 
 def _tick(value: float) -> str:
-    return f"{value:+.5f}".rstrip("0").rstrip(".").replace("-", "−") if value else "0"
+    return numerals(f"{value:+.5f}".rstrip("0").rstrip(".").replace("-", "−")) if value else "0"
 
 
 def _bars(titles: tuple[str, str], label: str, rows: Sequence[Row], most: float) -> RowChart:
@@ -60,7 +61,7 @@ def _ranking(
         if it.side.kind == "expert":
             mark: Mark = "hollow" if it.side.number in hollow else "dot"
             note = say("answered", answered=it.answered)
-            rows.append(_row(say("placed", place=it.place, name=name), it, note, mark))
+            rows.append(_row(f"{whole(it.place)}. {name}", it, note, mark))
         else:
             rows.append(_row(name, it, say("would_place", place=it.place), "square"))
     return RowChart(*_titles(key), _skill_axis(key, _without_stragglers(rows)), rows)

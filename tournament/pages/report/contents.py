@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from forecasting.language import whole
 from forecasting.report import sentences
 from forecasting.report.results import LEAST_TO_JUDGE, Card, Coverage, EventRow, ExpertRow, Summary
 from forecasting.report.sentences import Names
@@ -39,10 +40,7 @@ def exhibits(summary: Summary, names: Names) -> dict[str, Exhibit]:
 
 def _exhibits(summary: Summary, names: Names) -> Iterator[tuple[str, Exhibit]]:
     if summary.is_ranked:
-        compared = []
-        if against := summary.price_against_leader:
-            price, leader = summary.yardsticks[0].side, summary.top[0].side
-            compared = [sentences.of_comparison(against, price, leader, names)]
+        compared = sentences.of_price_and_leader(summary, names)
         yield "skill", Exhibit(compared, charts.skill(summary, names))
         yield "log", Exhibit([], charts.log_skill(summary, names))
         sizes = charts.crowd_sizes(summary.sizes) if summary.sizes else None
@@ -80,7 +78,7 @@ def card_exhibits(card: Card, *, has_rivals: bool = True) -> dict[str, Exhibit]:
 
 def of_summary(summary: Summary, names: Names, shown: dict[str, Exhibit]) -> dict[str, object]:
     """For report/summary.html."""
-    counts = {name: f"{getattr(summary, name):,}" for name in ("experts", "events", "forecasts")}
+    counts = {name: whole(getattr(summary, name)) for name in ("experts", "events", "forecasts")}
     return {
         "counts": counts if summary.experts else None,
         "paragraphs": sentences.leading(summary, names),
@@ -109,11 +107,11 @@ def expert_lines(rows: Iterable[ExpertRow], names: Names, site: str = "") -> lis
     return [
         {
             "address": site and f"{site}experts/{row.rating.side.number}/",
-            "place": f"{row.rating.place:,}",
+            "place": whole(row.rating.place),
             "name": names(row.rating.side.number),
             "skill": sentences.signed(row.rating.skill),
             "interval": sentences.span(row.rating.interval),
-            "answered": f"{row.rating.answered:,}",
+            "answered": whole(row.rating.answered),
             "verdicts": ", ".join(sentences.verdicts(row)),
         }
         for row in rows
@@ -127,7 +125,7 @@ def event_lines(rows: Iterable[EventRow], site: str = "") -> list[dict[str, obje
             "address": site and f"{site}e/{row.number}/",
             "title": row.title,
             "words": sentences.of_spread(row),
-            "forecasters": f"{row.forecasters:,}",
+            "forecasters": whole(row.forecasters),
             "median": sentences.in_brief(row.median),
             "spread": row.middle_chances
             and [round(100 * at) for at in (*row.middle_chances, row.median.chance or 0)],

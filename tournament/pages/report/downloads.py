@@ -5,8 +5,10 @@ from importlib import import_module
 from types import ModuleType
 
 from django.http import Http404, HttpResponse
+from django.utils.translation import get_language, get_language_info
 
 from tournament.pages.attachments import attachment_headers
+from tournament.pages.language import answer_in_english
 from tournament.pages.report import tables
 from tournament.pages.report.contents import MEDIA_TYPES, Exhibit
 from tournament.transfer.csv_writing import as_csv
@@ -14,6 +16,13 @@ from tournament.transfer.csv_writing import as_csv
 
 def drawing() -> ModuleType:
     return import_module("tournament.pages.report.pictures")  # few processes need matplotlib
+
+
+def choose_language_for(ending: str) -> None:
+    """A PNG is in English if its font lacks the reader's script. An SVG uses the reader's fonts."""
+    own_name = get_language_info(get_language())["name_local"]
+    if ending == "png" and drawing().drawable(own_name) != own_name:
+        answer_in_english()
 
 
 def add_links(exhibits: dict[str, Exhibit], folder: str, filters: str = "") -> None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from django.conf import settings
 from django.template import Context, Engine
 
 from forecasting.report.results import Card, Report
@@ -59,8 +60,13 @@ def _add_downloads(exhibits: dict[str, contents.Exhibit], source: str) -> None:
 
 
 def _page(title: str, **parts: object) -> str:
-    # A wheel has the templates in the package, and a clone beside it.
-    engine = Engine(dirs=[str(_PACKAGE / "templates"), str(_PACKAGE.parent / "templates")])
+    if not settings.configured:
+        settings.configure(USE_I18N=False)  # the templates are the site's, and ask for a language
+    engine = Engine(
+        # A wheel has the templates in the package, and a clone beside it.
+        dirs=[str(_PACKAGE / "templates"), str(_PACKAGE.parent / "templates")],
+        builtins=["django.templatetags.i18n", "django.templatetags.l10n"],
+    )
     styles = "".join((_STATIC / name).read_text("utf-8") for name in _STYLES)
     context = {
         "title": title,

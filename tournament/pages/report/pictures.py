@@ -7,11 +7,16 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from itertools import groupby
 from typing import Any
+from unicodedata import east_asian_width
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
 
 from forecasting.lab.figures import ACCENT, INK
 from tournament.pages.charts import Chart
@@ -52,22 +57,56 @@ _lock = threading.Lock()
 def _drawing() -> Iterator[None]:
     """Matplotlib's settings are shared by a process, so threads take turns."""
     with _lock, rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # an SVG only measures them
         yield
+
+
+@cache
+def _letters() -> frozenset[str]:
+    """Those that the font has, in both weights."""
+    normal, bold = (
+        set(map(chr, get_font(findfont(FontProperties(weight=weight))).get_charmap()))
+        for weight in ("normal", "bold")
+    )
+    return frozenset(normal & bold | {"\n"})
+
+
+def drawable(text: str) -> str:
+    """With an ellipsis for each run of letters that the font lacks.
+
+    >>> drawable("Zoë 王小明")
+    'Zoë …'
+    """
+    runs = groupby(text, _letters().__contains__)
+    return "".join("".join(run) if is_in_font else "…" for is_in_font, run in runs)
+
+
+def _saved(figure: Figure, file_format: str, dots_per_inch: int) -> bytes:
+    """Making a PNG changes the figure's texts, so it comes last."""
+    if file_format == "png":
+        for text in figure.findobj(Text):
+            text.set_text(drawable(text.get_text()))
+    file = io.BytesIO()
+    figure.savefig(file, format=file_format, dpi=dots_per_inch, metadata={"Date": None})
+    return file.getvalue()
 
 
 def pictures(chart: Chart | RowChart, source: str, *formats: str) -> list[bytes]:
     """`source` says what the chart is of, such as the tournament's title."""
     with _drawing():
         figure = _rows(chart, source) if isinstance(chart, RowChart) else _lines(chart, source)
-        files = [io.BytesIO() for _ in formats]
-        for file, file_format in zip(files, formats, strict=True):
-            figure.savefig(file, format=file_format, dpi=_DOTS_PER_INCH, metadata={"Date": None})
-    return [file.getvalue() for file in files]
+        return [_saved(figure, file_format, _DOTS_PER_INCH) for file_format in formats]
+
+
+def _padded(text: str) -> str:
+    """As long as it is wide, since a Chinese character takes the room of two letters."""
+    return "".join(it + "\0" * (east_asian_width(it) in "WF") for it in text)
 
 
 def _wrapped(text: str, width: int, most: int) -> list[str]:
-    return textwrap.wrap(_NOT_IN_XML.sub("", text), width, max_lines=most, placeholder="…")
+    padded = _padded(_NOT_IN_XML.sub("", text))
+    lines = textwrap.wrap(padded, width, max_lines=most, placeholder="…")
+    return [line.replace("\0", "") for line in lines]
 
 
 def _frame(
@@ -112,7 +151,7 @@ def _lines(chart: Chart, source: str) -> Figure:
 
 def _rows(chart: RowChart, source: str) -> Figure:
     names = [_wrapped(f"{row.name} ({row.note})", 54, 5) for row in chart.rows]
-    left = _MARGIN + 0.2 + 0.072 * max(len(line) for lines in names for line in lines)
+    left = _MARGIN + 0.2 + 0.072 * max(len(_padded(line)) for lines in names for line in lines)
     step = 0.1 + _TEXT_LINE * max(map(len, names))
     figure, axes = _frame(chart, source, left, 1.0, step * len(names))
     axes.set(ylim=(len(names) - 0.5, -0.5), yticks=[])
@@ -147,9 +186,8 @@ def share_card(name: str, source: str, headline: str, lines: list[str]) -> bytes
             (0.87, source, 62, 22, "normal"),
             (0.76, name, 34, 36, "bold"),
             (0.52, headline, 24, 56, "bold"),
-            *((0.34 - 0.09 * at, line, 62, 22, "normal") for at, line in enumerate(lines)),
+            *((0.34 - 0.09 * at, line, 76, 18, "normal") for at, line in enumerate(lines)),
         ):
             words = "".join(_wrapped(text, width, 1))
             figure.text(0.065, y, words, color="white", size=size, weight=weight)
-        figure.savefig(file := io.BytesIO(), format="png", dpi=100)
-    return file.getvalue()
+        return _saved(figure, "png", 100)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from forecasting.report.wording import say
 from tournament.pages.charts import Axis
 
 Mark: TypeAlias = Literal["dot", "hollow", "square", "bar"]
@@ -34,11 +35,15 @@ class RowChart:
                 "row": row,
                 "x": self.x.position(row.value),
                 "text": self.x.reading(row.value),
-                "ends": [(self.x.position(at), self.x.reading(at)) for at in row.interval or ()],
+                "ends": [self.x.position(at) for at in row.interval or ()],
+                "span": row.interval and self._span(*row.interval),
                 "is_off_the_scale": self.is_off_the_scale(row),
             }
             for row in self.rows
         ]
+
+    def _span(self, low: float, high: float) -> str:
+        return say("span", low=self.x.reading(low), high=self.x.reading(high))
 
     def grid(self) -> list[tuple[float, bool]]:
         """Each tick's position, and whether it is zero."""

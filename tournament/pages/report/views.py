@@ -5,6 +5,7 @@ from datetime import UTC
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from forecasting.errors import InvalidInput
 from forecasting.files.text import fold
@@ -12,7 +13,7 @@ from tournament.machinery.rates import heavy
 from tournament.pages.access import Visit, page_of, query, tournament_page
 from tournament.pages.parameters import FILTERS, as_query, chosen_filters, takes
 from tournament.pages.report import contents, tables
-from tournament.pages.report.downloads import add_links, as_file, chart_file
+from tournament.pages.report.downloads import add_links, as_file, chart_file, choose_language_for
 from tournament.pages.transfer.downloads import accepts_token, has_limited_token
 from tournament.reports.asking import NotReady
 from tournament.reports.reading import Reading, names_in, read_report
@@ -35,7 +36,7 @@ def _scope(visit: Visit) -> Scope:
     value, who = query(request, "value"), query(request, "who")
     field = find_field(visit.role, query(request, "field")) if value else None
     if chosen_entries(visit.tournament, field, value, who) == set():
-        raise InvalidInput("No entry matches those filters.")
+        raise InvalidInput(gettext("No entry matches those filters."))
     since, until = (moment and moment.astimezone(UTC) for moment in ends)
     return Scope(fold(tag), since, until, field.pk if field else 0, fold(value), who)
 
@@ -109,6 +110,7 @@ def download(visit: Visit, key: str, ending: str) -> HttpResponse:
         return as_file(key, ending, as_csv(tables.of_experts(reading.experts, names)))
     if (key, ending) == ("events", "csv"):
         return as_file("events-report", ending, as_csv(tables.of_events(reading.stored.events)))
-    part = (f"{name}: {text}" for name, text in chosen_filters(visit.request).items())
+    choose_language_for(ending)
+    part = (f"{name}={text}" for name, text in chosen_filters(visit.request).items())
     source = " · ".join([visit.tournament.title, *part])
     return chart_file(contents.exhibits(reading.summary, names), key, ending, source)
