@@ -130,7 +130,7 @@ def test_it_prints_the_sentences_the_top_and_a_comparison_of_pools(truecast, fil
     printed = truecast("report", *files, "--compare", "Team=Blue", "price")
     assert printed.startswith(f"{MARKUP} leads with a skill of +0.")
     assert re.search(r"\n 3 +B +\+0\.\d+ ", printed)
-    assert "The loss of “Blue” less that of the price is +0." in printed
+    assert "The loss of “Blue” less that of “The price” is +0." in printed
 
 
 def test_it_gives_one_card(truecast, files, tmp_path):
