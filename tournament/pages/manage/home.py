@@ -1,4 +1,4 @@
-"""The organiser's home, the log of who acted, and deleting the tournament."""
+"""The organiser's home, and deleting the tournament."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from tournament.events.models import LONG_TEXTS, Event
 from tournament.events.status import Status, has_status
 from tournament.forecasts.models import Forecast
 from tournament.machinery.heartbeat import has_heartbeat
-from tournament.pages.access import Visit, organiser_page, page_of, signed_in
+from tournament.pages.access import Visit, organiser_page, signed_in
 from tournament.series.seasons import has_next_season
 from tournament.tournaments import deleting
 from tournament.tournaments.models import Tournament
@@ -62,12 +62,6 @@ def _silence(tournament: Tournament, open_events: QuerySet[Event], count: int) -
         if answers.get(pk, 0) < count
     ]
     return {"silent": sorted(behind)[:_SHOWN], "silent_count": len(behind)}
-
-
-@organiser_page
-def activity(visit: Visit) -> HttpResponse:
-    actions = visit.tournament.actions.select_related("actor").order_by("-pk")
-    return visit.render("manage/activity.html", page=page_of(visit.request, actions))
 
 
 @organiser_page

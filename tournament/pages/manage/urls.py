@@ -1,10 +1,11 @@
 from django.urls import path
 
+from tournament.pages.history.activity import activity
 from tournament.pages.manage import amending, events, home, many, resolving
 
 tournament_routes = [
     path("manage/", home.home, name="manage"),
-    path("manage/activity/", home.activity, name="activity"),
+    path("manage/activity/", activity, name="activity"),
     path("manage/delete/", home.delete, name="delete-tournament"),
     path("manage/events/", many.table, name="manage-events"),
     path("manage/events/new/", events.create, name="new-event"),
