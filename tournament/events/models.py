@@ -347,8 +347,8 @@ class Repetition(models.Model):
 
     event = models.OneToOneField(Event, models.CASCADE, related_name="repetition")
     every = models.CharField(max_length=10, choices=Every)
-    times = models.PositiveIntegerField()
-    """How many events follow the first."""
+    copies = models.JSONField(default=list)
+    """The event's number for each week or month after the first, or 0. Some may be deleted."""
     title = models.CharField(max_length=limits.TITLE_CHARACTERS)
     zone = models.CharField(max_length=64)
     closes_at = models.DateTimeField()

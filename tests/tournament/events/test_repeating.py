@@ -1,8 +1,10 @@
 from datetime import UTC, datetime
 
+import pytest
+
 from forecasting.questions import Date
 from tests.tournament.events.steps import OpenForm, send
-from tests.tournament.season import CHOICE
+from tests.tournament.season import CHOICE, text_of
 from tournament.events.models import Event
 
 
@@ -83,7 +85,7 @@ def test_an_event_stored_with_the_year_9999_is_not_repeated(season):
 
 def test_the_title_of_the_copies_has_a_limit(season):
     season.event()
-    assert repeat(400, until="2027-02-01", title="x" * 501).startswith("The title has 501")
+    assert "501 characters in the title" in repeat(400, until="2027-02-01", title="x" * 501)
 
 
 def test_closing_the_first_event_early_moves_no_copy(season):
@@ -103,3 +105,55 @@ def test_postponing_the_first_event_moves_no_later_copy(season):
 def test_a_title_that_has_a_place_for_the_date_gets_no_second_one(season):
     original("2027-03-19T17:00:00Z", title="Shipped by {date}?")
     assert repeat(until="2027-03-26")[0]["title"] == "Shipped by 26 Mar 2027?"
+
+
+def delete(*numbers):
+    for number in numbers:
+        send("delete", f"events/{number}/")
+
+
+def titles(events):
+    return [it["title"] for it in events]
+
+
+def test_deleted_copies_can_be_made_again_at_any_pace(season):
+    season.event()
+    repeat(until="2027-01-18", publish=False)
+    delete(2, 3)
+    assert titles(repeat(every="month", until="2027-02-10")) == ["Will it rain? (4 Feb 2027)"]
+
+
+def test_a_repeat_goes_on_from_the_last_copy_left_and_keeps_its_gaps(season):
+    season.event()
+    repeat(until="2027-01-25", publish=False, title="Rain, {date}?")
+    delete(2, 4)
+    assert titles(repeat(until="2027-01-25")) == ["Rain, 25 Jan 2027?"]
+
+
+def test_repeating_a_copy_goes_on_with_its_run(season):
+    season.event()
+    repeat(until="2027-01-18")
+    form = OpenForm("/t/cup/e/2/repeat/")
+    assert "It is a copy of" in text_of(form.page)
+    form.send(until="2027-01-25")
+    assert Event.objects.get(number__gt=3).title == "Will it rain? (25 Jan 2027)"
+    assert repeat(until="2027-01-25") == []
+
+
+def test_a_title_that_names_the_day_of_its_close_gets_no_second_date(season):
+    original("2027-03-19T23:30:00Z", title="Shipped by 20 Mar 2027?")
+    assert titles(repeat(until="2027-03-27", zone="Europe/Paris")) == ["Shipped by 27 Mar 2027?"]
+
+
+@pytest.mark.parametrize("publish", [True, False])
+def test_the_first_title_gets_its_date_too(season, publish):
+    original("2027-03-19T23:30:00Z", title="Shipped by {date}?", publish=publish)
+    repeat(until="2027-03-27", zone="Europe/Paris")
+    assert Event.objects.get(number=1).title == "Shipped by 20 Mar 2027?"
+    season.verify()
+
+
+def test_a_closed_event_keeps_its_title_when_it_is_repeated(season):
+    season.close(season.event(title="Shipped by {date}?"))
+    repeat(until="2027-01-11")
+    assert Event.objects.get(number=1).title == "Shipped by {date}?"

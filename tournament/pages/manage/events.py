@@ -104,10 +104,9 @@ def edit(visit: Visit, number: int) -> HttpResponse:
 @organiser_page
 def repeat(visit: Visit, number: int) -> HttpResponse:
     event = visit.event(number)
-    before = Repetition.objects.filter(event=event).values("every", "title", "zone").first()
-    form = RepeatForm(
-        visit.posted, initial={"title": repeating.dated_title(event), **(before or {})}
-    )
+    before = repeating.repetition_of(event)
+    kept = {name: getattr(before, name) for name in ("every", "title", "zone") if before}
+    form = RepeatForm(visit.posted, initial={"title": repeating.dated_title(event)} | kept)
     if form.is_valid():
         with form.showing_refusals():
             copies = repeating.repeat_event(
