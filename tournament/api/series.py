@@ -73,7 +73,10 @@ class OneSeries(Endpoint):
 class NextSeasons(Endpoint):
     @operation(FULL, 201)
     def post(self, body: NextSeason) -> TournamentShown:
-        """Start a tournament with this one's settings, terms, people and repeating events."""
+        """Start a tournament with this one's settings, terms, people and repeating events.
+
+        Its aliases, and its chats and webhooks, stay behind.
+        """
         return TournamentShown.of(
             seasons.start_next_season(self.organised, self.caller, **changed(body))
         )

@@ -17,6 +17,9 @@ from tournament.tournaments.models import Series, Tournament
 from tournament.tournaments.settings import profile_of
 from tournament.visibility import listed_tournaments
 
+_YEARS = r"\b20\d\d(?:[/–-](?:20)?\d\d)?\b"
+"""One year, or a season across two."""
+
 
 def seasons_of(reader: Reader, tournament: Tournament) -> QuerySet[Tournament]:
     """Oldest first. The address of one unlisted season does not give away another's."""
@@ -35,22 +38,28 @@ def next_title(title: str) -> str:
     >>> [next_title(it) for it in ("Cup 2027", "Cup 2027 Q4", "Cup", "Cup, season 2")]
     ['Cup 2028', 'Cup 2028 Q1', 'Cup, season 2', 'Cup, season 3']
     """
-    is_last_quarter = "Q4" in title
-    numbered = (
-        r"(?<=\bQ)[1-3]\b" if re.search(r"\bQ[1-3]\b", title) else r"\b20\d\d\b|(?<=eason )\d+"
-    )
-    following = re.sub(numbered, lambda found: str(int(found[0]) + 1), title)
-    following = following.replace("Q4", "Q1") if is_last_quarter else following
+    has_next_quarter = re.search(r"\bQ[1-3]\b", title)
+    numbered = r"(?<=\bQ)[1-3]\b" if has_next_quarter else rf"{_YEARS}|(?<=eason )\d+"
+    following = re.sub(numbered, lambda found: _following(found[0]), title)
+    following = following if has_next_quarter else following.replace("Q4", "Q1")
     return following if following != title else f"{title[:190]}, season 2"
 
 
+def _following(numbers: str) -> str:
+    """Both years of 2026/27 rise. In 2026-09 the second number is a month, and stays."""
+    first, *rest = re.split(r"(\D)", numbers)
+    year = int(first)
+    if rest and str(year + 1).endswith(rest[1]):
+        rest[1] = str(year + 2)[-len(rest[1]) :]
+    return "".join([str(year + 1), *rest])
+
+
 def series_title_of(tournament: Tournament) -> str:
-    """Until it has a series, its own title without the year or the quarter."""
+    """Until it has a series, its own title without the years or the quarter."""
     if tournament.series:
         return tournament.series.title
-    return (
-        " ".join(re.sub(r"\b(20\d\d|Q[1-4])\b", "", tournament.title).split()) or tournament.title
-    )
+    words = re.sub(rf"{_YEARS}|\bQ[1-4]\b", "", tournament.title).split()
+    return " ".join(words) or tournament.title
 
 
 def start_next_season(
@@ -58,8 +67,8 @@ def start_next_season(
 ) -> Tournament:
     """It has the same settings, terms and people, and the repeating events as drafts.
 
-    An alias names one tournament, so those stay behind. A live market with money at stake gets a
-    blind part if it had none.
+    An alias names one tournament, and only an admin aims notices at a chat, so both stay behind.
+    A live market with money at stake gets a blind part if it had none.
     """
     check_text(series_title, "series_title", 200)
     with writing(previous, after_final=True, action=f"Started the next season, {slug}"):

@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from forecasting import limits
+from forecasting.errors import InvalidInput
 from forecasting.receipts.records import Condition
 from tournament.events import planning, repeating
 from tournament.events.conditions import deciding_outcomes
@@ -17,6 +18,7 @@ from tournament.events.models import Event, Repetition
 from tournament.events.plans import Plan
 from tournament.events.status import Status
 from tournament.pages.access import Visit, organiser_page
+from tournament.pages.change_forms import ChangeForm, locked
 from tournament.pages.forms import ZonedForm
 from tournament.pages.manage.event_form import EditForm, EventForm
 from tournament.pages.manage.many import Deleting
@@ -28,7 +30,7 @@ _SAVED = {
 }
 
 
-class RepeatForm(ZonedForm):
+class RepeatForm(ChangeForm, ZonedForm):
     every = forms.ChoiceField(choices=Repetition.Every, widget=forms.RadioSelect, initial="week")
     until = forms.DateField(
         widget=forms.DateInput({"type": "date"}), help_text="The last day on which a copy closes."
@@ -104,16 +106,21 @@ def edit(visit: Visit, number: int) -> HttpResponse:
 @organiser_page
 def repeat(visit: Visit, number: int) -> HttpResponse:
     event = visit.event(number)
-    before = repeating.repetition_of(event)
-    kept = {name: getattr(before, name) for name in ("every", "title", "zone") if before}
-    form = RepeatForm(visit.posted, initial={"title": repeating.dated_title(event)} | kept)
-    if form.is_valid():
-        with form.showing_refusals():
-            copies = repeating.repeat_event(
-                event, publish="draft" not in form.data, **form.cleaned_data
-            )
-            messages.success(visit.request, f"Copies added: {len(copies)}.")
-            return visit.redirect("manage-events")
+    with locked(visit.request, visit.tournament, event):
+        before = repeating.repetition_of(event)
+        kept = {name: getattr(before, name) for name in ("every", "title", "zone") if before}
+        form = RepeatForm(visit.posted, initial={"title": repeating.dated_title(event)} | kept)
+        if form.is_valid():
+            with form.showing_refusals():
+                publish = "draft" not in form.data
+                if not (
+                    copies := repeating.repeat_event(event, publish=publish, **form.cleaned_data)
+                ):
+                    raise InvalidInput(
+                        "The copies already reach that day. Choose a later one.", "until"
+                    )
+                messages.success(visit.request, f"Copies added: {len(copies)}.")
+                return visit.redirect("manage-events")
     return visit.render("manage/repeat.html", form=form, event=event, before=before)
 
 

@@ -6,11 +6,16 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from tournament import visibility
+from tournament.experts.accounts import require_may_organise
 from tournament.machinery.rates import heavy
+from tournament.notices.destinations import destinations_of
 from tournament.pages.access import Visit, organiser_page, page_of, signed_in, tournament_page
 from tournament.pages.forms import Form, slug_for
 from tournament.series import seasons
 from tournament.standings.seasons import SeasonTable
+from tournament.tournaments.settings import profile_of
+
+_NO_DESTINATIONS = "It posts to no chat or webhook until a site admin adds them under Notices."
 
 
 class NextSeasonForm(Form):
@@ -39,7 +44,9 @@ def series(visit: Visit) -> HttpResponse:
 
 @organiser_page
 def next_season(visit: Visit) -> HttpResponse:
-    previous = visit.tournament
+    previous, founder = visit.tournament, signed_in(visit.request)
+    require_may_organise(founder)
+    destinations = destinations_of(previous).count()
     initial = {
         "title": seasons.next_title(previous.title),
         "series_title": seasons.series_title_of(previous),
@@ -49,7 +56,15 @@ def next_season(visit: Visit) -> HttpResponse:
         with form.showing_refusals():
             data = form.cleaned_data
             data["slug"] = data["slug"] or slug_for(data["title"])
-            season = seasons.start_next_season(previous, signed_in(visit.request), **data)
+            season = seasons.start_next_season(previous, founder, **data)
             messages.success(visit.request, "This is the new season. Nothing has opened in it yet.")
+            if destinations:
+                messages.info(visit.request, _NO_DESTINATIONS)
             return redirect("manage", season.slug)
-    return visit.render("series/next.html", form=form)
+    return visit.render(
+        "series/next.html",
+        form=form,
+        destinations=destinations,
+        aliases=profile_of(previous).aliases,
+        gains_blind_part=previous.terms.usual_blind_share and not previous.terms.blind_share,
+    )
