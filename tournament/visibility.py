@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import Min, Q, QuerySet
+from django.utils.translation import gettext
 
 from forecasting.errors import InvalidInput, NotAllowed
 from forecasting.files.text import fold
@@ -28,6 +29,7 @@ from tournament.tournaments.remembering import remembered
 _TABLES_NAMING_NOBODY = {"events", "prices"}
 _TABLES_NAMING_EXPERTS = {"leaderboard", "payouts", "forecasts", "losses", "reasons"}
 _MOST_PROFILE_ENTRIES = 200
+_FOR_EVERYONE = Q(kind__in=[Kind.DISCUSSION, Kind.CLARIFICATION])
 
 
 @dataclass
@@ -103,8 +105,10 @@ def require_everyone(role: Role) -> None:
     """For the ledger and the draws, which cannot be shown or checked in part."""
     if not role.sees_everyone:
         raise NotAllowed(
-            "This holds everyone's results, so here only organisers see it. "
-            "The Ledger page has the head and your own records."
+            gettext(
+                "This holds everyone's results, so here only organisers see it. "
+                "The Ledger page has the head and your own records."
+            )
         )
 
 
@@ -112,8 +116,11 @@ def require_record(role: Role, seq: int) -> None:
     require_everyone(role)
     if seq > role.readable_records:
         raise NotAllowed(
-            f"The ledger is public up to record {role.readable_records}. The next holds a forecast "
-            "of someone who waits to be let in, so the rest shows once an organiser has answered."
+            gettext(
+                "The ledger is public up to record %(number)s. The next holds a forecast of "
+                "someone who waits to be let in, so the rest shows once an organiser has answered."
+            )
+            % {"number": role.readable_records}
         )
 
 
@@ -134,7 +141,9 @@ def is_shown(role: Role, entry_number: int) -> bool:
 
 def require_shown(role: Role, entry_number: int) -> None:
     if not is_shown(role, entry_number):
-        raise NotAllowed("This tournament shows each expert only their own record and the top few.")
+        raise NotAllowed(
+            gettext("This tournament shows each expert only their own record and the top few.")
+        )
 
 
 def named_entries(role: Role) -> Entries:
@@ -176,8 +185,10 @@ def find_field(role: Role, label: str) -> EntrantField:
     for field in visible_fields(role):
         if fold(label) in ("", fold(field.label)):
             return field
-    named = f" “{label}”" if label else ""
-    raise InvalidInput(f"This tournament has no public entrant field{named}.", "field")
+    if not label:
+        raise InvalidInput(gettext("This tournament has no public entrant field."), "field")
+    problem = gettext("This tournament has no public entrant field “%(label)s”.")
+    raise InvalidInput(problem % {"label": label}, "field")
 
 
 def listed_fields(role: Role) -> QuerySet[EntrantField]:
@@ -196,7 +207,7 @@ def require_table(role: Role, name: str) -> None:
     names_everyone = role.tournament.shown_places is None
     is_public = name in _TABLES_NAMING_NOBODY or (name in _TABLES_NAMING_EXPERTS and names_everyone)
     if not (is_public or role.is_organiser):
-        raise NotAllowed("Only this tournament's organisers can download this table.")
+        raise NotAllowed(gettext("Only this tournament's organisers can download this table."))
 
 
 def _revealed(tournament: Tournament) -> Events:
@@ -227,6 +238,12 @@ def public_reasons(tournament: Tournament) -> QuerySet[Comment]:
     return Comment.objects.filter(reasons, event__tournament=tournament, is_hidden=False)
 
 
+def public_comments(tournament: Tournament) -> QuerySet[Comment]:
+    """The most that a stranger sees. Where rows are hidden, they see fewer of the reasons."""
+    is_public = _FOR_EVERYONE | _reasons_of(tournament, tournament.entries.all())
+    return Comment.objects.filter(is_public, event__tournament=tournament, is_hidden=False)
+
+
 def _private_reasons(tournament: Tournament) -> Q:
     authors = tournament.entries.admitted().values("expert")
     return Q(kind=Kind.PRIVATE_REASON, event__is_unsealed=True, author__in=authors)
@@ -241,7 +258,7 @@ def organisers_reasons(tournament: Tournament) -> QuerySet[Comment]:
 def visible_comments(role: Role, event: Event) -> QuerySet[Comment]:
     """Authors see all their own. Organisers also see questions, private reasons from the close,
     and what they have hidden."""
-    seen = Q(kind__in=[Kind.DISCUSSION, Kind.CLARIFICATION])
+    seen = _FOR_EVERYONE
     if event.is_unsealed or role.tournament.terms.live_market:
         seen |= _reasons_of(role.tournament, named_entries(role))
     if role.is_organiser:
@@ -275,12 +292,14 @@ def visible_labels(reader: Reader, panel: Panel, member: Member) -> list[float] 
 
 def require_admin(reader: Reader) -> None:
     if not (isinstance(reader, Expert) and reader.is_admin):
-        raise NotAllowed("Only this site's admins can do that.")
+        raise NotAllowed(gettext("Only this site's admins can do that."))
 
 
 def require_organiser(reader: Reader, of: Tournament | Panel) -> None:
     if not of.is_organised_by(reader):
-        raise NotAllowed(f"Only this {type(of).__name__.lower()}'s organisers can do that.")
+        if isinstance(of, Panel):
+            raise NotAllowed(gettext("Only this panel's organisers can do that."))
+        raise NotAllowed(gettext("Only this tournament's organisers can do that."))
 
 
 def _belongs(reader: Reader) -> Q:

@@ -4,9 +4,11 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
+from forecasting.language import whole
 from tournament.activity.log import log_action
 from tournament.comments.models import Comment, Kind
 from tournament.comments.publishing import check_choice
@@ -49,9 +51,12 @@ def _check(text: str, kind: str | None) -> None:
 
 def _refusal(event: Event, kind: Kind) -> Exception:
     if kind is Kind.CLARIFICATION:
-        return NotAllowed("Only this tournament's organisers can pin a clarification.")
+        return NotAllowed(gettext("Only this tournament's organisers can pin a clarification."))
     if kind is Kind.PRIVATE_REASON:
         return InvalidInput("Send it as private. With your consent it counts as a reason.", "kind")
+    if kind is Kind.QUESTION:
+        too_late = gettext("A question can be sent only by an expert, before the close.")
+        return InvalidInput(too_late, "kind")
     if kind is not Kind.DISCUSSION:
         return InvalidInput(f"A {kind} can be sent only by an expert, before the close.", "kind")
     if _has_discussion(event):
@@ -79,7 +84,7 @@ def comment(
     entry = tournament.entries.of(author)
     kinds = kinds_for(event, entry, is_organiser=tournament.is_organised_by(author))
     if not kinds:
-        raise NotAllowed("Join the tournament to take part in its discussion.")
+        raise NotAllowed(gettext("Join the tournament to take part in its discussion."))
     kind = kind or (Kind.REASON if Kind.REASON in kinds else Kind.DISCUSSION)
     if kind not in kinds:
         raise _refusal(event, kind)
@@ -96,7 +101,8 @@ def comment(
     if last and (last.text, last.is_published) == (text, is_published):
         return last
     if own.count() >= MOST_COMMENTS_EACH:
-        raise InvalidInput(f"You can write at most {MOST_COMMENTS_EACH:,} comments on one event.")
+        too_many = gettext("You can write at most %(most)s comments on one event.")
+        raise InvalidInput(too_many % {"most": whole(MOST_COMMENTS_EACH)})
     if kind is Kind.CLARIFICATION:
         log_action(f"Pinned a clarification to event {event.number}", tournament.pk)
     return event.comments.create(
@@ -124,7 +130,7 @@ def set_published(written: Comment, caller: Reader, *, is_published: bool) -> No
 
 def _require_author(written: Comment, caller: Reader) -> None:
     if written.author_id != caller.pk:
-        raise NotAllowed("Only its author can change a comment.")
+        raise NotAllowed(gettext("Only its author can change a comment."))
 
 
 def edit(written: Comment, caller: Reader, text: str) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
+from django.utils.translation import gettext
+
 from forecasting.errors import InvalidInput
 from forecasting.terms import Terms
 from tournament.comments.models import Comment, Comments
@@ -23,15 +25,30 @@ def promise(event: Event) -> str:
     """Who will read a reason that is written now, and when."""
     tournament = event.tournament
     if not tournament.terms.live_market:
-        return "Your reason is sealed until the close."
-    shown = f"shown with your name {'when the blind part ends' if event.is_blind else 'at once'}"
-    if tournament.shown_places is not None:
-        shown += ", to those who can see your row of the leaderboard"
-    if tournament.terms.open_forecasts:
-        return f"Your forecast and your reason are {shown}."
-    return (
-        f"Your reason is sealed until the close. If you publish it, it is {shown}, "
-        "and so are your later changes to it. Your forecast stays sealed."
+        return gettext("Your reason is sealed until the close.")
+    shown = _when_shown(event)
+    if tournament.shown_places is None:
+        return shown
+    readers = gettext("Only those who can see your row of the leaderboard can read your reason.")
+    return f"{shown} {readers}"
+
+
+def _when_shown(event: Event) -> str:
+    if event.tournament.terms.open_forecasts:
+        if event.is_blind:
+            return gettext(
+                "Your forecast and your reason are shown with your name when the blind part ends."
+            )
+        return gettext("Your forecast and your reason are shown with your name at once.")
+    if event.is_blind:
+        return gettext(
+            "Your reason is sealed until the close. If you publish it, it is shown with your name "
+            "when the blind part ends, and so are your later changes to it. "
+            "Your forecast stays sealed."
+        )
+    return gettext(
+        "Your reason is sealed until the close. If you publish it, it is shown with your name "
+        "at once, and so are your later changes to it. Your forecast stays sealed."
     )
 
 

@@ -1,10 +1,11 @@
 """Telling an expert whether their forecast is in the live price. Never how many others wait."""
 
 from collections.abc import Collection
-from enum import StrEnum
+from enum import Enum
 
 import numpy as np
 from django.db.models import OuterRef, Subquery
+from django.utils.translation import gettext, gettext_noop
 
 from forecasting.publishing import BATCH, QUORUM
 from tournament.entries.models import Entry
@@ -14,16 +15,23 @@ from tournament.prices.models import Price
 from tournament.prices.reveals import IS_REVEALED
 
 
-class Reach(StrEnum):
-    REACHED = "Your forecast is in the price."
-    IN_A_MOMENT = "Your forecast reaches the price in a moment."
-    NEXT_BATCH = (
-        f"Your forecast reaches the price with the next batch, once {BATCH} experts have a new one."
+class Reach(Enum):
+    REACHED = gettext_noop("Your forecast is in the price.")
+    IN_A_MOMENT = gettext_noop("Your forecast reaches the price in a moment.")
+    NEXT_BATCH = gettext_noop(
+        "Your forecast reaches the price with the next batch, "
+        "once %(batch)s experts have a new one."
     )
-    FIRST_PRICE = f"Your forecast will be in the first price, once {QUORUM} experts have forecast."
-    AFTER_REVEAL = "Your forecast will be in the first price, after the blind part."
-    ON_APPROVAL = "Your forecast can reach the price once you are approved."
-    NEVER = "Your forecast does not move the price, since you cannot win."
+    FIRST_PRICE = gettext_noop(
+        "Your forecast will be in the first price, once %(quorum)s experts have forecast."
+    )
+    AFTER_REVEAL = gettext_noop("Your forecast will be in the first price, after the blind part.")
+    ON_APPROVAL = gettext_noop("Your forecast can reach the price once you are approved.")
+    NEVER = gettext_noop("Your forecast does not move the price, since you cannot win.")
+
+    @property
+    def words(self) -> str:
+        return gettext(self.value) % {"batch": BATCH, "quorum": QUORUM}
 
 
 def reach_of(entry: Entry, events: Collection[Event]) -> dict[int, Reach]:

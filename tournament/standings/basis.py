@@ -4,7 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext
 
+from forecasting.language import numerals
 from forecasting.prizes import purse_shares
 from forecasting.units import WORST, Floats
 from tournament.draws.models import Draw
@@ -26,7 +28,7 @@ class Basis(NamedTuple):
     """The smallest of them."""
 
     def shown(self, figure: float) -> str:
-        return "–" if np.isnan(figure) else f"{figure:,.{self.digits}f}"
+        return "–" if np.isnan(figure) else numerals(f"{figure:,.{self.digits}f}")
 
     def of(self, entry: int) -> str:
         return self.shown(self.figures[entry])
@@ -51,19 +53,21 @@ def basis_of(final: Draw) -> Basis:
     if terms.pays_by_bankroll:
         figures[pool] = held = bankrolls_of(tournament)[pool]
         if np.isnan(held).any():  # a task is still working them out
-            return Basis("bankroll", "Bankroll", figures, paid_total=np.nan, line=np.nan)
+            return Basis("bankroll", gettext("Bankroll"), figures, paid_total=np.nan, line=np.nan)
         paid = held[purse_shares(held, terms.paid_places) > 0]
-        return Basis("bankroll", "Bankroll", figures, digits(paid.sum()), paid.sum(), paid.min())
+        return Basis(
+            "bankroll", gettext("Bankroll"), figures, digits(paid.sum()), paid.sum(), paid.min()
+        )
     if terms.prize_kind == "no-draw":
         figures[pool] = Totals(tournament).losses[pool] / WORST
         events = tournament.events.published().count()
-        return Basis("loss", "Total loss", figures, digits(events * len(pool) / 2))
+        return Basis("loss", gettext("Total loss"), figures, digits(events * len(pool) / 2))
     if terms.prize_kind == "split":
         parts = [wins for wins in final.parts.values_list("wins", flat=True) if wins is not None]
         figures[np.sort(pool)] = np.sum(parts, axis=0) if parts else np.nan
-        return Basis("wins", "Draws won", figures)
+        return Basis("wins", gettext("Draws won"), figures)
     figures[pool] = np.arange(len(pool)) + 1
-    return Basis("place", "Order in the final", figures)
+    return Basis("place", gettext("Order in the final"), figures)
 
 
 def own_shares(final: Draw) -> dict[int, int]:

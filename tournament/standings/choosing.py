@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias, get_args
 
 from django.utils import timezone
 from django.utils.dateparse import parse_date, parse_datetime
+from django.utils.translation import gettext
 
 from forecasting.errors import InvalidInput
 from tournament.entries.models import EntrantField
@@ -20,7 +21,7 @@ def span_of(tag: str, since: str, until: str) -> Span:
     """Both ends count. A date is a whole day, in the current time zone."""
     start, end = _moment(since, "since", time.min), _moment(until, "until", time.max)
     if start and end and end < start:
-        raise InvalidInput("The last day comes before the first.", "until")
+        raise InvalidInput(gettext("The last day comes before the first."), "until")
     return Span(tag, start, end and end + _TICK)
 
 
@@ -33,7 +34,8 @@ def _moment(text: str, name: str, clock: time) -> datetime | None:
     except ValueError:
         moment = None
     if moment is None or not date.min.year < moment.year < date.max.year:
-        raise InvalidInput(f"“{text}” is not a date such as 2027-03-14.", name)
+        problem = gettext("“%(text)s” is not a date such as 2027-03-14.")
+        raise InvalidInput(problem % {"text": text}, name)
     return moment if timezone.is_aware(moment) else timezone.make_aware(moment)
 
 
@@ -42,7 +44,9 @@ def chosen_entries(
 ) -> set[int] | None:
     """None for everyone."""
     if who not in get_args(Who):
-        raise InvalidInput(f"“{who}” is neither “bots” nor “people”.", "who")
+        # Translators: leave “bots” and “people” in English. They are words of an address.
+        problem = gettext("“%(text)s” is neither “bots” nor “people”.")
+        raise InvalidInput(problem % {"text": who}, "who")
     board = leaderboard_of(tournament)
     if field is None:
         return set(board.bots(are=who == "bots")) if who else None

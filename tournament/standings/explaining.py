@@ -2,6 +2,9 @@
 
 from math import floor, isnan
 
+from django.utils.translation import gettext
+
+from forecasting.language import numerals, whole
 from forecasting.units import amount_of
 from tournament.draws.eligibility import eligibility_of
 from tournament.draws.models import Draw
@@ -19,11 +22,16 @@ class Explanation:
     def of(self, entry: int, prize: int) -> str:
         """`prize` is what it is owed now. Empty where its figure and the formula say it all."""
         if self._eligibility.why_not(entry):
-            return f"Not eligible. {self._eligibility.in_words(entry)}"
+            return gettext("Not eligible. %(reason)s") % {
+                "reason": self._eligibility.in_words(entry)
+            }
         if entry in self._passed:
-            return "Passed over, so the prize went to another entry."
+            return gettext("Passed over, so the prize went to another entry.")
         own = self._shares.get(entry, prize)
-        passed_on = f"With {amount_of(prize - own):,} passed on." if prize > own else ""
+        amount = numerals(f"{amount_of(prize - own):,}")
+        passed_on = (
+            gettext("With %(amount)s passed on.") % {"amount": amount} if prize > own else ""
+        )
         return f"{self._own_share(entry, own)} {passed_on}".strip()
 
     def _own_share(self, entry: int, share: int) -> str:
@@ -33,16 +41,17 @@ class Explanation:
         if terms.least_prize:
             worth = floor(1000 * terms.lots * figure / basis.paid_total) / 1000
             lots = round(share * terms.lots / terms.prizes[0])
-            due = f"{worth:,.3f}" if worth else "under 0.001"
-            return f"The bankroll was worth {due} lots, and the draw rounded that to {lots:,}."
+            return gettext(
+                "The bankroll was worth %(worth)s lots, and the draw rounded that to %(lots)s."
+            ) % {"worth": numerals(f"{worth:,.3f}" if worth else "<0.001"), "lots": whole(lots)}
         if share:
             return ""
         if basis.kind == "place":
-            return f"Number {figure:,.0f} of {self._pool_size:,} in the final, past the prizes."
+            unpaid = gettext("Number %(number)s of %(entries)s in the final, past the prizes.")
+            return unpaid % {"number": whole(figure), "entries": whole(self._pool_size)}
         if basis.kind == "wins" and not figure:
-            return "Won none of the draws."
+            return gettext("Won none of the draws.")
         if terms.paid_places and figure < basis.line:
-            return (
-                f"Outside the paid places, whose line was a bankroll of {basis.shown(basis.line)}."
-            )
-        return "The share came to less than 0.01."
+            outside = gettext("Outside the paid places, whose line was a bankroll of %(points)s.")
+            return outside % {"points": basis.shown_line}
+        return gettext("The share came to less than 0.01.")

@@ -115,6 +115,6 @@ def test_an_expert_is_told_when_their_forecast_reaches_the_price(market, django_
     assert after(ann=0.5) is Reach.FIRST_PRICE
     assert after(**everyone(0.5)) is Reach.REACHED
     assert after(ann=0.6) is Reach.NEXT_BATCH
-    assert Reach.NEXT_BATCH in text_of(browser_of("ann").get(event.get_absolute_url()))
+    assert Reach.NEXT_BATCH.words in text_of(browser_of("ann").get(event.get_absolute_url()))
     assert after(ann=0.5) is Reach.REACHED
     assert after(ann=0.7, bo=0.7, cy=0.7) is Reach.REACHED

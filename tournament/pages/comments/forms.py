@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy
 
 from tournament.comments.models import Comment, Kind
 from tournament.comments.posting import kinds_for
@@ -10,23 +11,29 @@ from tournament.pages.access import Visit
 from tournament.pages.forms import Form, text_area
 
 _CHOICES = {
-    Kind.DISCUSSION: "Everyone, in the discussion",
-    Kind.QUESTION: "The organisers only, as a question",
-    Kind.CLARIFICATION: "Everyone, as a pinned clarification",
+    Kind.DISCUSSION: gettext_lazy("Everyone, in the discussion"),
+    Kind.QUESTION: gettext_lazy("The organisers only, as a question"),
+    Kind.CLARIFICATION: gettext_lazy("Everyone, as a pinned clarification"),
 }
 _ONLY_CHOICE = {
-    Kind.DISCUSSION: ("Add a comment", "Everyone who can see this event can read it."),
-    Kind.QUESTION: (
-        "Ask the organisers",
-        "Only they can read it. They answer with a clarification that everyone sees.",
+    Kind.DISCUSSION: (
+        gettext_lazy("Add a comment"),
+        gettext_lazy("Everyone who can see this event can read it."),
     ),
-    Kind.CLARIFICATION: ("Pin a clarification", "Everyone sees it beside the criteria."),
+    Kind.QUESTION: (
+        gettext_lazy("Ask the organisers"),
+        gettext_lazy("Only they can read it. They answer with a clarification that everyone sees."),
+    ),
+    Kind.CLARIFICATION: (
+        gettext_lazy("Pin a clarification"),
+        gettext_lazy("Everyone sees it beside the criteria."),
+    ),
 }
 
 
 class TextForm(Form):
-    text = text_area(6, label="Your comment", required=True)
-    is_published = forms.BooleanField(label="Publish this reason", required=False)
+    text = text_area(6, label=gettext_lazy("Your comment"), required=True)
+    is_published = forms.BooleanField(label=gettext_lazy("Publish this reason"), required=False)
 
     def __init__(self, comment: Comment, data: Any = None) -> None:
         super().__init__(data, initial={"text": comment.text, "is_published": comment.is_published})
@@ -37,8 +44,10 @@ class TextForm(Form):
 
 
 class CommentForm(Form):
-    text = text_area(3, label="Add a comment", required=True)
-    kind = forms.ChoiceField(label="Who is it for?", widget=forms.RadioSelect, required=False)
+    text = text_area(3, label=gettext_lazy("Add a comment"), required=True)
+    kind = forms.ChoiceField(
+        label=gettext_lazy("Who is it for?"), widget=forms.RadioSelect, required=False
+    )
 
     def __init__(self, visit: Visit, event: Event, data: Any = None) -> None:
         super().__init__(data)

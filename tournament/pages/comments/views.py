@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from tournament.comments import posting, publishing
@@ -44,7 +45,7 @@ def show(visit: Visit, number: int, comment_id: int) -> HttpResponse:
             posting.edit(comment, visit.reader, form.cleaned_data["text"])
             if (choice := form.cleaned_data.get("is_published")) is not None:
                 posting.set_published(comment, visit.reader, is_published=choice)
-            messages.success(visit.request, "Your comment is saved.")
+            messages.success(visit.request, gettext("Your comment is saved."))
             return _to_its_place(comment)
     status = 400 if form.errors else 200
     event = comment.event
@@ -60,7 +61,7 @@ def show(visit: Visit, number: int, comment_id: int) -> HttpResponse:
 def delete(visit: Visit, number: int, comment_id: int) -> HttpResponse:
     comment = _comment(visit, number, comment_id)
     posting.delete(comment, visit.reader)
-    messages.success(visit.request, "Your comment is deleted.")
+    messages.success(visit.request, gettext("Your comment is deleted."))
     return redirect(f"{comment.event.get_absolute_url()}?comment={comment_id}#discussion")
 
 

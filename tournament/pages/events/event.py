@@ -4,12 +4,12 @@ from collections.abc import Hashable
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Max, Q, Sum
+from django.db.models import Max, OuterRef, Subquery, Sum, TextField
+from django.db.models.functions import Cast, JSONObject
 from django.http import HttpResponse
 from django.utils import timezone
 
 from forecasting.receipts import records
-from tournament.comments.models import Kind
 from tournament.draws.reading import selected_forecast
 from tournament.events.models import Event
 from tournament.pages.access import Visit, tournament_page
@@ -23,9 +23,9 @@ from tournament.pages.prices.box import price_box
 from tournament.pages.prices.charts import forecast_charts
 from tournament.prices.models import Price
 from tournament.prices.quotes import Quote
-from tournament.prices.reveals import IS_REVEALED
 from tournament.tournaments.models import Tournament
 from tournament.tournaments.remembering import remembered
+from tournament.visibility import public_comments
 
 _TRAIL_LENGTH = 50
 
@@ -45,23 +45,14 @@ def _unrevised(tournament: Tournament, number: int) -> Hashable:
     rows = Event.objects.filter(tournament=tournament, number=number).values_list(
         "opens_at", "closes_at", *(f"price__{name}" for name in Price.TELLING)
     )
-    is_shown = Q(comments__is_hidden=False) & _public_comments(tournament)
+    shown = public_comments(tournament).filter(event=OuterRef("pk")).values("event")
+    state = JSONObject(ids=Sum("pk"), written=Max("written_at"), edited=Max("edited_at"))
+    comments = Subquery(shown.annotate(state=Cast(state, TextField())).values("state"))
     now = timezone.now()
     return tuple(
         (opens_at and opens_at <= now, closes_at <= now, *rest)
-        for opens_at, closes_at, *rest in rows.annotate(
-            shown=Sum("comments", filter=is_shown),
-            written=Max("comments__written_at", filter=is_shown),
-            edited=Max("comments__edited_at", filter=is_shown),
-        )
+        for opens_at, closes_at, *rest in rows.annotate(state_of_comments=comments)
     )
-
-
-def _public_comments(tournament: Tournament) -> Q:
-    reasons = Q(comments__kind=Kind.REASON)
-    early = reasons if tournament.terms.open_forecasts else Q(comments__is_published=True)
-    always = Q(comments__kind__in=[Kind.DISCUSSION, Kind.CLARIFICATION])
-    return always | (reasons & Q(is_unsealed=True)) | (early & IS_REVEALED)
 
 
 def _page(visit: Visit, number: int) -> HttpResponse:

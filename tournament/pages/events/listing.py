@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from django.db.models import Case, Exists, OuterRef, Q, When
+from django.utils.translation import gettext_lazy
 
 from tournament.entries.models import Entry
 from tournament.events.models import LONG_TEXTS, Event, Events
@@ -16,11 +17,11 @@ from tournament.tournaments.models import Tournament
 from tournament.visibility import visible_quotes
 
 SORTS = {
-    "": "In order",
-    "closing": "Closing soon",
-    "moved": "Most moved",
-    "unanswered": "Unanswered",
-    "latest": "Just closed",
+    "": gettext_lazy("In order"),
+    "closing": gettext_lazy("Closing soon"),
+    "moved": gettext_lazy("Most moved"),
+    "unanswered": gettext_lazy("Unanswered"),
+    "latest": gettext_lazy("Just closed"),
 }
 
 

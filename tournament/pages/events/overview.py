@@ -50,6 +50,6 @@ def _leaders(visit: Visit) -> dict[str, Any]:
     column = MEASURES[board.measure]
     return {
         "leaders": [(row, column.text(row)) for row in leaders],
-        "measure": column.title,
+        "measure": board.measure,
         "expert_count": len(board.order()),
     }

@@ -3,12 +3,15 @@
 import io
 
 import numpy as np
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext, ngettext
 
 from forecasting.questions import Binary
 from tournament.events.models import Event
 from tournament.events.status import Status
 from tournament.pages.forecast_text import headline, outcome_words
-from tournament.pages.formatting import time_left
+from tournament.pages.formatting import count, time_left
 from tournament.prices.quotes import Quote
 
 _WIDTH, _HEIGHT, _MARGIN = 1200, 630, 80
@@ -20,17 +23,24 @@ _NO_TREND = 0.15 + 0.7 * np.exp(-(np.linspace(-3, 3, 80) ** 2) / 2)
 def summary_of(event: Event, quote: Quote | None) -> str:
     parts = []
     if event.status is Status.RESOLVED:
-        parts.append(f"Resolved: {outcome_words(event.outcome, event)}")
+        outcome = outcome_words(event.outcome, event)
+        parts.append(gettext("Resolved: %(outcome)s") % {"outcome": outcome})
     if quote:
-        parts.append(
-            f"The crowd: {headline(quote.price, event)}, from {quote.forecasters:,} forecasting"
+        crowd = ngettext(
+            "The crowd: %(forecast)s, from %(shown)s forecaster",
+            "The crowd: %(forecast)s, from %(shown)s forecasters",
+            quote.forecasters,
         )
+        forecast = headline(quote.price, event)
+        parts.append(crowd % {"forecast": forecast, "shown": count(quote.forecasters)})
     if event.status is Status.OPEN:
-        parts.append(f"Closes in {time_left(event.closes_at)}")
+        parts.append(gettext("Closes in %(time_left)s") % {"time_left": time_left(event.closes_at)})
     return " · ".join([*parts, event.tournament.title])
 
 
+@translation.override(settings.LANGUAGE_CODE)
 def picture_of(quote: Quote | None) -> bytes:
+    """It has no words, and is the same in every language: other sites keep it and pass it on."""
     from PIL import Image, ImageDraw, ImageFont  # few requests need it
 
     image = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND)

@@ -242,7 +242,8 @@ class CardsForm:
         ]
         soon = timezone.now() + _LAST_MOMENTS
         events = {event.pk: event for event in saved if event.closes_at > soon}
-        return {events[pk].number: it for pk, it in reach_of(self._entry, events.values()).items()}
+        reaches = reach_of(self._entry, events.values())
+        return {events[pk].number: reach.words for pk, reach in reaches.items()}
 
     def reply(self) -> dict[str, Any]:
         """For the script, which sends `seen` and the reasons' fingerprints with its next save."""

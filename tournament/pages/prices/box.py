@@ -8,13 +8,13 @@ from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 
 from forecasting.publishing import BATCH, QUORUM
-from forecasting.questions import Continuous, MultipleChoice
+from forecasting.questions import MultipleChoice
 from forecasting.receipts.canonical import sha256
 from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.events.status import Status
 from tournament.pages.access import Visit, query, tournament_page
-from tournament.pages.forecast_text import headline, stated
+from tournament.pages.caching import wording
 from tournament.pages.prices.charts import price_over_time, shown_options
 from tournament.prices.models import Price
 from tournament.prices.quotes import Quote
@@ -62,13 +62,6 @@ class PriceBox:
         shown = shown_options(self.event, chances, _LISTED_OPTIONS)
         return sorted(((shown[at], chances[at]) for at in shown), key=lambda pair: -pair[1])
 
-    @property
-    def middle_half(self) -> str:
-        if not (self.quote and isinstance(self.event.question, Continuous)):
-            return ""
-        price = self.quote.price
-        return stated(price, self.event).removeprefix(headline(price, self.event)).strip(" ()")
-
     @cached_property
     def stamp(self) -> str:
         """Of what is shown and nothing else."""
@@ -92,7 +85,7 @@ class PriceBox:
             price = Price.objects.filter(event=self.event).first()
             return str((price and price_over_time(quote, price, minute)) or "")
 
-        key = "price chart", self.event.pk, timezone.get_current_timezone_name()
+        key = "price chart", self.event.pk, wording()
         stamp = self.tournament.revision, self.stamp, quote.is_live and minute
         return mark_safe(remembered(self.tournament, key, draw, stamp=stamp))
 

@@ -1,10 +1,12 @@
 """Charts of an event's price and forecasts."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
-from django.utils import timezone
+from django.utils import dateformat, timezone
+from django.utils.translation import gettext
 
 from forecasting.crowd import SPREAD_BINS, zoomed
 from forecasting.curves import SPAN
@@ -27,7 +29,7 @@ def _range_axis(event: Event, question: Continuous, start: float = 0, end: float
     def words(share: float) -> str:
         return brief_words(question.value_at(share), question)
 
-    axis = even_axis(event.unit or question.label, start, end, words)
+    axis = even_axis(event.unit or gettext(question.label), start, end, words)
     if isinstance(question, Date):
         return axis
     ends = (float(question.value_at(share)) for share in (start, end))
@@ -40,23 +42,23 @@ def _range_axis(event: Event, question: Continuous, start: float = 0, end: float
 
 
 def _time_axis(start: int, end: int) -> Axis:
-    def clock(time: float, pattern: str = "%d %b %Y, %H:%M") -> str:
-        return (
-            local_time(moment_of(int(time))).strftime(pattern).removeprefix("0" * ("%d" in pattern))
-        )
+    def clock(pattern: str) -> Callable[[float], str]:
+        return lambda time: dateformat.format(local_time(moment_of(int(time))), pattern)
 
-    pattern = (
-        "%d %b" if end - start > 3 * _DAY else "%H:%M" if end - start < _DAY / 2 else "%d %b %H:%M"
-    )
-    label = f"Time ({timezone.get_current_timezone_name()})"
-    return replace(even_axis(label, start, end, lambda at: clock(at, pattern)), exact_text=clock)
+    # Translators: a day and its month, in the letters of Django's `date` filter.
+    day = gettext("j M")
+    # Translators: a date and a time, in the letters of Django's `date` filter.
+    exact = gettext("j M Y, H:i")
+    tick = day if end - start > 3 * _DAY else "H:i" if end - start < _DAY / 2 else f"{day} H:i"
+    label = gettext("Time (%(zone)s)") % {"zone": timezone.get_current_timezone_name()}
+    return replace(even_axis(label, start, end, clock(tick)), exact_text=clock(exact))
 
 
 def shown_options(event: Event, chances: Floats, most: int = _CHARTED_OPTIONS) -> dict[int, str]:
     """The likeliest few, and always the one that happened."""
     question = event.question
     if not isinstance(question, MultipleChoice):
-        return {0: "Yes"}
+        return {0: gettext("Yes")}
     likeliest = np.argsort(-chances, kind="stable").tolist()
     likeliest.sort(key=lambda option: question.options[option] != event.outcome)
     return {option: question.options[option] for option in likeliest[:most]}
@@ -76,22 +78,26 @@ def price_over_time(quote: Quote, price: Price, now: datetime) -> Chart | None:
         # Each level holds until the next, so the band takes every time twice.
         stepped, (low, _, high) = np.repeat(times, 2)[1:], np.repeat(levels, 2, axis=0)[:-1].T
         series = [
-            Series("Middle half", stepped.tolist(), low.tolist(), "band", highs=high.tolist()),
-            Series("Best guess", times, levels[:, 1].tolist(), "steps"),
+            Series(
+                gettext("Middle half"), stepped.tolist(), low.tolist(), "band", highs=high.tolist()
+            ),
+            Series(gettext("Best guess"), times, levels[:, 1].tolist(), "steps"),
         ]
     else:
-        y = percent_axis("Probability")
+        y = percent_axis(gettext("Probability"))
         series = [
             Series(label, times, levels[:, option].tolist(), "steps", tone)
             for tone, (option, label) in enumerate(shown_options(event, levels[-1]).items())
         ]
     if price.was_live:
-        reading = "As it was published."
+        reading = gettext("As it was published.")
     elif quote.has_price:
-        reading = "Worked out after the close, from the forecasts that stood at each moment."
+        reading = gettext(
+            "Worked out after the close, from the forecasts that stood at each moment."
+        )
     else:
-        reading = "The forecasts that stood at each moment, pooled with equal weights."
-    title = "The price over time" if quote.has_price else "The crowd over time"
+        reading = gettext("The forecasts that stood at each moment, pooled with equal weights.")
+    title = gettext("The price over time") if quote.has_price else gettext("The crowd over time")
     return Chart(title, reading, _time_axis(times[0], times[-1]), y, series)
 
 
@@ -104,8 +110,8 @@ def forecast_charts(event: Event, quote: Quote | None, selected: Ints | None = N
     has_spread = price is not None and price.spread.size and quote.forecasters > 1
     charts = [_spread_of_forecasts(quote, price)] if price and has_spread else []
     if isinstance(question, Continuous):
-        rows = {"The price" if quote.has_price else "The crowd": quote.price}
-        rows |= {} if selected is None else {"Selected expert": selected}
+        rows = {gettext("The price") if quote.has_price else gettext("The crowd"): quote.price}
+        rows |= {} if selected is None else {gettext("Selected expert"): selected}
         charts.append(_distributions(event, question, rows))
     return charts
 
@@ -118,15 +124,15 @@ def _spread_of_forecasts(quote: Quote, price: Price) -> Chart:
         option, label = next(
             iter(shown_options(event, question.probabilities(quote.price)).items())
         )
-        x = percent_axis(f"Probability of “{label}”")
+        x = percent_axis(gettext("Probability of “%(option)s”") % {"option": label})
     counts = price.histograms[option].tolist()
     middles = np.linspace(x.start, x.end, 2 * SPREAD_BINS + 1)[1::2].tolist()
     return Chart(
-        "The spread of forecasts",
-        "Each bar counts the experts whose last forecast was centred there.",
+        gettext("The spread of forecasts"),
+        gettext("Each bar counts the experts whose last forecast was centred there."),
         x,
-        axis_over("Experts", [0, *counts], whole=True),
-        [Series("Experts", middles, counts, "bars")],
+        axis_over(gettext("Experts"), [0, *counts], whole=True),
+        [Series(gettext("Experts"), middles, counts, "bars")],
     )
 
 
@@ -140,10 +146,12 @@ def _distributions(event: Event, question: Continuous, rows: dict[str, Ints]) ->
         for chances in [np.interp(positions, curve[0::2], curve[1::2])]
     ]
     return Chart(
-        "The whole forecast",
-        "The curve gives the chance that the outcome is at most that value; it is steepest "
-        "where the outcome is likeliest.",
+        gettext("The whole forecast"),
+        gettext(
+            "The curve gives the chance that the outcome is at most that value; it is steepest "
+            "where the outcome is likeliest."
+        ),
         _range_axis(event, question, start / SPAN, end / SPAN),
-        percent_axis("Chance"),
+        percent_axis(gettext("Chance")),
         series,
     )

@@ -3,48 +3,54 @@
 from dataclasses import replace
 from itertools import accumulate
 
+from django.utils.translation import gettext, gettext_lazy
+
 from forecasting.bankrolls import START_POINTS
 from forecasting.standings import checkpoints
 from tournament.pages.charts import Axis, Chart, Series, axis_over
-from tournament.pages.formatting import gain, points
+from tournament.pages.formatting import gain, percent, points
+from tournament.pages.standings.columns import interval_title
 from tournament.standings.places import Measure
 from tournament.standings.regret import Regret
 from tournament.standings.track_record import TrackRecord
 
 _SHOWN_EVENTS = 200
 _CURVES = {
-    "realised": "Selected experts",
-    "expected": "Selected, on average",
-    "raffle": "A raffle",
-    "price": "The price",
+    "realised": gettext_lazy("Selected experts"),
+    "expected": gettext_lazy("Selected, on average"),
+    "raffle": gettext_lazy("A raffle"),
+    "price": gettext_lazy("The price"),
 }
 
 
-def regret_over_time(regret: Regret, name: str) -> Chart:
+def regret_over_time(regret: Regret, *, is_belief_regret: bool) -> Chart:
     rounds = [0, *regret["rounds"]]
     curves = {key: [0, *values] for key, values in regret["curves"].items()}
     if regret["is_estimate"]:
-        reading = "Lower is better. The band shows how little can be known from one expert a round."
+        reading = gettext(
+            "Lower is better. The band shows how little can be known from one expert a round."
+        )
         series = [
-            Series("95% interval", rounds, curves["low"], "band", highs=curves["high"]),
-            Series("Estimate", rounds, curves["estimate"]),
+            Series(interval_title(), rounds, curves["low"], "band", highs=curves["high"]),
+            Series(gettext("Estimate"), rounds, curves["estimate"]),
         ]
     else:
-        reading = (
+        reading = gettext(
             "Lower is better, and 0 is the best expert. The draws have learned something only "
             "where their lines fall below the raffle's."
         )
         series = [
-            Series(label, rounds, curves[key], tone=tone)
+            Series(str(label), rounds, curves[key], tone=tone)
             for tone, (key, label) in enumerate(_CURVES.items())
             if key in curves
         ]
     return Chart(
-        f"{name} over time",
+        gettext("Belief regret over time") if is_belief_regret else gettext("Regret over time"),
         reading,
-        axis_over("Resolved events", rounds, whole=True, snug=True),
+        axis_over(gettext("Resolved events"), rounds, whole=True, snug=True),
         axis_over(
-            "Loss beyond the best expert's", (it for curve in curves.values() for it in curve)
+            gettext("Loss beyond the best expert's"),
+            (it for curve in curves.values() for it in curve),
         ),
         series,
     )
@@ -59,11 +65,13 @@ def bankroll_chart(gains: dict[int, float], titles: dict[int, str]) -> Chart | N
     names = [f"{titles[numbers[at]]} ({gain(gains[numbers[at]])})" for at in kept[1:]]
     shown = [max(0, path[at]) for at in kept]
     return Chart(
-        "Bankroll over time",
-        "Everyone starts with 1,000 points, and wins by forecasting better than the market.",
-        axis_over("Resolved events, by due date", kept, whole=True, snug=True),
-        replace(axis_over("Points", shown), exact_text=points),
-        [Series("Bankroll", kept, shown, names=["The start", *names])],
+        gettext("Bankroll over time"),
+        gettext(
+            "Everyone starts with 1,000 points, and wins by forecasting better than the market."
+        ),
+        axis_over(gettext("Resolved events, by due date"), kept, whole=True, snug=True),
+        replace(axis_over(gettext("Points"), shown), exact_text=points),
+        [Series(gettext("Bankroll"), kept, shown, names=[gettext("The start"), *names])],
     )
 
 
@@ -72,14 +80,19 @@ def _loss_chart(losses: dict[int, float], titles: dict[int, str]) -> Chart | Non
         return None
     numbers, shown = zip(*list(losses.items())[-_SHOWN_EVENTS:], strict=True)
     places = range(len(losses) - len(shown) + 1, len(losses) + 1)
-    x = axis_over("Resolved events, in order", places, whole=True, snug=True)
+    x = axis_over(gettext("Resolved events, in order"), places, whole=True, snug=True)
     ticks = [tick for tick in x.ticks if tick <= places[-1]]
     return Chart(
-        "Loss per event",
-        "Shorter is better; saying 50% on a yes-or-no event costs 0.25.",
+        gettext("Loss per event"),
+        gettext("Shorter is better; saying %(half)s on a yes-or-no event costs 0.25.")
+        % {"half": percent(0.5)},
         Axis(x.label, places[0] - 0.5, places[-1] + 0.5, ticks),
-        axis_over("Loss", [0, *shown]),
-        [Series("Loss", places, shown, "bars", names=[titles[number] for number in numbers])],
+        axis_over(gettext("Loss"), [0, *shown]),
+        [
+            Series(
+                gettext("Loss"), places, shown, "bars", names=[titles[number] for number in numbers]
+            )
+        ],
     )
 
 
@@ -87,15 +100,15 @@ def _rank_chart(history: list[tuple[int, int]]) -> Chart | None:
     if len(history) < 2:
         return None
     after, ranks = zip(*history, strict=True)
-    y = axis_over("Rank", [1, *ranks], whole=True, snug=True)
+    y = axis_over(gettext("Rank"), [1, *ranks], whole=True, snug=True)
     y = Axis(y.label, y.end, y.start, [1, *(tick for tick in y.ticks if y.position(tick) > 10)])
-    x = axis_over("Resolved events", after, whole=True, snug=True)
+    x = axis_over(gettext("Resolved events"), after, whole=True, snug=True)
     return Chart(
-        "Rank by mean loss, over time",
-        "The best is at the top. Entries with no forecast count here too.",
+        gettext("Rank by mean loss, over time"),
+        gettext("The best is at the top. Entries with no forecast count here too."),
         x,
         y,
-        [Series("Rank", after, ranks)],
+        [Series(gettext("Rank"), after, ranks)],
     )
 
 

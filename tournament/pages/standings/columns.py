@@ -1,27 +1,35 @@
 """The leaderboard's columns: which a tournament has, and the text of each cell."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from django.utils.translation import gettext, gettext_lazy, ngettext
+
+from forecasting.language import numerals
 from forecasting.odds import percent as odds_text
 from forecasting.report.sentences import span
 from forecasting.terms import Terms
 from forecasting.units import Ints
-from tournament.pages.formatting import loss, points, skill
+from tournament.pages.formatting import count, loss, percent, points, skill
 from tournament.standings.leaderboard import Leaderboard, Standing
 from tournament.standings.places import Measure
 from tournament.standings.prospects import follows_from_losses
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 _BADGES = {
-    "excluded": "cannot win",
-    "too_few": "too few answers",
-    **dict.fromkeys(("never_forecast", "nothing_counted", "never_answered"), "no answers"),
+    "excluded": gettext_lazy("cannot win"),
+    "too_few": gettext_lazy("too few answers"),
+    **dict.fromkeys(
+        ("never_forecast", "nothing_counted", "never_answered"), gettext_lazy("no answers")
+    ),
 }
 
 
 class Column(NamedTuple):
     key: str
-    title: str
+    title: "StrOrPromise"
     text: Callable[[Standing], str]
     sorts: bool = False
     is_wide: bool = False
@@ -39,18 +47,27 @@ def odds_words(row: Standing) -> str:
 
 
 MEASURES: dict[Measure, Column] = {
-    "bankroll": Column("bankroll", "Bankroll", lambda row: points(row.bankroll), sorts=True),
-    "mean_loss": Column("mean_loss", "Mean loss", lambda row: loss(row.mean_loss), sorts=True),
-    "skill": Column("skill", "Skill", lambda row: skill(row.skill), sorts=True),
+    "bankroll": Column(
+        "bankroll", gettext_lazy("Bankroll"), lambda row: points(row.bankroll), sorts=True
+    ),
+    "mean_loss": Column(
+        "mean_loss", gettext_lazy("Mean loss"), lambda row: loss(row.mean_loss), sorts=True
+    ),
+    "skill": Column("skill", gettext_lazy("Skill"), lambda row: skill(row.skill), sorts=True),
 }
-_INTERVAL = Column("skill_low", "95% interval", lambda row: span(row.skill_interval))
-_ANSWERED = Column("answered", "Answered", lambda row: f"{row.answered:,}", sorts=True)
-_SELECTED = Column("selected", "Selected", lambda row: f"{row.selected:,}")
+_ANSWERED = Column(
+    "answered", gettext_lazy("Answered"), lambda row: count(row.answered), sorts=True
+)
+_SELECTED = Column("selected", gettext_lazy("Selected"), lambda row: count(row.selected))
 _ON_A_PHONE = 3
 
 
+def interval_title() -> str:
+    return gettext("%(level)s interval") % {"level": percent(0.95)}
+
+
 def _paid(row: Standing) -> str:
-    return "–" if row.paid_today is None else f"{row.paid_today:,}"
+    return "–" if row.paid_today is None else numerals(f"{row.paid_today:,}")
 
 
 def columns_of(board: Leaderboard) -> list[Column]:
@@ -58,9 +75,12 @@ def columns_of(board: Leaderboard) -> list[Column]:
     terms = board.tournament.terms
     possible = [
         MEASURES[board.measure],
-        Column("paid_today", f"Paid today ({terms.unit})", _paid),
-        *[Column("odds", "Odds", odds_words)] * shows_odds(terms),
-        *(MEASURES["skill"], _INTERVAL, _ANSWERED, MEASURES["mean_loss"]),
+        Column("paid_today", f"{gettext('Paid today')} ({terms.unit})", _paid),
+        *[Column("odds", gettext("Odds"), odds_words)] * shows_odds(terms),
+        MEASURES["skill"],
+        Column("skill_low", interval_title(), lambda row: span(row.skill_interval)),
+        _ANSWERED,
+        MEASURES["mean_loss"],
         *[_SELECTED] * bool(terms.round_fee),
     ]
     columns = [it for it in dict.fromkeys(possible) if board.has(it.key)]
@@ -73,8 +93,14 @@ def columns_of(board: Leaderboard) -> list[Column]:
 def _notes(row: Standing) -> tuple[str, ...]:
     """Until there is a result, nobody is behind with their answers."""
     why_not = row.why_not if row.mean_loss is not None or not row.is_eligible else None
-    imported = f"{row.imported:,} imported" * bool(row.imported)
-    return tuple(filter(None, ("bot" * row.is_bot, imported, _BADGES.get(why_not or ""))))
+    notes = [gettext("bot")] if row.is_bot else []
+    if row.imported:
+        # Translators: how many of an expert's forecasts came from a file.
+        imported = ngettext("%(shown)s imported", "%(shown)s imported", row.imported)
+        notes.append(imported % {"shown": count(row.imported)})
+    if why_not in _BADGES:
+        notes.append(str(_BADGES[why_not]))
+    return tuple(notes)
 
 
 class Line(NamedTuple):
@@ -95,7 +121,7 @@ def lines_of(
         Line(
             row.entry,
             row.name,
-            f"{row.place:,}" if row.place else "–",
+            count(row.place) if row.place else "–",
             row.place in (1, 2, 3),
             _notes(row),
             [(column, column.text(row)) for column in columns],

@@ -3,6 +3,7 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from forecasting.receipts.records import in_readers_language
 from forecasting.report.sentences import span
 from tournament.events.models import LONG_TEXTS
 from tournament.forecasts.models import Forecast
@@ -10,7 +11,7 @@ from tournament.machinery.rates import heavy
 from tournament.pages.access import Visit, page_of, tournament_page
 from tournament.pages.report.card import card_part
 from tournament.pages.standings.charts import expert_charts
-from tournament.pages.standings.columns import MEASURES, odds_words, shows_odds
+from tournament.pages.standings.columns import odds_words, shows_odds
 from tournament.standings.leaderboard import leaderboard_of
 from tournament.standings.track_record import track_record_of
 from tournament.visibility import require_shown
@@ -34,7 +35,7 @@ def show(visit: Visit, number: int) -> HttpResponse:
         entry=entry,
         board=board,
         standing=standing,
-        measure=MEASURES[board.measure].title,
+        exclusion_reason=in_readers_language(entry.exclusion_reason),
         interval=span(standing.skill_interval),
         why_not=board.why_not(number),
         odds=odds_words(standing)

@@ -7,15 +7,15 @@ from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
-from django.utils import timezone
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from forecasting.errors import InvalidInput
 from forecasting.report.results import LEAST_POOL
 from tournament.machinery.rates import heavy
 from tournament.pages.access import Visit, page_of, query, tournament_page
-from tournament.pages.caching import same_for_strangers
+from tournament.pages.caching import same_for_strangers, wording
 from tournament.pages.parameters import FILTERS, as_query, chosen_filters, takes
 from tournament.pages.standings.columns import MEASURES, columns_of, lines_of
 from tournament.pages.transfer.downloads import accepts_token, csv_download, has_limited_token
@@ -36,7 +36,11 @@ from tournament.visibility import (
 _EMBEDDED_ROWS = 20
 _SPAN = ("tag", "since", "until")
 
-_BY_KIND = [(None, "Everyone"), ("people", "People"), ("bots", "Bots")]
+_BY_KIND = [
+    (None, gettext_lazy("Everyone")),
+    ("people", gettext_lazy("People")),
+    ("bots", gettext_lazy("Bots")),
+]
 
 
 def _is_filtered(visit: Visit, *also: str) -> bool:
@@ -64,7 +68,7 @@ def _shared_context(visit: Visit) -> dict[str, Any]:
     return {
         "tags": board.tags,
         "fields": fields,
-        "kinds": _BY_KIND if is_mixed else [(None, "Experts")] * bool(fields),
+        "kinds": _BY_KIND if is_mixed else [(None, gettext("Experts"))] * bool(fields),
         "chosen_who": query(visit.request, "who") or None,
         "is_filtered": _is_filtered(visit, "who"),
         "has_form_filter": _is_filtered(visit),
@@ -100,11 +104,10 @@ def _standings_html(visit: Visit, shown: set[int] | None) -> str:
 def _page(visit: Visit) -> HttpResponse:
     """The busiest page. All but the reader's own line is rendered once for each revision."""
     tournament, shown = visit.tournament, visit.role.shown_entries
-    address, zone = visit.request.build_absolute_uri(), timezone.get_current_timezone_name()
     key = (
         "standings",
-        address,
-        zone,
+        visit.request.build_absolute_uri(),
+        wording(),
         visit.is_organiser,
         None if shown is None else frozenset(shown),
     )

@@ -18,7 +18,6 @@ def show(visit: Visit) -> HttpResponse:
     tournament = visit.tournament
     estimates = current_estimates(tournament, "regret", "edge", "scored_events")
     is_exact = tournament.terms.rule_class.truthfulness is Truthfulness.EXACT
-    name = "Belief regret" if is_exact else "Regret"
     context: dict[str, Any] = {}
     if estimates and (figures := estimates.regret):
         now = {curve: values[-1] for curve, values in figures["curves"].items()}
@@ -27,7 +26,7 @@ def show(visit: Visit) -> HttpResponse:
             closed = 1 - now["expected"] / now["raffle"]
             context = {"gap_closed": closed, "is_a_raffle": closed < _NEARLY_A_RAFFLE}
         context |= {
-            "chart": regret_over_time(figures, name),
+            "chart": regret_over_time(figures, is_belief_regret=is_exact),
             "now": now,
             "rounds": figures["rounds"][-1],
             "best": tournament.entries.filter(
@@ -35,4 +34,6 @@ def show(visit: Visit) -> HttpResponse:
             ).first(),
             "other_rules": comparisons_of(tournament, estimates.scored_events),
         }
-    return visit.render("standings/regret.html", name=name, estimates=estimates, **context)
+    return visit.render(
+        "standings/regret.html", is_belief_regret=is_exact, estimates=estimates, **context
+    )
