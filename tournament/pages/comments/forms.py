@@ -8,6 +8,7 @@ from tournament.comments.posting import kinds_for
 from tournament.comments.publishing import is_offered
 from tournament.events.models import Event
 from tournament.pages.access import Visit
+from tournament.pages.change_forms import ChangeForm
 from tournament.pages.forms import Form, text_area
 
 _CHOICES = {
@@ -31,7 +32,7 @@ _ONLY_CHOICE = {
 }
 
 
-class TextForm(Form):
+class TextForm(ChangeForm):
     text = text_area(6, label=gettext_lazy("Your comment"), required=True)
     is_published = forms.BooleanField(label=gettext_lazy("Publish this reason"), required=False)
 

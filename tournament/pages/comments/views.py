@@ -9,6 +9,7 @@ from tournament.comments import posting, publishing
 from tournament.comments.models import Comment, Kind
 from tournament.machinery.arrivals import arrival_of
 from tournament.pages.access import Visit, organiser_page, signed_in, tournament_page
+from tournament.pages.change_forms import locked
 from tournament.pages.comments.forms import CommentForm, TextForm
 from tournament.visibility import visible_comments
 
@@ -39,14 +40,15 @@ def add(visit: Visit, number: int) -> HttpResponse:
 def show(visit: Visit, number: int, comment_id: int) -> HttpResponse:
     """The whole of a comment. Its author can change it here."""
     comment = _comment(visit, number, comment_id)
-    form = TextForm(comment, visit.posted)
-    if form.is_valid():
-        with form.showing_refusals():
-            posting.edit(comment, visit.reader, form.cleaned_data["text"])
-            if (choice := form.cleaned_data.get("is_published")) is not None:
-                posting.set_published(comment, visit.reader, is_published=choice)
-            messages.success(visit.request, gettext("Your comment is saved."))
-            return _to_its_place(comment)
+    with locked(visit.request, comment):
+        form = TextForm(comment, visit.posted)
+        if form.is_valid():
+            with form.showing_refusals():
+                posting.edit(comment, visit.reader, form.cleaned_data["text"])
+                if (choice := form.cleaned_data.get("is_published")) is not None:
+                    posting.set_published(comment, visit.reader, is_published=choice)
+                messages.success(visit.request, gettext("Your comment is saved."))
+                return _to_its_place(comment)
     status = 400 if form.errors else 200
     event = comment.event
     is_early_reason = comment.kind == Kind.REASON and not event.is_unsealed
