@@ -9,6 +9,7 @@ from forecasting import limits
 from forecasting.batches import Progress, affordable, no_progress
 from forecasting.lab.simulation import STEP_COST, Estimate
 from forecasting.lab.worlds import SKILL_IN_WORDS, make_world
+from forecasting.language import gettext, numerals, percentage
 from forecasting.odds import Odds, rule_odds
 from forecasting.odds_curve import pool_along_losses
 from forecasting.randomness import Simulation
@@ -16,7 +17,6 @@ from forecasting.rules import DEFAULT_FINAL_RULE, RULES, suited_rule
 from forecasting.selection import Setting
 from forecasting.units import Floats, Ints
 
-ASSUMPTION = f"{SKILL_IN_WORDS} One entrant always says 50%."
 TRUTHFUL_DRAW = "knockout"
 """Of the rules with a proof, the one that follows skill best."""
 
@@ -28,10 +28,8 @@ _NEARLY_AS_GOOD = 0.9
 _LEAST_WORLDS = 4
 
 
-class RuleAdvice(TypedDict):
+class RuleFigures(TypedDict):
     rule: str
-    label: str
-    guarantee: str
     edge: float
     edge_margin: float
     best: float
@@ -41,6 +39,19 @@ class RuleAdvice(TypedDict):
     """These three are chances of first place, which are also expected shares of a split purse."""
     largest: float
     """The largest of them that any entrant has."""
+
+
+class Simulated(TypedDict):
+    """It holds no words, so that it can be kept for readers of any language."""
+
+    experts: int
+    events: int
+    rules: list[RuleFigures]
+
+
+class RuleAdvice(RuleFigures):
+    label: str
+    guarantee: str
 
 
 class Advice(TypedDict):
@@ -74,6 +85,34 @@ def advise(
     progress: Progress = no_progress,
     budget: int = THOROUGH,
 ) -> Advice:
+    """Each rule's odds in the final draw, and which rule to use."""
+    return advice_from(simulate_rules(experts, events, seed, progress, budget))
+
+
+def advice_from(simulated: Simulated) -> Advice:
+    rows = {row["rule"]: row for row in simulated["rules"]}
+    recommended, recommendation = _recommend(rows[DEFAULT_FINAL_RULE], rows[TRUTHFUL_DRAW])
+    uninformed = gettext("One entrant always says %(half)s.") % {"half": percentage("50")}
+    return Advice(
+        experts=simulated["experts"],
+        events=simulated["events"],
+        assumption=f"{gettext(SKILL_IN_WORDS)} {uninformed}",
+        rules=[
+            {**row, "label": RULES[name].title, "guarantee": RULES[name].truthfulness.value}
+            for name, row in rows.items()
+        ],
+        recommended=recommended,
+        recommendation=recommendation,
+    )
+
+
+def simulate_rules(
+    experts: int,
+    events: int,
+    seed: int = 0,
+    progress: Progress = no_progress,
+    budget: int = THOROUGH,
+) -> Simulated:
     """Odds in the final draw. The best and the median entrant are those by loss in hindsight."""
     limits.check_lab_size(experts, events)
     worlds = affordable(budget, _world_cost(experts, events), _LEAST_WORLDS, budget // 40_000)
@@ -88,16 +127,10 @@ def advise(
         for name, rule in rules.items():
             odds = rule_odds(rule, losses, source, draws, pooled=False)
             seasons[name].append(_Season(totals, odds))
-    rows = {name: _row(name, each) for name, each in seasons.items()}
-    recommended, recommendation = _recommend(rows[DEFAULT_FINAL_RULE], rows[TRUTHFUL_DRAW])
-    return Advice(
-        experts=experts,
-        events=events,
-        assumption=ASSUMPTION,
-        rules=sorted(rows.values(), key=lambda row: -row["edge"]),
-        recommended=recommended,
-        recommendation=recommendation,
+    rows = sorted(
+        (_row(name, each) for name, each in seasons.items()), key=lambda row: -row["edge"]
     )
+    return Simulated(experts=experts, events=events, rules=rows)
 
 
 def _pooled_chances(totals: Ints, odds: list[Odds]) -> Floats:
@@ -111,16 +144,14 @@ def _pooled_chances(totals: Ints, odds: list[Odds]) -> Floats:
     return chances / chances.sum(axis=1, keepdims=True)
 
 
-def _row(name: str, seasons: list[_Season]) -> RuleAdvice:
+def _row(name: str, seasons: list[_Season]) -> RuleFigures:
     totals, odds = np.array([it.totals for it in seasons]), [it.odds for it in seasons]
     chances = _pooled_chances(totals, odds)
     by_loss = np.take_along_axis(chances, totals.argsort(axis=1), axis=1)
     edge = Estimate.over([np.array(each.edge or 0) for each in odds])
     best = Estimate.over([*by_loss[:, 0]])
-    return RuleAdvice(
+    return RuleFigures(
         rule=name,
-        label=RULES[name].title,
-        guarantee=RULES[name].truthfulness.value,
         edge=float(edge.mean),
         edge_margin=float(edge.margin),
         best=float(best.mean),
@@ -131,22 +162,30 @@ def _row(name: str, seasons: list[_Season]) -> RuleAdvice:
     )
 
 
-def _recommend(market: RuleAdvice, draw: RuleAdvice) -> tuple[str, str]:
+def _recommend(market: RuleFigures, draw: RuleFigures) -> tuple[str, str]:
+    named = {"rule": RULES[draw["rule"]].title}
     if draw["edge"] >= _NEARLY_AS_GOOD * max(market["edge"], _NEARLY_AS_GOOD):
-        return draw["rule"], (
-            f"Use an exactly truthful draw ({draw['label']}): with this many events it follows "
+        sentence = gettext(
+            "Use an exactly truthful draw (%(rule)s): with this many events it follows "
             "skill about as well as bankrolls do, and it has a proof."
         )
-    luck = "mostly" if draw["edge"] < 0.5 else "partly"
+        return draw["rule"], sentence % named
     if market["edge"] < _NEAR_A_RAFFLE:
-        return market["rule"], (
+        return market["rule"], gettext(
             "Pay by bankroll, and add events if you can: with so few, no honest rule can tell "
             "the entrants far apart."
         )
-    return market["rule"], (
-        "Pay by bankroll: it follows skill, and is nearly truthful. An exactly truthful draw "
-        f"({draw['label']}) has a proof, but at this size it is {luck} luck."
-    )
+    if draw["edge"] < 0.5:
+        sentence = gettext(
+            "Pay by bankroll: it follows skill, and is nearly truthful. An exactly truthful draw "
+            "(%(rule)s) has a proof, but at this size it is mostly luck."
+        )
+    else:
+        sentence = gettext(
+            "Pay by bankroll: it follows skill, and is nearly truthful. An exactly truthful draw "
+            "(%(rule)s) has a proof, but at this size it is partly luck."
+        )
+    return market["rule"], sentence % named
 
 
 def times_even(chance: float, experts: int, margin: float = 0) -> str:
@@ -157,8 +196,8 @@ def times_even(chance: float, experts: int, margin: float = 0) -> str:
     """  # noqa: RUF002
     multiple = chance * experts
     if multiple < 0.05:
-        return "<0.1×"
+        return numerals("<0.1×")
     decimals = min(1, 1 - math.floor(math.log10(multiple)))
     if margin * experts > 5 * 10.0**-decimals:
         decimals -= 1
-    return f"{round(multiple, decimals):,.{max(0, decimals)}f}×"
+    return numerals(f"{round(multiple, decimals):,.{max(0, decimals)}f}×")

@@ -9,6 +9,7 @@ import numpy as np
 from forecasting.bankrolls import Bankrolls
 from forecasting.files.contest import Contest
 from forecasting.lab.contests import final_pool
+from forecasting.language import gettext, numerals, whole
 from forecasting.odds import percent
 from forecasting.prices import price_of, weights_of
 from forecasting.prizes import purse_shares
@@ -28,11 +29,15 @@ class Copier:
     """With the copier."""
 
     def sentence(self) -> str:
-        return (
-            f"An account that only copied the price would have come in place {self.place:,} of "
-            f"{self.entries:,}, with {percent(self.share)} of the purse, or "
-            f"{self.even_shares:.1f} times an even share."
-        )
+        return gettext(
+            "An account that only copied the price would have come in place %(place)s of "
+            "%(entries)s, with %(share)s of the purse, or %(multiple)s times an even share."
+        ) % {
+            "place": whole(self.place),
+            "entries": whole(self.entries),
+            "share": percent(self.share),
+            "multiple": numerals(f"{self.even_shares:.1f}"),
+        }
 
 
 def copier(market: Market, losses: LossTable, own: Sequence[int], paid_places: int = 0) -> Copier:

@@ -14,6 +14,7 @@ import numpy as np
 from forecasting.bankrolls import Bankrolls
 from forecasting.batches import Progress, affordable, batched, no_progress
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext, ngettext, numerals, percentage, whole
 from forecasting.prizes import purse_shares
 from forecasting.rules.market import Market
 from forecasting.units import CERTAIN, WORST, Floats, Ints
@@ -63,21 +64,29 @@ class Lies:
     """As a fraction of the purse."""
 
     def sentence(self) -> str:
-        return (
-            f"Even knowing all the other forecasts and outcomes, the best lie on {self.sampled:,} "
-            f"sampled forecast{'s' * (self.sampled != 1)} would have been "
-            f"{100 * self.mean_lie:.1f} percentage points from the truth on average and "
-            f"{100 * self.largest_lie:.1f} at most, and would have gained "
-            f"{_at_most(self.largest_gain)}."
-        )
+        size = ngettext(
+            "Even knowing all the other forecasts and outcomes, the best lie on %(sampled)s "
+            "sampled forecast would have been %(mean)s percentage points from the truth on "
+            "average and %(largest)s at most.",
+            "Even knowing all the other forecasts and outcomes, the best lie on %(sampled)s "
+            "sampled forecasts would have been %(mean)s percentage points from the truth on "
+            "average and %(largest)s at most.",
+            self.sampled,
+        ) % {
+            "sampled": whole(self.sampled),
+            "mean": numerals(f"{100 * self.mean_lie:.1f}"),
+            "largest": numerals(f"{100 * self.largest_lie:.1f}"),
+        }
+        return f"{size} {_gain_in_words(self.largest_gain)}"
 
 
-def _at_most(gain: float) -> str:
+def _gain_in_words(gain: float) -> str:
     if not gain:
-        return "nothing"
+        return gettext("That lie would have gained nothing.")
     decimals = min(6, max(0, math.ceil(-math.log10(100 * gain))))
     bound = math.ceil(100 * gain * 10**decimals) / 10**decimals
-    return f"at most {bound:.{decimals}f}% of the purse"
+    share = percentage(f"{bound:.{decimals}f}")
+    return gettext("That lie would have gained at most %(share)s of the purse.") % {"share": share}
 
 
 def hindsight_lies(

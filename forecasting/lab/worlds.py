@@ -7,13 +7,16 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from forecasting.language import gettext_noop
 from forecasting.units import WORST, Bools, Floats, Ints
 
 WorldKind: TypeAlias = Literal["steady", "shifting", "adversarial"]
 
 SKILLS = (0.4, 1.7)
 """How many standard deviations of noise lie between an expert's signals for no and for yes."""
-SKILL_IN_WORDS = "Experts are calibrated, and their mean losses spread evenly from 0.14 to 0.24."
+SKILL_IN_WORDS = gettext_noop(
+    "Experts are calibrated, and their mean losses spread evenly from 0.14 to 0.24."
+)
 
 _ERAS = 3
 

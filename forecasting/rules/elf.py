@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from forecasting.language import gettext_noop
 from forecasting.points import count_points, held_losses, leaders_by_happy_points
 from forecasting.randomness import Source
 from forecasting.selection import LossTable, Play, Rule
@@ -17,8 +18,8 @@ class Elf(Rule):
 
     name = "elf"
     title = "ELF"
-    tally_name = "happy points"
-    summary = (
+    tally_name = gettext_noop("Happy points")
+    summary = gettext_noop(
         "Every past event is a small draw for one happy point. It picks one expert at random, "
         "who keeps the point more often the better their forecast was, and otherwise passes it "
         "to someone else at random. The most happy points wins."

@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 
+from forecasting.language import gettext_noop
 from forecasting.points import (
     fewest_points_win,
     held_losses,
@@ -21,7 +22,7 @@ class FplElf(Rule):
 
     name = "fpl-elf"
     title = "FPL-ELF"
-    summary = (
+    summary = gettext_noop(
         "Every past event is a small draw. It picks one expert at random, who gets a sad point "
         "with a chance from 50% (a perfect forecast) to 75% (the worst). The fewest sad points "
         "wins. They are all held afresh for each draw."

@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext_noop
 from forecasting.parameters import Parameter
 from forecasting.points import (
     fewest_points_win,
@@ -45,9 +46,9 @@ class FplElfBandit(Rule):
     """
 
     name = "fpl-elf-eps"
-    title = "FPL-ELF, bandit mode"
+    title = gettext_noop("FPL-ELF, bandit mode")
     is_bandit = True
-    summary = (
+    summary = gettext_noop(
         "Only one expert is asked about each event. A secret coin decides whether the round "
         "explores, which picks anyone at random, or exploits, which picks whoever has the fewest "
         "sad points. Each past exploring round gives its expert a sad point with a chance from "

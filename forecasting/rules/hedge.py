@@ -4,6 +4,7 @@ import numpy as np
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext_noop
 from forecasting.parameters import Parameter
 from forecasting.randomness import NOISE_UNIT, Source
 from forecasting.selection import LossTable, Play, Setting, TotalLossRule, Truthfulness
@@ -26,7 +27,7 @@ class Hedge(TotalLossRule):
     name = "hedge"
     title = "Hedge"
     truthfulness = Truthfulness.APPROXIMATE
-    summary = (
+    summary = gettext_noop(
         "Every expert holds tickets in a raffle, and each loss shrinks their number a little. "
         "The shrinking is slow enough that the best report stays within a set tolerance of "
         "what you believe."

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forecasting.language import gettext_noop
 from forecasting.randomness import Source
 from forecasting.rules.fpl_elf import FplElf
 from forecasting.selection import LossTable, Play, Rule
@@ -47,7 +48,7 @@ class Knockout(Rule):
 
     name = "knockout"
     title = "Knockout"
-    summary = (
+    summary = gettext_noop(
         "Experts are seated at random and the past events are dealt out among them. Each event "
         "gives its holder a sad point with a chance from 1% (a perfect forecast) to 99% (the "
         "worst). The half with the most points leave, fresh events are dealt, and so on until "

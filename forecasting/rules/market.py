@@ -5,6 +5,7 @@ from decimal import Context, Decimal
 import numpy as np
 
 from forecasting.bankrolls import Bankrolls, run_market
+from forecasting.language import gettext_noop
 from forecasting.parameters import Parameter
 from forecasting.randomness import NOISE_UNIT, Source
 from forecasting.selection import LossTable, Play, Rule, Setting, Truthfulness
@@ -53,9 +54,9 @@ class Market(Rule):
     """
 
     name = "market"
-    title = "Market"
+    title = gettext_noop("Market")
     truthfulness = Truthfulness.APPROXIMATE
-    summary = (
+    summary = gettext_noop(
         "Everyone starts with a bankroll of 1,000 points. On each event, those who forecast "
         "better than the market win points from those who forecast worse. A draw picks an expert "
         "with a chance in proportion to their bankroll."

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from forecasting.language import gettext_noop
 from forecasting.randomness import Source
 from forecasting.selection import LossTable, Play, TotalLossRule, Truthfulness
 from forecasting.units import WORST, Bools, Floats, Ints
@@ -12,9 +13,9 @@ class TopScore(TotalLossRule):
     """The lowest total loss wins. It pays people to exaggerate."""
 
     name = "top-score"
-    title = "Top score"
+    title = gettext_noop("Top score")
     truthfulness = Truthfulness.NONE
-    summary = (
+    summary = gettext_noop(
         "The lowest total loss wins, and ties are broken at random. This rule is not truthful: "
         "an expert can raise their chance of coming first by exaggerating."
     )

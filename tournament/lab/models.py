@@ -9,6 +9,7 @@ class StoredAdvice(Leased):
     experts = models.PositiveIntegerField()
     events = models.PositiveIntegerField()
     advice = models.JSONField(null=True)
+    """The figures of `simulate_rules`. Each reader gets the words in their own language."""
 
     class Meta:
         constraints = [

@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from forecasting.lab.advice import advise
+from forecasting.lab.advice import simulate_rules
 from tournament.lab.comparisons import compare_rules, stale_comparisons
 from tournament.lab.models import Comparison, StoredAdvice
 from tournament.machinery.sweeps import sweep
@@ -16,7 +16,7 @@ def _newest(waiting: QuerySet[StoredAdvice] | QuerySet[Tournament]) -> list[int]
 def work_out_advice(advice_id: int) -> None:
     row = StoredAdvice.objects.filter(pk=advice_id)
     for size in row:
-        row.update(advice=advise(size.experts, size.events))
+        row.update(advice=simulate_rules(size.experts, size.events))
 
 
 @sweep(each=lambda: _newest(stale_comparisons()), lease=Comparison, by="tournament_id")

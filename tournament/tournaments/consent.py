@@ -3,6 +3,8 @@
 Nothing but the author's own act gives consent, and it covers only what they write afterwards.
 """
 
+from django.utils.translation import gettext
+
 from forecasting.errors import InvalidInput
 from tournament.experts.models import Expert
 from tournament.ledger.writing import writing
@@ -12,7 +14,9 @@ from tournament.tournaments.models import Tournament
 def give_consent(tournament: Tournament, expert: Expert) -> None:
     with writing(tournament, action="Agreed to share private reasons"):
         if not tournament.requires_reasons:
-            raise InvalidInput("This tournament requires no reasons, so it needs no consent.")
+            raise InvalidInput(
+                gettext("This tournament requires no reasons, so it needs no consent.")
+            )
         tournament.consenting.add(expert)
 
 

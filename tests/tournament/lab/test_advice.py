@@ -34,7 +34,7 @@ def test_a_visitor_cannot_start_background_work(clock):
 
 
 def test_a_large_size_comes_from_a_task_and_then_anyone_can_read_it(clock, monkeypatch):
-    monkeypatch.setattr(tasks, "advise", lambda *size: advice.quick_advice(30, 9))
+    monkeypatch.setattr(tasks, "simulate_rules", lambda *size: advice.quick_simulation(30, 9))
     assert "Simulating" in text_of(page("ann", **LARGE))
     work("advice")
     assert "Pay by bankroll" in text_of(page(**LARGE))

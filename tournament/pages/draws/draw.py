@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from forecasting.language import numerals, whole
 from forecasting.receipts.beacon import due_at
 from forecasting.receipts.canonical import sha256
 from forecasting.receipts.records import FINAL
+from forecasting.rule_words import in_words
 from forecasting.rules.knockout import Knockout, schedule
 from forecasting.selection import TotalLossRule
 from forecasting.units import CERTAIN, WORST
@@ -39,7 +41,7 @@ def _tally_in_words(draw: Draw, place: int) -> str:
     tally = int(draw.tally[place])
     if draw.is_market:
         return points(tally / 100)
-    return loss(tally / WORST) if issubclass(draw.rule_class, TotalLossRule) else str(tally)
+    return loss(tally / WORST) if issubclass(draw.rule_class, TotalLossRule) else whole(tally)
 
 
 def _places(draw: Draw, start: int, stop: int) -> list[Place]:
@@ -97,8 +99,8 @@ def show(visit: Visit, label: str) -> HttpResponse:
         stages=schedule(draw.trial_count, draw.pool_size) if is_knockout else [],
         passes=[(each, names[each.entry]) for each in passes],
         passed_names=names,
-        stake=f"{terms.market.stake / CERTAIN:f}".rstrip("0") if draw.is_market else "",
-        lots=terms.least_prize and terms.prizes[0] // terms.least_prize,
+        stake=numerals(f"{terms.market.stake / CERTAIN:f}".rstrip("0")) if draw.is_market else "",
+        rule=in_words(draw.rule_class),
         beacon_due=draw.beacon_round and due_at(draw.beacon_round),
         secret=draw.secret.hex(),
         commitment=sha256(draw.secret),

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models.functions import Left
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext, gettext_noop
 
 from forecasting.receipts import records
 from tournament.forecasts.models import Forecast
@@ -19,32 +20,35 @@ _SHOWN_CHARACTERS = 20_000
 _READ_CHARACTERS = 1_000_000
 _WITH_REASONS = "exclusion", "merge", "edit", "options", "again", "resolution", "pass"
 _KIND_WORDS = {
-    "tournament": "Tournament founded",
-    "upgrade": "Truecast upgraded, with a newer format from here on",
-    "terms": "Rules set",
-    "entries": "Entries added",
-    "admission": "Applicants admitted",
-    "import": "Forecasts imported",
-    "exclusion": "Entry excluded",
-    "merge": "Two entries merged",
-    "event": "Published",
-    "withdrawal": "Withdrawn before it opened",
-    "edit": "Edited",
-    "options": "Options added",
-    "again": "Asked again, in place of an annulled event",
-    "close": "Closed, and its forecasts recorded",
-    "final": "Standings frozen for the final",
-    "inputs": "Draw prepared",
-    "draw": "Draw held",
-    "pass": "Prize passed down the ranking",
+    "tournament": gettext_noop("Tournament founded"),
+    "upgrade": gettext_noop("Truecast upgraded, with a newer format from here on"),
+    "terms": gettext_noop("Rules set"),
+    "entries": gettext_noop("Entries added"),
+    "admission": gettext_noop("Applicants admitted"),
+    "import": gettext_noop("Forecasts imported"),
+    "exclusion": gettext_noop("Entry excluded"),
+    "merge": gettext_noop("Two entries merged"),
+    "event": gettext_noop("Published"),
+    "withdrawal": gettext_noop("Withdrawn before it opened"),
+    "edit": gettext_noop("Edited"),
+    "options": gettext_noop("Options added"),
+    "again": gettext_noop("Asked again, in place of an annulled event"),
+    "close": gettext_noop("Closed, and its forecasts recorded"),
+    "final": gettext_noop("Standings frozen for the final"),
+    "inputs": gettext_noop("Draw prepared"),
+    "draw": gettext_noop("Draw held"),
+    "pass": gettext_noop("Prize passed down the ranking"),
 }
 _RESULT_WORDS = {
-    "resolved": "Resolved",
-    "void": "Void, as the outcome was known before the close",
-    "annulled": "Annulled, so it counts for nobody",
-    "taken_back": "Result taken back",
+    "resolved": gettext_noop("Resolved"),
+    "void": gettext_noop("Void, as the outcome was known before the close"),
+    "annulled": gettext_noop("Annulled, so it counts for nobody"),
+    "taken_back": gettext_noop("Result taken back"),
 }
-_CORRECTION_WORDS = _RESULT_WORDS | {"resolved": "Result corrected", "void": "Corrected to void"}
+_CORRECTION_WORDS = _RESULT_WORDS | {
+    "resolved": gettext_noop("Result corrected"),
+    "void": gettext_noop("Corrected to void"),
+}
 
 
 def _in_words(tournament: Tournament, rows: Sequence[LedgerRecord]) -> list[str]:
@@ -56,7 +60,7 @@ def _in_words(tournament: Tournament, rows: Sequence[LedgerRecord]) -> list[str]
     for seq, number, status in results.order_by("seq").values_list("seq", "event_number", "status"):
         words[seq] = (_CORRECTION_WORDS if settled.get(number) else _RESULT_WORDS)[status]
         settled[number] = status != "taken_back"
-    return [words.get(row.seq) or _KIND_WORDS[row.kind] for row in rows]
+    return [gettext(words.get(row.seq) or _KIND_WORDS[row.kind]) for row in rows]
 
 
 @tournament_page

@@ -8,8 +8,10 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext, pgettext
 
 from forecasting.lab.audit import REPORTS, Chances, Situation
+from forecasting.rule_words import in_words
 from forecasting.rules import DEFAULT_FINAL_RULE, DEFAULT_RULE, make_rule
 from forecasting.rules.market import Market
 from forecasting.selection import Rule
@@ -42,16 +44,19 @@ def _under(rule: Rule, belief: int, report: int) -> dict[str, Any]:
     curve = _chances(rule) @ [belief / 100, 1 - belief / 100]
     best = np.flatnonzero(curve > curve.max() - 1e-12)
     is_market = isinstance(rule, Market)
-    figure = "Your expected share" if is_market else "Your chance of winning"
+    figure = gettext("Your expected share") if is_market else gettext("Your chance of winning")
+    reported = pgettext("the probability that you state", "Your report")
     chart = Chart(
-        rule.label(),
-        "The higher the curve, the better that report serves you.",
-        percent_axis("Your report"),
+        in_words(type(rule)).label,
+        gettext("The higher the curve, the better that report serves you."),
+        percent_axis(reported),
         axis_over(figure, curve, lambda chance: as_percent(chance, 4)),
         [
             Series(figure, REPORTS.tolist(), curve.tolist()),
-            Series("Your belief", [belief / 100] * 2, [curve.min(), curve.max()], "guide", 2),
-            Series("Your report", [report / 100], [curve[report]], "marker", 1),
+            Series(
+                gettext("Your belief"), [belief / 100] * 2, [curve.min(), curve.max()], "guide", 2
+            ),
+            Series(reported, [report / 100], [curve[report]], "marker", 1),
         ],
     )
     return {
@@ -59,7 +64,6 @@ def _under(rule: Rule, belief: int, report: int) -> dict[str, Any]:
         "name": rule.name,
         "is_market": is_market,
         "truthfulness": rule.truthfulness.name,
-        "figure": figure,
         "chance": curve[report],
         "best": best[abs(best - belief).argmin()],
         "gain": 100 * (curve.max() - curve[belief]),

@@ -2,8 +2,10 @@
 
 from django.http import HttpResponse
 
+from forecasting.language import numerals
 from forecasting.prizes import split_luck
 from forecasting.publishing import BATCH, QUORUM
+from forecasting.rule_words import in_words
 from forecasting.units import CERTAIN, loss_matrix
 from tournament.pages.access import Visit, tournament_page
 from tournament.tournaments.stated_terms import uses_beacon_by_default
@@ -27,8 +29,10 @@ def rules(visit: Visit) -> HttpResponse:
         "terms/rules.html",
         rule=terms.draw_rule("round", roster=experts),
         final_rule=terms.draw_rule("final", roster=experts),
+        round_words=in_words(terms.rule_class),
+        final_words=in_words(terms.final_rule_class),
         events=events,
-        stake=f"{terms.market.stake / CERTAIN:g}",
+        stake=numerals(f"{terms.market.stake / CERTAIN:g}"),
         example=terms.market.bankrolls(_EXAMPLE).points.round(1).tolist(),
         quorum=QUORUM,
         batch=BATCH,
