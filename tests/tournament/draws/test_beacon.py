@@ -58,7 +58,8 @@ def test_a_draw_is_held_once_its_round_arrives(season, settings):
 def test_a_draw_waits_for_a_true_round_and_says_why(season, settings, relayed, reason):
     ask_relay(season, settings, relayed)
     assert season.verify().pending_draws == 1
-    assert reason in notice(season, "ann", 1)
+    assert reason in notice(season, "organiser", 1)
+    assert "The server could not get that number." in notice(season, "ann", 1)
 
 
 def test_no_round_is_fetched_before_it_is_due(season, monkeypatch):

@@ -22,6 +22,16 @@ def test_advice_is_for_the_very_size_that_was_asked(clock):
     assert "with 26 entrants and 149 events" in text_of(page(experts=26, events=149))
 
 
+def test_advice_is_kept_as_figures_and_worded_for_each_reader(clock, monkeypatch):
+    size = {"experts": 12, "events": 7}
+    with monkeypatch.context() as patch:
+        patch.setattr("forecasting.lab.advice.gettext", lambda text: f"Marked: {text}")
+        german = text_of(browser_of().get("/advice/", size, headers={"Accept-Language": "de"}))
+    assert "Marked: Pay by bankroll" in german
+    assert "1,0×" in german
+    assert "Marked" not in text_of(page(**size))
+
+
 def test_an_ordinary_size_is_answered_at_once_with_no_background_work(clock):
     assert Api()("get", "advice/?experts=30&events=9")["advice"]["events"] == 9
     assert not StoredAdvice.objects.exists()

@@ -109,7 +109,7 @@ def test_a_tournament_with_no_prize_is_won_by_skill_and_not_by_its_draw(season):
     season.play()
     finish(season)
     page = results(season)
-    assert re.search(r"First place</dt> <dd> ?<a [^>]+>(\w+)", page)[1] == "Ann"
+    assert re.search(r"First place ?</dt> <dd> ?<a [^>]+>(\w+)", page)[1] == "Ann"
     assert "Won the final" not in page
 
 
