@@ -4,6 +4,7 @@ import highspy
 import numpy as np
 
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext_noop
 from forecasting.regression.subspaces import column_basis, smallest_solution
 from forecasting.units import Floats, Ints
 
@@ -13,7 +14,9 @@ _MOST_REFINEMENTS = 30
 _AT_BOUND = 1 - 1e-7
 _NEAR_ROWS_EACH = 20
 """For each coefficient."""
-_UNSOLVED = "The solver could not fit these numbers. Rescale the features or the labels."
+_UNSOLVED = gettext_noop(
+    "The solver could not fit these numbers. Rescale the features or the labels."
+)
 
 
 def _solver() -> highspy.Highs:

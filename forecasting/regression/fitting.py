@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from forecasting import limits
 from forecasting.batches import Progress, no_progress
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext
 from forecasting.regression.median import WeightedMedian
 from forecasting.regression.methods import Loss, Method, Model, coefficient_names
 from forecasting.regression.squared import LeastSquares
@@ -45,7 +46,9 @@ def design_matrix(model: Model, features: Floats) -> Floats:
 def check_numbers(values: Floats) -> None:
     sizes = abs(values[values != 0])
     if not ((sizes >= 1 / limits.PANEL_MAGNITUDE) & (sizes <= limits.PANEL_MAGNITUDE)).all():
-        raise InvalidInput("A label or feature is 0, or a number from 1e-15 to 1e15 in size.")
+        raise InvalidInput(
+            gettext("A label or feature is 0, or a number from 1e-15 to 1e15 in size.")
+        )
 
 
 def check_panel_size(method: Method, experts: int, labels: int, features: int) -> None:

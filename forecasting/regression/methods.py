@@ -4,13 +4,20 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext, gettext_noop
 
 Model: TypeAlias = Literal["constant", "proportional", "linear"]
 Loss: TypeAlias = Literal["absolute", "squared"]
 MethodName: TypeAlias = Literal["erm", "project-and-fit", "vcg"]
 
 INTERCEPT = "intercept"
-_TITLES = {"erm": "Best fit", "project-and-fit": "Project and fit", "vcg": "Best fit with payments"}
+_TITLES = {
+    ("erm", "absolute"): gettext_noop("Best fit, absolute loss"),
+    ("erm", "squared"): "Best fit, squared loss",  # no panel can open with it
+    ("project-and-fit", "absolute"): gettext_noop("Project and fit, absolute loss"),
+    ("vcg", "absolute"): gettext_noop("Best fit with payments, absolute loss"),
+    ("vcg", "squared"): gettext_noop("Best fit with payments, squared loss"),
+}
 
 
 @dataclass(frozen=True)
@@ -20,7 +27,7 @@ class Method:
 
     @property
     def title(self) -> str:
-        return f"{_TITLES[self.name]}, {self.loss} loss"
+        return gettext(_TITLES[self.name, self.loss])
 
     def check_suits(self, model: Model) -> None:
         if self.name == "project-and-fit" and self.loss != "absolute":
@@ -44,17 +51,23 @@ class Method:
         return None
 
     def guarantee(self, model: Model, most_items_each: int) -> str:
+        """In English. A panel stores it, and its page looks the translation up by this text."""
         if objection := self.objection(model, most_items_each):
             return f"No guarantee. {objection}"
         if self.name == "vcg":
-            return (
+            return gettext_noop(
                 "No expert alone gains by lying, provided that the payments are collected and that "
                 "a unit of loss is worth a unit of payment to them. The fit is the best possible."
             )
-        promise = "No group of experts can lie so that all its members gain, and nobody pays."
         if self.name == "erm":
-            return f"{promise} The fit is the best possible."
-        return f"{promise} The fit's risk is at most 3 times the least possible."
+            return gettext_noop(
+                "No group of experts can lie so that all its members gain, and nobody pays. "
+                "The fit is the best possible."
+            )
+        return gettext_noop(
+            "No group of experts can lie so that all its members gain, and nobody pays. "
+            "The fit's risk is at most 3 times the least possible."
+        )
 
 
 METHODS = (

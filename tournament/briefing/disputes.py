@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext
 
 from forecasting.crowd import SPREAD_BINS
 from forecasting.curves import SPAN
@@ -29,6 +30,7 @@ CLOSE_CALL = 60 / 40
 class _Doubt(NamedTuple):
     size: float
     mark: str
+    template: str
     facts: dict[str, Any]
 
 
@@ -51,7 +53,7 @@ def disputed(tournament: Tournament, quotes: Sequence[Quote], since: datetime) -
         found += [(rank, it, quote) for rank, it in enumerate(doubts) if it][:1]
     found.sort(key=lambda each: (each[0], -each[1].size))
     items = [
-        Item(quote.event, quote, say("doubt", event=quote.event, **it.facts), it.mark)
+        Item(quote.event, quote, say(it.template, event=quote.event, **it.facts), it.mark)
         for _, it, quote in found[:MOST_ITEMS]
     ]
     note = say(
@@ -61,7 +63,7 @@ def disputed(tournament: Tournament, quotes: Sequence[Quote], since: datetime) -
         has_prices=bool(quotes),
         least=LEAST_EXPERTS,
     )
-    return Section("disputed", "What is disputed", note, items, len(found))
+    return Section("disputed", gettext("What is disputed"), note, items, len(found))
 
 
 def _option(question: Question, place: int) -> str:
@@ -89,7 +91,7 @@ def _split(quote: Quote, price: Price) -> _Doubt | None:
         return None
     counts = {"below": histograms[place, :low].sum(), "above": histograms[place, high:].sum()}
     facts = _between(question, edges, place) | counts | {"experts": experts}
-    return _Doubt(gap, "Experts disagree", facts)
+    return _Doubt(gap, gettext("Experts disagree"), "split", facts)
 
 
 def _between(question: Question, ends: Floats, place: int) -> dict[str, Any]:
@@ -123,7 +125,8 @@ def _swing(quote: Quote, price: Price, since: datetime) -> _Doubt | None:
     if (size := round(float(min(rise.max(), fall.max())), 6)) < LEAST_SWING:
         return None
     facts = _between(question, np.array([path.min(), path.max()]), place)
-    return _Doubt(size, "Went both ways", facts | {"is_swing": True})
+    # Translators: of a price that rose and fell.
+    return _Doubt(size, gettext("Went both ways"), "swing", facts)
 
 
 def _close_call(quote: Quote) -> _Doubt | None:
@@ -134,4 +137,4 @@ def _close_call(quote: Quote) -> _Doubt | None:
     second, first = sorted(chances if chances[1:] else [chances[0], 1 - chances[0]])[-2:]
     if round(first - second * CLOSE_CALL, 6) > 0:
         return None
-    return _Doubt(second - first, "Too close to call", {"quote": quote})
+    return _Doubt(second - first, gettext("Too close to call"), "close_call", {"quote": quote})

@@ -5,11 +5,12 @@ from datetime import datetime, timedelta
 
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from tournament.briefing.disputes import disputed
 from tournament.briefing.items import MOST_ITEMS, Item, Section, say
 from tournament.briefing.moves import moved, newly_priced
-from tournament.briefing.verdicts import settled, settled_since
+from tournament.briefing.results import settled, settled_since
 from tournament.events.models import LONG_TEXTS, Event
 from tournament.prices.quotes import Quote
 from tournament.tournaments.models import Tournament
@@ -83,4 +84,5 @@ def _closing(events: list[Event], quotes: dict[int, Quote], total: int) -> Secti
         quote = quotes.get(event.pk)
         words, aside = (say(name, event=event, quote=quote) for name in ("closing", "price"))
         items.append(Item(event, quote, words, aside=aside))
-    return Section("closing", "What closes next", "" if items else "Nothing is open.", items, total)
+    note = "" if items else gettext("Nothing is open.")
+    return Section("closing", gettext("What closes next"), note, items, total)

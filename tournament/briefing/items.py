@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
+from django.utils.translation import gettext
 
 from tournament.events.models import Event
 from tournament.outbox.plain import plain_line
@@ -34,7 +35,7 @@ class Item:
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, [self.mark and f"{self.mark}.", self.words, self.aside]))
+        return " ".join(filter(None, [self.mark and stopped(self.mark), self.words, self.aside]))
 
 
 @dataclass
@@ -49,6 +50,11 @@ class Section:
     @property
     def more(self) -> int:
         return self.total - len(self.items)
+
+
+def stopped(words: str) -> str:
+    # Translators: your language's full stop, after words such as “A surprise”.
+    return gettext("%(words)s.") % {"words": words}
 
 
 def say(template: str, **context: object) -> str:

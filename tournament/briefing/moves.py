@@ -10,12 +10,13 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce, Left
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 
 from forecasting.moves import what_moved
 from forecasting.prices import levels_of
 from forecasting.questions import MultipleChoice
 from forecasting.units import Ints, microseconds, moment_of
-from tournament.briefing.items import MOST_ITEMS, Item, Reason, Section, say
+from tournament.briefing.items import MOST_ITEMS, Item, Reason, Section, say, stopped
 from tournament.comments.models import Comment
 from tournament.events.models import Event
 from tournament.outbox.plain import plain_line
@@ -46,12 +47,19 @@ def moved(tournament: Tournament, quotes: Sequence[Quote], since: datetime) -> S
     items = []
     for _, quote, before, began in shown:
         event = quote.event
-        move = what_moved(event.question, before, quote.price)
-        words = say("moved", event=event, move=move, began=began)
+        words = say("moved", move=_in_words(event, before, quote.price), began=began)
         reasons = _reasons(role, event, since, _steepest(prices[event.pk], began or since))
         items.append(Item(event, quote, words, reasons=reasons))
     note = "" if items else say("still", points=round(LEAST_MOVE * 100), has_prices=bool(quotes))
-    return Section("moved", "What moved", note, items, len(moves))
+    return Section("moved", gettext("What moved"), note, items, len(moves))
+
+
+def _in_words(event: Event, before: Ints, after: Ints) -> str:
+    move = what_moved(event.question, before, after)
+    assert move
+    if event.unit and event.kind != "date":
+        move = move._replace(after=f"{move.after} {event.unit}")
+    return stopped(move.sentence())
 
 
 def newly_priced(tournament: Tournament, quotes: Sequence[Quote]) -> Section:
@@ -68,7 +76,7 @@ def newly_priced(tournament: Tournament, quotes: Sequence[Quote]) -> Section:
         for it in sorted(quotes, key=lambda it: it.event.closes_at, reverse=True)[:MOST_ITEMS]
     ]
     note = say("sealed", has_items=bool(items), tournament=tournament)
-    return Section("moved", "New prices", note, items, len(quotes))
+    return Section("moved", gettext("New prices"), note, items, len(quotes))
 
 
 def _moves(quotes: Sequence[Quote], since: datetime) -> Iterator[_Move]:
@@ -126,7 +134,7 @@ def _reasons(role: Role, event: Event, since: datetime | None, turn: datetime) -
     columns = "pk", "kind", F("author__name"), Left("text", 4 * _REASON_CHARACTERS)
     return [
         Reason(
-            "The organisers" if kind == "clarification" else plain_line(author),
+            gettext("The organisers") if kind == "clarification" else plain_line(author),
             Truncator(plain_line(text)).chars(_REASON_CHARACTERS),
             Comment(pk=pk, event=event).get_absolute_url(),
         )

@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext
 
 from forecasting.errors import InvalidInput
 from tournament.briefing.gathering import briefing_of
@@ -29,7 +30,7 @@ def next_monday(zone: str = "UTC") -> datetime:
 
 def follow(expert: Expert, tournament: Tournament, zone: str) -> None:
     if not settings.SENDS_MAIL:
-        raise InvalidInput("This site sends no mail.")
+        raise InvalidInput(gettext("This site sends no mail."))
     first = {"zone": zone, "due_at": next_monday(zone)}
     Follower.objects.get_or_create(first, tournament=tournament, expert=expert)
 
@@ -50,10 +51,10 @@ def write_briefings(tournament_id: int) -> None:
     tournament = due[0].tournament
 
     @cache
-    def letter_in(zone: str) -> Letter | None:
-        with timezone.override(zone):
+    def letter_in(zone: str, language: str) -> Letter | None:
+        with timezone.override(zone), translation.override(language):
             briefing = briefing_of(tournament)
-            subject = f"Weekly briefing: {tournament.title}"
+            subject = gettext("Weekly briefing: %(title)s") % {"title": tournament.title}
             return (
                 write_letter(subject, "briefing", briefing=briefing) if briefing.has_news else None
             )
@@ -63,7 +64,7 @@ def write_briefings(tournament_id: int) -> None:
         if not visible_tournaments(expert).filter(pk=tournament_id).exists():
             row.delete()
             continue
-        letter = letter_in(follower.zone) if expert.is_active else None
+        letter = letter_in(follower.zone, expert.language) if expert.is_active else None
         with transaction.atomic():
             # Of two workers, only one can move the date on.
             is_ours = row.filter(due_at=follower.due_at).update(due_at=next_monday(follower.zone))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from forecasting.errors import InvalidInput, NotAllowed
 from forecasting.regression.fitting import check_numbers, design_matrix, fit
@@ -62,7 +63,7 @@ def fit_panel(panel: Panel) -> None:
         if panel.status != PanelStatus.CLOSED:
             return
         members = labellers(panel)
-    coefficients, failure = {}, "Nobody labelled their items."
+    coefficients, failure = {}, gettext_noop("Nobody labelled their items.")
     try:
         if members:
             result = fit(panel.method, panel.model, *label_rows(panel, members))

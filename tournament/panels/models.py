@@ -1,9 +1,9 @@
-from enum import StrEnum
 from typing import cast
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext, pgettext_lazy
 
 from forecasting.regression.methods import Loss, Method, MethodName, Model
 from forecasting.units import Floats
@@ -12,11 +12,11 @@ from tournament.experts.models import Expert, Reader, new_code
 from tournament.machinery.leases import Leased
 
 
-class PanelStatus(StrEnum):
-    DRAFT = "draft"
-    OPEN = "open"
-    CLOSED = "closed"
-    FITTED = "fitted"
+class PanelStatus(models.TextChoices):
+    DRAFT = "draft", pgettext_lazy("state", "Draft")
+    OPEN = "open", pgettext_lazy("state", "Open")
+    CLOSED = "closed", pgettext_lazy("state", "Closed")
+    FITTED = "fitted", pgettext_lazy("state", "Fitted")
 
 
 class Panel(Leased):
@@ -45,6 +45,7 @@ class Panel(Leased):
     is_fitted = models.BooleanField(default=False)
     coefficients = models.JSONField(default=dict)
     failure = models.TextField(blank=True)
+    """In English, like the guarantee. A page translates both."""
 
     class Meta:
         indexes = [
@@ -103,4 +104,4 @@ class Member(models.Model):
 
     @property
     def name(self) -> str:
-        return self.expert.name if self.expert else "Deleted account"
+        return self.expert.name if self.expert else gettext("Deleted account")

@@ -10,10 +10,12 @@ import msgspec
 import numpy as np
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_noop
 
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed, NotOpen
 from forecasting.files.items import Items
+from forecasting.language import whole
 from forecasting.regression.fitting import check_numbers, check_panel_size
 from forecasting.regression.methods import INTERCEPT, METHODS, Method, Model, coefficient_names
 from tournament.activity.log import log_action
@@ -30,8 +32,10 @@ MOST_ITEMS = 10_000
 MOST_ITEMS_EACH = 1_000
 MOST_MEMBERS = 10_000
 _ONLY_WHILE = {
-    PanelStatus.DRAFT: "The panel froze when it opened: its settings, items and experts.",
-    PanelStatus.OPEN: "This panel is not open for labels.",
+    PanelStatus.DRAFT: gettext_noop(
+        "The panel froze when it opened: its settings, items and experts."
+    ),
+    PanelStatus.OPEN: gettext_noop("This panel is not open for labels."),
 }
 
 
@@ -41,7 +45,7 @@ def changing(panel: Panel, status: PanelStatus | None, action: str = "") -> Iter
     with transaction.atomic():
         panel.refresh_from_db(from_queryset=Panel.objects.select_for_update(no_key=True))
         if status and panel.status != status:
-            raise NotOpen(_ONLY_WHILE[status])
+            raise NotOpen(gettext(_ONLY_WHILE[status]))
         yield
         if action:
             log_action(f"{action} in the panel {panel.slug}")
@@ -120,10 +124,14 @@ def join(panel: Panel, expert: Expert) -> Member:
     if member := panel.members.filter(expert=expert).first():
         return member
     if expert.pk == panel.organiser_id:
-        raise NotAllowed("The organiser chooses who labels what, so cannot be one of the experts.")
+        raise NotAllowed(
+            gettext("The organiser chooses who labels what, so cannot be one of the experts.")
+        )
     with changing(panel, PanelStatus.DRAFT):
         if panel.members.count() >= MOST_MEMBERS:
-            raise InvalidInput(f"A panel has at most {MOST_MEMBERS:,} experts.")
+            raise InvalidInput(
+                gettext("A panel has at most %(most)s experts.") % {"most": whole(MOST_MEMBERS)}
+            )
         panel.member_count += 1
         panel.save(update_fields=["member_count"])
         place = {"number": panel.member_count, "items": _late_hand(panel)}

@@ -46,7 +46,7 @@ def test_a_move_is_measured_from_the_price_of_a_week_ago_and_the_largest_comes_f
     trade(market, new, 0.2, 0.1)
     assert texts(market, "moved") == [
         "The price moved from 30% to 70%.",
-        "The price moved from 20% to 10% since 12 Jan.",
+        "The price moved from 20% to 10%. That is since 12 Jan 2027.",
         "The price moved from 30% to 35%.",
     ]
     assert "from 90% to 34%" in page(path="?period=month")
@@ -134,7 +134,7 @@ def test_a_sealed_contest_says_nothing_of_forecasts_until_the_close(start):
     season.close(event)
     assert (
         texts(season, "moved")[0]
-        == "Closed on 4 Jan, with 5 experts. The outcome is due 4 Jan 2027. Price: 48%."
+        == "Closed on 4 Jan 2027, with 5 experts. The outcome is due 4 Jan 2027. Price: 48%."
     )
     assert reasons(season) == ["A coin toss"]
     assert "2 put it under 20%" in texts(season, "disputed")[0]
@@ -246,7 +246,9 @@ def test_splitting_a_catch_all_is_no_move(start):
     Api("organiser")("post", f"{CUP}events/{event.number}/options/", body)
     assert texts(market, "moved") == []
     trade(market, event, [0.1, 0.1, 0.2, 0.6])
-    assert texts(market, "moved") == ["The chance of d moved from 40% to 60% since 12 Jan."]
+    assert texts(market, "moved") == [
+        "The chance of d moved from 40% to 60%. That is since 12 Jan 2027."
+    ]
 
 
 def test_a_team_too_small_to_judge_is_not_said_to_agree(start):

@@ -14,6 +14,7 @@ from tests.tournament.prices.market import live_market
 from tests.tournament.season import account, browser_of, text_of, work
 from tournament.briefing import weekly
 from tournament.briefing.models import Follower
+from tournament.experts.models import Expert
 from tournament.notices.delivery import deliver, destinations_with_news
 from tournament.notices.models import Topic
 from tournament.tournaments.models import Tournament
@@ -130,3 +131,13 @@ def test_a_destination_is_told_once_a_week_with_no_name(market, receiver, servic
     assert "Tests pass" in told
     assert "Bo" not in told.replace("Bolder", "")
     assert ("@everyone" in told) == (service == "webhook")
+
+
+def test_each_gets_it_in_their_own_language(market):
+    choose("ann")
+    choose("bo")
+    Expert.objects.filter(pk=account("bo").pk).update(language="de")
+    market.clock.move_to(MONDAY)
+    assert "Wed 3 Feb" in briefings("ann")[-1].body
+    assert "Wed" not in mail_to("bo")[-1].body
+    assert "/t/cup/briefing/" in mail_to("bo")[-1].body

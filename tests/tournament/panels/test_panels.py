@@ -217,3 +217,12 @@ def test_the_invite_link_of_an_open_panel_says_that_it_is_too_late(opened):
     link = f"{URL}join/{Panel.objects.get().join_code}/"
     assert "too late to join" in text_of(browser_of("di").get(link))
     assert browser_of("ann").get(link).url == URL
+
+
+@pytest.mark.parametrize("language", ["de", "es"])
+def test_labels_that_are_shown_in_any_language_can_be_typed_back(opened, language):
+    label("ann", "3.1420", "1,200")
+    ann, headers = browser_of("ann"), {"Accept-Language": language}
+    shown = ann.get(URL + "labels/", headers=headers).context["form"].initial
+    assert ann.post(URL + "labels/", shown, headers=headers).url == URL
+    assert Panel.objects.get().members.get(number=1).labels == [3.142, 1200]

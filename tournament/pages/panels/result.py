@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 from django.http import HttpRequest
+from django.utils.translation import gettext
 
+from forecasting.language import whole
 from forecasting.standings import checkpoints
 from tournament.pages.access import page_of
 from tournament.pages.charts import Chart, Series, axis_over
@@ -41,28 +43,31 @@ def _labels_and_fit(panel: Panel, rows: list[labelling.Label]) -> Chart:
     owners, _, items, _, *numbers = zip(*rows, strict=True)
     labels, fitted = np.array(numbers)
     if panel.model == "constant":
-        name, xs = "Expert number", np.array(owners, dtype=float)
+        name, xs = gettext("Expert number"), np.array(owners, dtype=float)
     elif len(panel.feature_names) == 1:
         name, xs = panel.feature_names[0], panel.features[np.array(items) - 1, 0]
     else:
-        name, xs = "The fit's value for the item", fitted
+        name, xs = gettext("The fit's value for the item"), fitted
     order = np.argsort(xs, kind="stable")
     shown, ends = order[checkpoints(len(order), _SHOWN_LABELS)], order[[0, -1]]
-    sample = f" {len(shown):,} of {len(order):,} are shown." * (len(shown) < len(order))
+    reading = gettext("Each dot is one expert's label for one item, and the line is the fit.")
+    if len(shown) < len(order):
+        counts = {"shown": whole(len(shown)), "labels": whole(len(order))}
+        reading += " " + gettext("%(shown)s of the %(labels)s labels are shown.") % counts
     return Chart(
-        "Labels and fit",
-        f"Each dot is one expert's label for one item, and the line is the fit.{sample}",
+        gettext("Labels and fit"),
+        reading,
         axis_over(name, xs[ends], whole=panel.model == "constant"),
-        axis_over("Label", [*labels[shown], *fitted[ends]]),
+        axis_over(gettext("Label"), [*labels[shown], *fitted[ends]]),
         [
             Series(
-                "Labels",
+                gettext("Labels"),
                 xs[shown].tolist(),
                 labels[shown].tolist(),
                 "cloud",
                 2,
                 names=[f"{rows[at].expert}: {rows[at].item}" for at in shown],
             ),
-            Series("Fit", xs[ends].tolist(), fitted[ends].tolist()),
+            Series(gettext("The fit"), xs[ends].tolist(), fitted[ends].tolist()),
         ],
     )

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 
 from forecasting.files.numbers import as_typed
 from tournament import visibility
@@ -81,7 +82,9 @@ def label(request: HttpRequest, slug: str) -> HttpResponse:
         with form.showing_refusals():
             labels = dict(zip(member.items, form.numbers().values(), strict=True))
             labelling.submit_labels(panel, signed_in(request), labels)
-            messages.success(request, "Your labels are saved. You can change them until the close.")
+            messages.success(
+                request, gettext("Your labels are saved. You can change them until the close.")
+            )
             return redirect(panel)
     rows = zip(form, panel.features[np.array(member.items) - 1].tolist(), strict=True)
     return render(request, "panels/labels.html", {"panel": panel, "form": form, "rows": rows})

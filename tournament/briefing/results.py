@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.utils.translation import gettext
 
 from forecasting.questions import Continuous
 from tournament.briefing.items import MOST_ITEMS, Item, Section, say
@@ -16,7 +17,9 @@ _PERCENTILES = (0.05, 0.25, 0.75, 0.95)
 _LONG_SHOT = 0.25
 
 
-class _Verdict(NamedTuple):
+class _Showing(NamedTuple):
+    """How a last price did."""
+
     was_expected: bool
     """The outcome was the price's favourite, or lay in its middle half."""
     odds: float
@@ -35,41 +38,41 @@ def settled_since(tournament: Tournament, since: datetime) -> Events:
 
 def settled(events: Sequence[Event], quotes: dict[int, Quote]) -> Section:
     """Surprises come first. The note counts every result, so that they do not mislead."""
-    verdicts = {
-        it.pk: _verdict(quotes[it.pk])
+    showings = {
+        it.pk: _showing(quotes[it.pk])
         for it in events
         if it.resolution == "resolved" and it.pk in quotes
     }
-    surprises = {pk for pk, verdict in verdicts.items() if verdict.is_surprise}
+    surprises = {pk for pk, showing in showings.items() if showing.is_surprise}
     items = [
         Item(
             it,
             None,
-            say("settled", event=it, quote=quotes.get(it.pk), verdict=verdicts.get(it.pk)),
-            "A surprise" * (it.pk in surprises),
+            say("settled", event=it, quote=quotes.get(it.pk), showing=showings.get(it.pk)),
+            gettext("A surprise") if it.pk in surprises else "",
         )
         for it in sorted(events, key=lambda it: it.pk not in surprises)[:MOST_ITEMS]
     ]
-    choices = [it for it in verdicts.values() if it.chance is not None]
-    ranges = [it for it in verdicts.values() if it.chance is None]
+    choices = [it for it in showings.values() if it.chance is not None]
+    ranges = [it for it in showings.values() if it.chance is None]
     note = say("record", has_items=bool(items), choices=_tally(choices), ranges=_tally(ranges))
-    return Section("settled", "What settled", note, items, len(events))
+    return Section("settled", gettext("What settled"), note, items, len(events))
 
 
-def _tally(verdicts: Sequence[_Verdict]) -> dict[str, int]:
+def _tally(showings: Sequence[_Showing]) -> dict[str, int]:
     return {
-        "all": len(verdicts),
-        "hits": sum(it.was_expected for it in verdicts),
-        "due": round(sum(it.odds for it in verdicts)),
+        "all": len(showings),
+        "hits": sum(it.was_expected for it in showings),
+        "due": round(sum(it.odds for it in showings)),
     }
 
 
-def _verdict(quote: Quote) -> _Verdict:
+def _showing(quote: Quote) -> _Showing:
     question, outcome = quote.event.question, quote.event.outcome
     if isinstance(question, Continuous):
         at = question.outcome_position(outcome)
         least, low, high, most = question.quantiles(quote.price[None], _PERCENTILES)[0].tolist()
-        return _Verdict(low <= at <= high, 0.5, not least <= at <= most)
+        return _Showing(low <= at <= high, 0.5, not least <= at <= most)
     chances = question.probabilities(quote.price).tolist()
     if chances[1:]:
         chance = chances[question.outcome_index(outcome)]
@@ -79,4 +82,4 @@ def _verdict(quote: Quote) -> _Verdict:
     best = max(chances)
     has_favourite = chances.count(best) == 1
     is_surprise = chance < _LONG_SHOT and chance < best / 2
-    return _Verdict(has_favourite and chance == best, best * has_favourite, is_surprise, chance)
+    return _Showing(has_favourite and chance == best, best * has_favourite, is_surprise, chance)
