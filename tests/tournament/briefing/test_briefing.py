@@ -148,7 +148,7 @@ def test_what_closes_next_lists_five_and_counts_the_rest(season):
     closing = section(season, "closing")
     assert [item.event for item in closing.items] == events[:1:-1]
     assert closing.more == 2
-    assert "6 close in the next seven days" in page()
+    assert "6 events close in the next seven days" in page()
 
 
 def test_results_say_how_the_price_did_with_surprises_first(season):
@@ -166,7 +166,9 @@ def test_results_say_how_the_price_did_with_surprises_first(season):
         "Outcome: 52. The last price said 50 (half the chance from 46 to 54).",
         "Outcome: b. The last price gave that 70%.",
     ]
-    assert "came true in 1 of 2; by its own odds, about 2 should" in section(season, "settled").note
+    assert (
+        "came true in 1 of 2; by its own chances, about 2 should" in section(season, "settled").note
+    )
 
 
 def test_a_result_that_is_taken_back_is_gone(season):
