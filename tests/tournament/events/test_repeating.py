@@ -157,3 +157,10 @@ def test_a_closed_event_keeps_its_title_when_it_is_repeated(season):
     season.close(season.event(title="Shipped by {date}?"))
     repeat(until="2027-01-11")
     assert Event.objects.get(number=1).title == "Shipped by {date}?"
+
+
+def test_the_page_says_why_a_repeat_adds_nothing(season):
+    season.event()
+    repeat(until="2027-01-18")
+    page = OpenForm("/t/cup/e/1/repeat/").send(until="2027-01-20")
+    assert "The copies already reach that day." in text_of(page)

@@ -113,12 +113,9 @@ def repeat(visit: Visit, number: int) -> HttpResponse:
         if form.is_valid():
             with form.showing_refusals():
                 publish = "draft" not in form.data
-                if not (
-                    copies := repeating.repeat_event(event, publish=publish, **form.cleaned_data)
-                ):
-                    raise InvalidInput(
-                        "The copies already reach that day. Choose a later one.", "until"
-                    )
+                copies = repeating.repeat_event(event, publish=publish, **form.cleaned_data)
+                if not copies:
+                    raise InvalidInput("The copies already reach that day.", "until")
                 messages.success(visit.request, f"Copies added: {len(copies)}.")
                 return visit.redirect("manage-events")
     return visit.render("manage/repeat.html", form=form, event=event, before=before)
