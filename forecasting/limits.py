@@ -1,6 +1,7 @@
 """The sizes that Truecast supports. Anything larger is refused before work starts."""
 
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext, whole
 
 EXPERTS = 100_000
 EVENTS = 50_000
@@ -21,20 +22,24 @@ SIMULATED_CELLS = 2 * 10**10
 
 
 def check_size(experts: int, events: int) -> None:
-    for count, limit, what in (
-        (experts, EXPERTS, "experts"),
-        (events, EVENTS, "events"),
-        (experts * events, PAIRS, "expert-event pairs"),
-    ):
-        if count > limit:
-            raise InvalidInput(f"A tournament holds at most {limit:,} {what}, not {count:,}.")
+    if experts > EXPERTS:
+        message = gettext("A tournament holds at most %(limit)s experts, not %(count)s.")
+        raise InvalidInput(message % {"limit": whole(EXPERTS), "count": whole(experts)})
+    if events > EVENTS:
+        message = gettext("A tournament holds at most %(limit)s events, not %(count)s.")
+        raise InvalidInput(message % {"limit": whole(EVENTS), "count": whole(events)})
+    if (pairs := experts * events) > PAIRS:
+        raise InvalidInput(
+            f"A tournament holds at most {PAIRS:,} expert-event pairs, not {pairs:,}."
+        )
 
 
 def check_lab_size(experts: int, events: int) -> None:
     if experts < 2 or events < 1:
         raise InvalidInput("A simulation needs at least 2 experts and 1 event.")
     if experts * events > LAB_PAIRS:
-        raise InvalidInput(f"The lab simulates at most {LAB_PAIRS:,} expert-event pairs.")
+        message = gettext("The lab simulates at most %(limit)s expert-event pairs.")
+        raise InvalidInput(message % {"limit": whole(LAB_PAIRS)})
     check_size(experts, events)
 
 

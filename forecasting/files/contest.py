@@ -19,6 +19,7 @@ from forecasting.files.rows import Upload
 from forecasting.files.shapes import FORECASTS, read_cells
 from forecasting.files.table import Tables
 from forecasting.files.text import plural
+from forecasting.language import gettext
 from forecasting.scoring import Submissions, final_scores, widened
 from forecasting.trials import NEVER, Result, Scheduled, Trials
 from forecasting.units import Ints, microseconds
@@ -154,8 +155,12 @@ def read_own_forecasts(
             column.role = "ignore"
         people, submissions = assemble(cells := read_cells(table, events))
         if len(people) != 1:
-            whose = f"the forecasts of {len(people)} people" if people else "no forecast"
-            raise InvalidInput(f"{upload.name} holds {whose}.")
+            message = (
+                gettext("%(file)s holds the forecasts of %(count)d people.")
+                if people
+                else gettext("%(file)s holds no forecast.")
+            )
+            raise InvalidInput(message % {"file": upload.name, "count": len(people)})
     found = {}
     for event, given, rows in zip(events, submissions, cells.rows, strict=True):
         if len(given.values):

@@ -18,6 +18,7 @@ from forecasting.files.numbers import is_blank, number_reader
 from forecasting.files.table import Table
 from forecasting.files.text import fold, header_key
 from forecasting.files.times import TimeReader
+from forecasting.language import gettext
 from forecasting.questions import (
     ABOVE_RANGE,
     BELOW_RANGE,
@@ -108,7 +109,7 @@ class FileEvent:
 
 def truth(text: str) -> bool:
     if text.casefold() not in TRUTHS:
-        raise InvalidInput(f"“{text}” is not yes or no.")
+        raise InvalidInput(gettext("“%(text)s” is not yes or no.") % {"text": text})
     return TRUTHS[text.casefold()]
 
 
@@ -292,6 +293,10 @@ class EventNames:
 
     def place(self, name: str) -> int:
         if name not in self:
-            amount = "more than one" if fold(name) in self._places else "no"
-            raise InvalidInput(f"There is {amount} event “{name}”.")
+            message = (
+                gettext("There is more than one event “%(name)s”.")
+                if fold(name) in self._places
+                else gettext("There is no event “%(name)s”.")
+            )
+            raise InvalidInput(message % {"name": name})
         return self._places[fold(name)]

@@ -12,6 +12,7 @@ from forecasting.files.events import FileEvent, RangeValues, option_places, trut
 from forecasting.files.lists import parts_of
 from forecasting.files.numbers import is_blank, probability_number
 from forecasting.files.probabilities import Probabilities
+from forecasting.language import gettext, percentage
 from forecasting.questions import Binary, Continuous, MultipleChoice, Question
 from forecasting.units import Floats, Ints
 
@@ -33,9 +34,9 @@ class ForecastReader:
         question = event.question
         if not isinstance(question, Binary) and self.table.reading.shape != "long":
             if len(filled := picked.indexes[self.table.is_filled[picked.code]]):
-                cause = (
-                    f"“{event.key}” is not a yes-or-no event, so it needs a row for each forecast."
-                )
+                cause = gettext(
+                    "“%(event)s” is not a yes-or-no event, so it needs a row for each forecast."
+                ) % {"event": event.key}
                 self.table.problems.add(self._row(filled[0]), None, cause)
             return picked.where(np.arange(0)), question.stack([])
         if isinstance(question, Continuous):
@@ -98,7 +99,8 @@ class ForecastReader:
         for found in self._gathered(picked, sides):
             firsts.append(min(found, key=lambda cell: not sides[cell]))
             if abs(chances[found[0]] - chances[found[-1]]) > 0.0100001:
-                cause = "The chances of yes and of no do not add up to 100%."
+                cause = gettext("The chances of yes and of no do not add up to %(whole)s.")
+                cause %= {"whole": percentage("100")}
                 self.table.problems.add(self._row(picked.indexes[found[0]]), None, cause)
         kept = np.array(firsts, dtype=np.int64)
         return picked.where(kept), chances[kept, None]
@@ -169,7 +171,7 @@ class ForecastReader:
 def _level(text: str) -> float:
     if text == "?":
         raise InvalidInput(
-            "A number or a date needs rows with a quantile and a value, or a column cdf."
+            gettext("A number or a date needs rows with a quantile and a value, or a column cdf.")
         )
     return probability_number(text) / (100 if text.endswith("%") else 1)
 

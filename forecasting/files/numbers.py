@@ -7,6 +7,8 @@ from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext, numerals
+from forecasting.questions.spelling import not_a_number
 
 Scale: TypeAlias = Literal["auto", "fraction", "percent", "each"]
 
@@ -14,7 +16,10 @@ _BLANKS = {"", "na", "nan", "n/a", "#n/a", "null", "none", "-", "--", "\N{EN DAS
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII | re.IGNORECASE)
 # East Asian keyboards type full-width digits and signs.
 _AS_ASCII = {code + 0xFEE0: code for code in range(0x21, 0x3A)} | {ord("\N{MINUS SIGN}"): ord("-")}
+_FULL_STOP = "\N{IDEOGRAPHIC FULL STOP}"
 _SPACED = re.compile(r"[-+]?\d{1,3}([\s'\u2019]\d{3})+([.,]\d*)?")
+_FAR_OUTSIDE = 100
+"""In widths of a range."""
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
@@ -44,7 +49,7 @@ def _readings(text: str) -> dict[str, str]:
     """What the text comes to under each decimal mark that suits it."""
     readings = {mark: plain for mark in ".," if (plain := _plain(text, mark))}
     if not readings:
-        raise InvalidInput(f"“{text}” is not a number.")
+        raise not_a_number(text)
     return readings
 
 
@@ -69,7 +74,8 @@ def _small_and_large(text: str) -> list[str]:
 def _in_doubt(text: str) -> InvalidInput:
     small, large = _small_and_large(text)
     small = as_typed(small.rstrip("0").rstrip("."))
-    return InvalidInput(f"“{text}” could be {small} or {large}. Write it as one of those.")
+    message = gettext("“%(text)s” could be %(small)s or %(large)s. Write it as one of those.")
+    return InvalidInput(message % {"text": text, "small": small, "large": large})
 
 
 def number_reader(texts: Iterable[str] = (), semicolons: bool = False) -> Callable[[str], str]:
@@ -93,8 +99,20 @@ def probability_number(text: str) -> float:
     """The number in `80`, `80 %` or `0,8`. No probability needs a thousands separator."""
     plain = _plain(text.removesuffix("%").strip().replace(",", "."), ".")
     if plain is None:
-        raise InvalidInput(f"“{text}” is not a number.")
+        raise not_a_number(text)
     return float(plain)
+
+
+def _from_keyboard(text: str) -> str:
+    return text.translate(_AS_ASCII).replace(_FULL_STOP, ".").strip()
+
+
+def typed_percentage(text: str) -> float:
+    """
+    >>> typed_percentage("12,5 %")
+    12.5
+    """
+    return probability_number(_from_keyboard(text))
 
 
 def typed_numbers(texts: Sequence[str], within: tuple[float, float] | None = None) -> list[str]:
@@ -102,25 +120,27 @@ def typed_numbers(texts: Sequence[str], within: tuple[float, float] | None = Non
 
     1,200 and 1.200 are settled by the other numbers, or else by the range that they should lie
     `within`, if one reading is far outside it. Failing both, 1,200 is 1200, as the site writes
-    it, and 1.200 is refused.
+    it, and 1.200 is refused. In German it is the other way round. Spanish groups with spaces, and
+    refuses both.
 
     >>> typed_numbers(["1,200", "1 500,5", ""]), typed_numbers(["1.200"], within=(0, 10))
     (['1.200', '1500.5', ''], ['1.200'])
     >>> typed_numbers(["900", "1,200"])
     ['900', '1200']
     """
-    texts = [text.strip() for text in texts]
-    marks = _decimal_marks(texts)
+    texts = [*map(_from_keyboard, texts)]
+    marks, grouping = _decimal_marks(texts), numerals(",") or ","
 
     def read(text: str) -> str:
         if settled := _settled(text, marks):
             return settled
         small, large = _small_and_large(text)
-        if within and _widths_outside(large, within) > (100 if "," in text else 1):
+        is_grouped = grouping in text
+        if within and _widths_outside(large, within) > (_FAR_OUTSIDE if is_grouped else 1):
             is_small = not _widths_outside(small, within)
-            if is_small or "," not in text:
+            if is_small or not is_grouped:
                 return small
-        if "," in text or (
+        if is_grouped or (
             within and _widths_outside(small, within) > _widths_outside(large, within)
         ):
             return large
@@ -138,14 +158,15 @@ def typed_number(text: str, within: tuple[float, float] | None = None) -> str:
     return typed_numbers([text], within)[0]
 
 
-def as_typed(plain: str) -> str:
-    """A plain number with its digits grouped, such that `typed_numbers` reads it back.
+def as_typed(plain: str, within: tuple[float, float] | None = None) -> str:
+    """A plain number as the language writes it, such that `typed_numbers` reads it back.
 
-    >>> as_typed("1200.5"), as_typed("3.142")
-    ('1,200.5', '3.1420')
+    >>> as_typed("1200.5"), as_typed("3.142"), as_typed("1200", within=(0, 10))
+    ('1,200.5', '3.1420', '1200')
     """
-    text = f"{Decimal(plain):,f}"
-    return f"{text}0" if "," not in text and _GROUPED[","].fullmatch(text) else text
+    is_far = within and _widths_outside(plain, within) > _FAR_OUTSIDE
+    text = format(Decimal(plain), "f" if is_far else ",f")
+    return numerals(f"{text}0" if "," not in text and _GROUPED[","].fullmatch(text) else text)
 
 
 def typed_amounts(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from forecasting.files.numbers import is_blank, probability_number
 from forecasting.files.reading import InDoubt, answer
 from forecasting.files.roles import leave_out
 from forecasting.files.text import listed, quoted
+from forecasting.language import gettext
 from forecasting.questions import Continuous
 from forecasting.units import Bools, Floats
 
@@ -57,7 +58,7 @@ class Probabilities:
         if f"{value:g}" in self._blanks:
             return np.nan
         if not 0 <= value <= 100:
-            raise InvalidInput(f"{text} is not a probability.")
+            raise InvalidInput(gettext("%(text)s is not a probability.") % {"text": text})
         return value
 
     def _blame(self, causes: dict[int, InvalidInput]) -> None:
@@ -123,7 +124,9 @@ class Probabilities:
         votes, ratings = (self._sums(each, "place", width) for each in (vote, rating))
         is_odd = (votes < -1) | (ratings >= (1 if ratings.sum() > 0 else 3))
         if odd := [column for column in table.columns if is_odd[column.place]]:
-            question = f"Are the numbers in {listed(odd)} percentages? They are small for that."
+            question = gettext(
+                "Are the numbers in %(columns)s percentages? They are small for that."
+            ) % {"columns": listed(odd)}
             table.problems.ask(question, *[leave_out(*odd)] * (odd[0].role == "forecast"), _PERCENT)
 
     def _ask_if_unclear(self, bare: Floats) -> None:
@@ -131,14 +134,17 @@ class Probabilities:
         in_headers = bool(headers) and all(re.search("(?i)%|percent", header) for header in headers)
         has_fractions = ((bare > 0) & (bare < 1)).any()
         if has_fractions and (in_headers or self._has_sign.any()):
-            seen = "a % sign, and also numbers below 1 without one"
+            question = gettext(
+                "It has a %(sign)s sign, and also numbers below 1 without one, "
+                "so 1 could mean 1%% or 100%%. Which?"
+            )
         elif (bare == 1).any() and not has_fractions and not self._is_exact:
-            seen = "only 0 and 1 without a % sign"
+            question = gettext(
+                "It has only 0 and 1 without a %(sign)s sign, so 1 could mean 1%% or 100%%. Which?"
+            )
         else:
             return
-        self._table.problems.ask(
-            f"It has {seen}, so 1 could mean 1% or 100%. Which?", _PERCENT, _FRACTION
-        )
+        self._table.problems.ask(question % {"sign": "%"}, _PERCENT, _FRACTION)
 
     def of(self, picked: Picked) -> tuple[Picked, Floats]:
         """The cells that hold a probability, and those from 0 to 1."""
@@ -147,6 +153,7 @@ class Probabilities:
         values = self._numbers[picked.code] / np.where(is_percent, 100, 1)
         if len(above := np.flatnonzero(values > 1)):
             text = self._table.texts[picked.code[above[0]]]
-            cause = InDoubt(f"{text} is above 1, among probabilities from 0 to 1.", _PERCENT)
+            message = gettext("%(text)s is above 1, among probabilities from 0 to 1.")
+            cause = InDoubt(message % {"text": text}, _PERCENT)
             self._table.problems.add(int(self._table.rows[picked.indexes[above[0]]]), None, cause)
         return picked, values.clip(max=1)

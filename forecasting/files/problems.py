@@ -8,15 +8,22 @@ from operator import itemgetter
 from forecasting.errors import InvalidInput
 from forecasting.files.reading import Answer, BadFile, Doubt, InDoubt
 from forecasting.files.text import listed, quoted, rows_named
+from forecasting.language import gettext
 
 MOST_SHOWN = 30
+_SUBJECT = re.compile(r"Row \d+|[“„«].*?[”“»]")
 # Where a form and a file call the same thing by different names.
 _COLUMNS: dict[str | None, str] = {"kind": "type", "low": "range_min", "high": "range_max"}
 
 
 def _kind(message: str) -> str:
     """Those that differ only in their names and numbers are of one kind."""
-    return re.sub(r"(?s)“.*”|“.*|\(.*\)|[-\d.,]+", "", message)
+    return re.sub(r"(?s)[“„«].*[”“»]|[“„«].*|[(（].*[)）]|[-\d.,]+", "", message)
+
+
+def _likewise(text: str, others: str) -> str:
+    # Translators: after a fault in a file. `others` is where else it occurs, as in "rows 3 and 4".
+    return f"{text} " + gettext("Likewise %(others)s.") % {"others": others}
 
 
 def _as_one(alike: list[Doubt]) -> list[Doubt]:
@@ -29,8 +36,8 @@ def _as_one(alike: list[Doubt]) -> list[Doubt]:
         if option in ("ignore", "row") or value.startswith("forecast="):
             settings = tuple(setting for each in same for setting in each.settings)
             answers[place] = Answer(f"{same[0].label}, and likewise the others", settings)
-    others = [found[0] for each in alike[1:] if (found := re.search(r"Row \d+|“.*?”", each.text))]
-    return [Doubt(f"{alike[0].text} Likewise {listed(others, 20)}.", tuple(answers))]
+    others = [found[0] for each in alike[1:] if (found := _SUBJECT.search(each.text))]
+    return [Doubt(_likewise(alike[0].text, listed(others, 20)), tuple(answers))]
 
 
 class Problems:
@@ -54,7 +61,9 @@ class Problems:
 
     def add(self, rows: int | Sequence[int], column: str | None, cause: object) -> None:
         rows = [rows] if isinstance(rows, int) else rows
-        place = f", row {rows[0]}, column {quoted(column)}" if column else f", row {rows[0]}"
+        place = f", {rows_named(rows[:1])}"
+        if column:
+            place += ", " + gettext("column %(name)s") % {"name": quoted(column)}
         text = str(cause)[:400]
         if isinstance(cause, InDoubt):
             self.ask(text, *cause.answers, place=place)
@@ -74,7 +83,7 @@ class Problems:
         lines = []
         for kind, (row, text) in sorted(self._faults.items(), key=lambda fault: fault[1][0]):
             others = sorted(self._rows[kind] - {row})
-            lines.append(f"{text} Likewise {rows_named(others, 20)}." if others else text)
+            lines.append(_likewise(text, rows_named(others, 20)) if others else text)
         return BadFile(lines[:MOST_SHOWN])
 
     def raise_any(self) -> None:

@@ -13,6 +13,7 @@ from forecasting.files.reading import Answer, answer, words
 from forecasting.files.table import Table
 from forecasting.files.text import fold, header_key, listed, rows_named
 from forecasting.files.times import is_time
+from forecasting.language import gettext
 
 SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean", "median", "crowd"}
 _SEVERAL = ("event", "expert", "submitted_at", "name", "field", "forecast", "feature", IGNORE)
@@ -66,10 +67,9 @@ def columns_named(table: Table, name: str) -> list[Column]:
 
 
 def no_column(table: Table, name: str) -> InvalidInput:
-    return InvalidInput(
-        f"{table.name}, row {table.header_row}: there is no column “{name}”. "
-        f"Found {listed(table.columns, 12)}."
-    )
+    message = gettext("%(file)s, row %(row)d: there is no column “%(name)s”. Found %(columns)s.")
+    place = {"file": table.name, "row": table.header_row}
+    return InvalidInput(message % (place | {"name": name, "columns": listed(table.columns, 12)}))
 
 
 def apply_choices(table: Table, elsewhere: Table | None = None) -> None:
@@ -152,7 +152,12 @@ def need(table: Table, role: str, *others: Answer) -> Column:
     free = [column for column in table.with_role("") if column.examples][:12]
     if not (free or others):
         raise no_column(table, role)
-    question = f"There is no column “{role}”. Which one holds {words(role)}?"
+    question = {  # an expert's own file can lack only these
+        "event": gettext("There is no column “event”. Which one holds the event?"),
+        "probability": gettext(
+            "There is no column “probability”. Which one holds the probability?"
+        ),
+    }.get(role, f"There is no column “{role}”. Which one holds {words(role)}?")
     table.problems.ask(question, *(it_is(column, role) for column in free), *others)
     raise table.problems.refusal()
 
@@ -171,7 +176,8 @@ def ask_about_blanks(table: Table, column: Column, indexes: Sequence[int]) -> No
     """Of rows that hold something, but lack the name that this column should give."""
     if rows := table.rows[list(indexes)].tolist():
         table.problems.ask(
-            f"{column} is blank in {rows_named(rows)}. Fill it in, or leave it out.",
+            gettext("%(column)s is blank in %(rows)s. Fill it in, or leave it out.")
+            % {"column": column, "rows": rows_named(rows)},
             rows_are(f"Leave out {rows_named(rows)}", IGNORE, rows),
         )
 
@@ -195,9 +201,11 @@ def is_error(text: str) -> bool:
 def refuse_errors(table: Table) -> None:
     """A spreadsheet's error is neither a blank nor a name."""
     causes = {
-        code: "The formula here was saved with no value. Open the workbook, and save it again."
+        code: gettext(
+            "The formula here was saved with no value. Open the workbook, and save it again."
+        )
         if text == "#FORMULA!"
-        else f"The cell holds the error “{text}”. Mend it, or clear it."
+        else gettext("The cell holds the error “%(text)s”. Mend it, or clear it.") % {"text": text}
         for code, text in enumerate(table.texts)
         if is_error(text) and text not in table.layout.blanks
     }

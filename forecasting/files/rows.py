@@ -13,6 +13,7 @@ from typing import Self
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext
 
 MOST_COLUMNS = limits.EXPERTS + 100
 DELIMITERS = ",;\t"
@@ -35,8 +36,12 @@ class Upload:
 
     def check_size(self, unpacked: int = 0) -> None:
         if max(len(self.data), unpacked) > self.limit:
-            name = f"{self.name}, once unpacked," if unpacked else self.name
-            raise InvalidInput(f"{name} is larger than the limit of {self.limit // 2**20} MB.")
+            message = (
+                gettext("%(file)s, once unpacked, is larger than the limit of %(size)d MB.")
+                if unpacked
+                else gettext("%(file)s is larger than the limit of %(size)d MB.")
+            )
+            raise InvalidInput(message % {"file": self.name, "size": self.limit // 2**20})
 
     def unpacked(self) -> Self:
         self.check_size()
@@ -45,7 +50,7 @@ class Upload:
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(self.data)).read(self.limit + 1)
         except (OSError, EOFError, zlib.error) as error:
-            raise InvalidInput(f"{self.name} cannot be read: {error}.") from error
+            raise self.damaged(error) from error
         self.check_size(len(data))
         return replace(self, data=data)
 
@@ -54,7 +59,12 @@ class Upload:
         return self.data.startswith(b"PK\x03\x04")
 
     def not_a_table(self) -> InvalidInput:
-        return InvalidInput(f"{self.name} is not a CSV, TSV or XLSX file.")
+        message = gettext("%(file)s is not a CSV, TSV or XLSX file.")
+        return InvalidInput(message % {"file": self.name})
+
+    def damaged(self, error: Exception) -> InvalidInput:
+        message = gettext("%(file)s cannot be read: %(error)s.")
+        return InvalidInput(message % {"file": self.name, "error": error})
 
 
 @dataclass(frozen=True)
@@ -110,8 +120,9 @@ def _text_rows(upload: Upload, encoding: str, delimiter: str) -> Iterator[list[s
             marks = 0
             yield row
     except csv.Error as error:
-        place = f"{upload.name}, line {parsed.line_num}"
-        raise BrokenQuotes(f"{place}: {error}. Check its quotation marks.") from error
+        message = gettext("%(file)s, line %(line)d: %(error)s. Check its quotation marks.")
+        parts = {"file": upload.name, "line": parsed.line_num, "error": error}
+        raise BrokenQuotes(message % parts) from error
     except LookupError:
         raise InvalidInput(f"“{encoding}” is not an encoding such as utf-8 or cp1250.") from None
     except UnicodeError:

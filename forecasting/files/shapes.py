@@ -27,6 +27,7 @@ from forecasting.files.reading import SHAPES, answer, words
 from forecasting.files.table import Table
 from forecasting.files.text import fold, listed, quoted
 from forecasting.files.updates import question_updates
+from forecasting.language import gettext
 from forecasting.questions import Continuous
 from forecasting.units import Bools, Ints
 
@@ -104,7 +105,7 @@ def _shape_of(table: Table, names: EventNames) -> str:
     if has("event") or any(name in names for name in table.columns[0].values):
         return "row-per-event"
     answers = (answer(f"It has {rows}", "layout", shape) for shape, rows in SHAPES.items())
-    table.problems.ask("Its headers do not say what a row is.", *answers)
+    table.problems.ask(gettext("Its headers do not say what a row is."), *answers)
     raise table.problems.refusal()
 
 
@@ -154,7 +155,7 @@ def _refuse_misplaced(
         if not isinstance(event.question, Continuous) and is_blank[indexes].any():
             misplaced = table.rows[indexes[is_blank[indexes]]].tolist()
             table.problems.add(
-                misplaced, stating[0].name, "The probability belongs in this column."
+                misplaced, stating[0].name, gettext("The probability belongs in this column.")
             )
 
 

@@ -28,6 +28,7 @@ from forecasting.files.reading import BadFile, ColumnUse, Reading, answer
 from forecasting.files.rows import Sheet, Upload, encoding_of, text_sheets
 from forecasting.files.text import fold, listed, quoted, rows_named, tidy
 from forecasting.files.times import TimeReader
+from forecasting.language import gettext
 from forecasting.units import Bools, Ints
 
 Parsed = TypeVar("Parsed")
@@ -65,7 +66,7 @@ class Table:
         if not any(map(filled_cells, sample)):
             # Reading on also raises whatever cut the sample short.
             if next(islice(sheet.rows(), SAMPLE_ROWS, None), None) is None:
-                raise InvalidInput(f"{self.name} is empty.")
+                raise InvalidInput(gettext("%(file)s is empty.") % {"file": self.name})
             raise InvalidInput(f"{self.name} has no header in its first {SAMPLE_ROWS} rows.")
         start = find_header(sample, self.kind)[0]
         said = [row for row, role in self.layout.rows.items() if role == "header"]
@@ -85,7 +86,8 @@ class Table:
         header = header + [""] * (width - len(header))
         self._store(header, self._body(rows, header, upload.is_workbook))
         if not len(self):
-            raise InvalidInput(f"{self.name} has no {self.kind.name} below its header.")
+            message = gettext("%(file)s has nothing below its header.")
+            raise InvalidInput(message % {"file": self.name})
 
     def _text(self, upload: Upload) -> Sheet:
         self.reading.encoding = self.layout.encoding or encoding_of(upload)
@@ -110,7 +112,10 @@ class Table:
             fitting = [sheet for sheet in fitting if self._fits(sample_of(sheet))] or fitting
         if len(fitting) > 1:
             answers = (answer(quoted(sheet.name), "sheet", sheet.name) for sheet in fitting)
-            self.problems.ask(f"Which sheet holds the {self.kind.name}?", *answers)
+            question = gettext("Which sheet holds the forecasts?")
+            if self.kind.name != "forecasts":  # only organisers give other files
+                question = f"Which sheet holds the {self.kind.name}?"
+            self.problems.ask(question, *answers)
             raise self.problems.refusal()
         self.reading.sheet = fitting[0].name
         others = [
@@ -143,8 +148,8 @@ class Table:
                 if len(row) < width and not is_ragged:
                     short.append(number)
                 if len(row) > width and filled_cells(row[width:]):
-                    cause = f"It has {len(row)} cells, but the header has {width}."
-                    self.problems.add(number, None, cause)
+                    cause = gettext("It has %(cells)d cells, but the header has %(width)d.")
+                    self.problems.add(number, None, cause % {"cells": len(row), "width": width})
                 yield number, row if len(row) == width else (row + [""] * width)[:width]
         self.note_rows("as you said", ignored)
         self.note_rows("as the header again", repeats)

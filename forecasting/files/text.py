@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from forecasting.language import gettext, ngettext, whole
+
 # An export puts an apostrophe before text that a spreadsheet would run.
 _GUARDED = re.compile(r"'+\s*[=+\-@]")
 
@@ -34,8 +36,11 @@ def listed(items: Sequence[object], most: int = 5) -> str:
     """
     words = [str(item) for item in items[:most]]
     if len(items) > most:
-        words.append(f"{len(items) - most:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+        parts = {"items": ", ".join(words), "count": whole(len(items) - most)}
+        return gettext("%(items)s and %(count)s more") % parts
+    if len(words) < 2:
+        return "".join(words)
+    return gettext("%(items)s and %(last)s") % {"items": ", ".join(words[:-1]), "last": words[-1]}
 
 
 def plural(count: int, noun: str) -> str:
@@ -43,7 +48,8 @@ def plural(count: int, noun: str) -> str:
 
 
 def rows_named(rows: Sequence[int], most: int = 5) -> str:
-    return f"row{'s' * (len(rows) != 1)} {listed(rows, most)}"
+    words = ngettext("row %(numbers)s", "rows %(numbers)s", len(rows))
+    return words % {"numbers": listed(rows, most)}
 
 
 # Letters with a stroke, and ligatures, which Unicode does not decompose.

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from forecasting.errors import InvalidInput
 from forecasting.files.numbers import is_blank
 from forecasting.files.reading import InDoubt, answer
+from forecasting.language import gettext
 
 DateOrder: TypeAlias = Literal["auto", "dmy", "mdy"]
 
@@ -75,9 +76,10 @@ class TimeReader:
         except InvalidInput:
             raise
         except (ValueError, OverflowError):
-            raise InvalidInput(f"“{text}” is not a time such as 2027-03-14 17:00.") from None
+            message = gettext("“%(text)s” is not a time such as 2027-03-14 17:00.")
+            raise InvalidInput(message % {"text": text}) from None
         if not 1000 <= moment.year <= 9000:
-            raise InvalidInput(f"The year in “{text}” is out of range.")
+            raise InvalidInput(gettext("The year in “%(text)s” is out of range.") % {"text": text})
         return moment, has_time
 
     def _parse(self, text: str) -> tuple[datetime, bool]:
@@ -93,7 +95,7 @@ class TimeReader:
             first, second = int(date[1]), int(date[3])
             if self._order == "auto" and first != second and max(first, second) <= 12:
                 raise InDoubt(
-                    f"“{text}” could have its day or its month first.",
+                    gettext("“%(text)s” could have its day or its month first.") % {"text": text},
                     answer("The day comes first", "dates", "dmy"),
                     answer("The month comes first", "dates", "mdy"),
                 )

@@ -16,6 +16,7 @@ from openpyxl.reader.excel import ExcelReader
 
 from forecasting.errors import InvalidInput
 from forecasting.files.rows import Sheet, Upload
+from forecasting.language import gettext
 
 NO_VALUE = "#FORMULA!"
 """Stands for a formula that was saved without its result."""
@@ -76,7 +77,8 @@ class Workbook:
     def _open(self, *, data_only: bool) -> ExcelReader:
         archive = _Archive(io.BytesIO(self._upload.data))
         if {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist()):
-            raise InvalidInput(f"{self._upload.name} is a zip. Unzip it, and give the file inside.")
+            message = gettext("%(file)s is a zip. Unzip it, and give the file inside.")
+            raise InvalidInput(message % {"file": self._upload.name})
         if "xl/workbook.xml" not in archive.namelist():
             raise self._upload.not_a_table()
         self._upload.check_size(sum(member.file_size for member in archive.infolist()))
@@ -94,7 +96,7 @@ class Workbook:
         except InvalidInput:
             raise
         except Exception as error:  # openpyxl meets a damaged file with every kind of error
-            raise InvalidInput(f"{self._upload.name} cannot be read: {error}.") from error
+            raise self._upload.damaged(error) from error
 
     def _rows(self, title: str) -> Iterator[list[str]]:
         cells = characters = formula_rows_read = 0

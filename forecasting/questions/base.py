@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext, percentage
 from forecasting.units import CERTAIN, Floats, Ints
 
 
@@ -15,6 +16,7 @@ class BaseQuestion(msgspec.Struct, frozen=True, tag_field="type", forbid_unknown
     """A forecast is a row of integers: probabilities in millionths, unless it is a curve."""
 
     label: ClassVar[str]
+    """In English. A page passes it to `gettext`."""
 
     @property
     def kind(self) -> str:
@@ -35,9 +37,8 @@ class BaseQuestion(msgspec.Struct, frozen=True, tag_field="type", forbid_unknown
             raise self._wrong_length()
         outside = rows[~((rows >= 0) & (rows <= 1))]
         if outside.size:
-            raise InvalidInput(
-                f"A probability lies between 0% and 100%, not {outside[0] * 100:g}%."
-            )
+            message = gettext("A probability lies between 0%% and 100%%, not %(percent)s.")
+            raise InvalidInput(message % {"percent": percentage(f"{outside[0] * 100:g}")})
         return self._rounded(rows)
 
     def _wrong_length(self) -> InvalidInput:

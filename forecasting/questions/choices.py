@@ -8,6 +8,7 @@ import numpy as np
 
 from forecasting import limits
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext, gettext_noop, percentage
 from forecasting.questions.base import BaseQuestion
 from forecasting.units import CERTAIN, WORST, Floats, Ints
 
@@ -21,7 +22,7 @@ class Binary(BaseQuestion, tag="binary", frozen=True):
     array([0.64])
     """
 
-    label = "Yes or no"
+    label = gettext_noop("Yes or no")
 
     @property
     def width(self) -> int:
@@ -53,7 +54,7 @@ class Addition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class MultipleChoice(BaseQuestion, tag="multiple_choice", frozen=True, omit_defaults=True):
     """Loss half the sum of (p_k - y_k)^2."""
 
-    label = "Multiple choice"
+    label = gettext_noop("Multiple choice")
     options: tuple[str, ...]
     added: tuple[Addition, ...] = ()
     """Oldest first. Theirs are the last of `options`, so that no option ever changes its place."""
@@ -72,7 +73,8 @@ class MultipleChoice(BaseQuestion, tag="multiple_choice", frozen=True, omit_defa
         totals = rows.sum(axis=1, keepdims=True)
         wrong = totals[abs(totals - 1) > _SUM_TOLERANCE]
         if wrong.size:
-            raise InvalidInput(f"The probabilities add up to {wrong[0] * 100:g}%, not 100%.")
+            message = gettext("The probabilities add up to %(total)s, not 100%%.")
+            raise InvalidInput(message % {"total": percentage(f"{wrong[0] * 100:g}")})
         exact = rows / totals * CERTAIN
         floors = np.floor(exact).astype(np.int64)
         by_remainder = np.argsort(np.argsort(floors - exact, axis=1, kind="stable"), axis=1)
@@ -81,10 +83,12 @@ class MultipleChoice(BaseQuestion, tag="multiple_choice", frozen=True, omit_defa
 
     def outcome(self, text: str) -> str:
         if text not in self.options:
-            raise InvalidInput(
-                f"“{text}” is not one of the options ({', '.join(self.options)}).", "outcome"
-            )
+            raise self._not_an_option(text, "outcome")
         return text
+
+    def _not_an_option(self, text: str, field: str) -> InvalidInput:
+        message = gettext("“%(text)s” is not one of the options (%(options)s).")
+        return InvalidInput(message % {"text": text, "options": ", ".join(self.options)}, field)
 
     def outcome_index(self, outcome: str) -> int:
         return self.options.index(self.outcome(outcome))
@@ -99,9 +103,7 @@ class MultipleChoice(BaseQuestion, tag="multiple_choice", frozen=True, omit_defa
 
     def with_options(self, new: Sequence[str], catch_all: str, at: datetime) -> "MultipleChoice":
         if catch_all not in self.options:
-            raise InvalidInput(
-                f"“{catch_all}” is not one of the options ({', '.join(self.options)}).", "from"
-            )
+            raise self._not_an_option(catch_all, "from")
         if not new:
             raise InvalidInput("Name at least one new option.", "options")
         addition = Addition(at, catch_all, tuple(new))

@@ -15,8 +15,9 @@ from numpy.typing import ArrayLike
 from forecasting import curves
 from forecasting.curves import FAR, LEVELS, SPAN
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext, gettext_noop, numerals
 from forecasting.questions.base import BaseQuestion
-from forecasting.questions.spelling import spelled_date, spelled_number
+from forecasting.questions.spelling import not_a_date, spelled_date, spelled_number
 from forecasting.units import CERTAIN, Floats, Ints
 
 CDF_POINTS = 201
@@ -60,7 +61,8 @@ class _Range(BaseQuestion, frozen=True):
     def number(self, text: str, field: str = "outcome") -> Fraction:
         # The bounds keep the exact powers in `outcome_index` small.
         if len(text) > 40 or (value := _number(text)) is None:
-            raise InvalidInput(f"“{text}” is not a number between 1e-30 and 1e30 in size.", field)
+            message = gettext("“%(text)s” is not a number between 1e-30 and 1e30 in size.")
+            raise InvalidInput(message % {"text": text}, field)
         return value
 
     @classmethod
@@ -117,11 +119,15 @@ class _Range(BaseQuestion, frozen=True):
     def from_quantiles(self, values: Sequence[str], levels: Sequence[float] = LEVELS) -> Ints:
         """The forecast that the outcome is at most `values[i]` with the chance `levels[i]`."""
         if len(values) != len(levels) or not all(values):
-            raise InvalidInput(f"Give all {len(levels)} values, from low to high.")
+            message = gettext("Give all %(count)d values, from low to high.")
+            raise InvalidInput(message % {"count": len(levels)})
         values, zero = [self.spelled(value) for value in values], self.zero_point
         if zero is not None and any(self.number(value) <= zero for value in values):
-            least = "0 or more" if zero else "above 0"
-            raise InvalidInput(f"On this logarithmic range every value must be {least}.")
+            raise InvalidInput(
+                gettext("On this logarithmic range every value must be 0 or more.")
+                if zero
+                else gettext("On this logarithmic range every value must be above 0.")
+            )
         pairs = sorted(zip(levels, map(self.position, values), strict=True))
         row: Ints = self.through([[at for _, at in pairs]], [level for level, _ in pairs])[0]
         return row
@@ -238,7 +244,8 @@ class _Continuum(_Range, frozen=True):
 
 
 class Numeric(_Continuum, tag="numeric", frozen=True):
-    label = "Number"
+    # Translators: a kind of event, whose outcome is a quantity.
+    label = gettext_noop("Number")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -266,7 +273,7 @@ class Numeric(_Continuum, tag="numeric", frozen=True):
 
 
 class Date(_Continuum, tag="date", frozen=True):
-    label = "Date"
+    label = gettext_noop("Date")
 
     def __post_init__(self) -> None:
         if self.log:
@@ -277,7 +284,7 @@ class Date(_Continuum, tag="date", frozen=True):
         try:
             return Fraction(date.fromisoformat(text).toordinal())
         except ValueError:
-            raise InvalidInput(f"“{text}” is not a date such as 2027-03-14.", field) from None
+            raise not_a_date(text, field) from None
 
     @classmethod
     def spelled(cls, text: str, field: str = "outcome") -> str:
@@ -291,7 +298,7 @@ class Date(_Continuum, tag="date", frozen=True):
 class Discrete(_Range, tag="discrete", frozen=True):
     """Whole numbers. The grid's points lie halfway between them, and just outside the range."""
 
-    label = "Whole number"
+    label = gettext_noop("Whole number")
     log: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
@@ -308,7 +315,8 @@ class Discrete(_Range, tag="discrete", frozen=True):
     @classmethod
     def spelled(cls, text: str, field: str = "outcome") -> str:
         if "." in (number := spelled_number(text, field)):
-            raise InvalidInput(f"“{text}” is not a whole number.", field)
+            message = gettext("“%(text)s” is not a whole number.")
+            raise InvalidInput(message % {"text": numerals(text)}, field)
         return number
 
     @property

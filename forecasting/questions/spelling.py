@@ -6,9 +6,19 @@ from datetime import date
 from decimal import Decimal
 
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII | re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+
+
+def not_a_number(text: str, field: str | None = None) -> InvalidInput:
+    return InvalidInput(gettext("“%(text)s” is not a number.") % {"text": text}, field)
+
+
+def not_a_date(text: str, field: str | None = None) -> InvalidInput:
+    message = gettext("“%(text)s” is not a date such as 2027-03-14.")
+    return InvalidInput(message % {"text": text}, field)
 
 
 def spelled_number(text: str, field: str | None = None) -> str:
@@ -18,7 +28,7 @@ def spelled_number(text: str, field: str | None = None) -> str:
     ['1000', '0.5', '0']
     """
     if not _NUMBER.fullmatch(text.strip()):
-        raise InvalidInput(f"“{text}” is not a number.", field)
+        raise not_a_number(text, field)
     value = Decimal(text)
     whole, _, decimals = f"{value:f}".partition(".")
     return f"{whole}.{decimals}".rstrip("0").rstrip(".") if value else "0"
@@ -28,4 +38,4 @@ def spelled_date(text: str, field: str | None = None) -> str:
     with suppress(ValueError):
         if _DATE.fullmatch(text.strip()):
             return date.fromisoformat(text.strip()).isoformat()
-    raise InvalidInput(f"“{text}” is not a date such as 2027-03-14.", field)
+    raise not_a_date(text, field)

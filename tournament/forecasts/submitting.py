@@ -10,6 +10,7 @@ import numpy as np
 from django.db import connection, transaction
 from django.db.models import DateTimeField, OuterRef, Subquery
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from forecasting import limits
 from forecasting.curves import LEVELS
@@ -106,11 +107,11 @@ def submit(
     for new in forecasts:
         try:
             if new.event not in events:
-                raise InvalidInput("There is no such event.")
+                raise InvalidInput(gettext("There is no such event."))
             check_open(events[new.event], entry, at)
             check_text(new.reason or "", "reason")
             if new.reason and not (new.has_values or new.event in last_times):
-                raise InvalidInput("A reason needs a forecast beside it.")
+                raise InvalidInput(gettext("A reason needs a forecast beside it."))
             if needs_reasons:
                 _require_reason(new, standing.get(events[new.event].pk, ""))
         except TruecastError as refusal:
@@ -143,7 +144,7 @@ def _require_reason(new: NewForecast, standing: str) -> None:
     """An update may keep the reason that stands, but not remove it."""
     reason = standing if new.reason is None else new.reason
     if (new.has_values or standing) and not reason.strip():
-        raise InvalidInput("This tournament requires a reason with each forecast.")
+        raise InvalidInput(gettext("This tournament requires a reason with each forecast."))
 
 
 def _store_reasons(entry: Entry, reasons: Mapping[Event, str], at: datetime) -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 from django.utils.safestring import mark_safe
+from django.utils.translation import get_language
 
 from tournament.comments import publishing
 from tournament.comments.models import Comment
@@ -14,10 +15,12 @@ from tournament.entries.models import Entry
 from tournament.forecasts.reading import OwnForecast, histories_of
 from tournament.inbox.drift import has_drifted
 from tournament.pages.access import Visit
+from tournament.pages.caching import wording
 from tournament.pages.forecasts import drafts
 from tournament.pages.forecasts.cards import Card
 from tournament.pages.forecasts.forms import CardEdit
 from tournament.pages.forecasts.preview import preview_of
+from tournament.pages.forecasts.script_words import script_words
 from tournament.pages.forecasts.shown_events import ShownEvents, next_deadline
 from tournament.pages.forecasts.stakes import stakes_on
 from tournament.pages.inbox.parts import marks_on
@@ -69,7 +72,7 @@ def form_context(
         for event in events
     ]
     now = timezone.now()
-    shared = tournament.get_absolute_url(), now, timezone.get_current_timezone()
+    shared = tournament.get_absolute_url(), now, wording()
     html = [
         card.html(*shared, preview_of(card.event, card.forecast, card.stake) if is_alone else None)
         for card in cards
@@ -80,6 +83,7 @@ def form_context(
         "days": _by_day(cards, html, now) if is_long else None,
         "now": int(now.timestamp() * 1000),
         "is_alone": is_alone,
+        "words": script_words(get_language()),
         "action": f"{events[0].get_absolute_url()}forecast/"
         if is_alone
         else visit.request.get_full_path(),

@@ -1,7 +1,7 @@
 """An event's card on the Forecast page: its criteria, the forecast, and what is at stake."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext, pgettext
 
 from forecasting.curves import LEVELS, SPAN
+from forecasting.language import numerals
 from forecasting.questions import Binary, Continuous, Date, Discrete, MultipleChoice, Question
 from forecasting.units import CERTAIN
 from tournament.comments import publishing
@@ -22,49 +24,60 @@ from tournament.pages.forecast_text import field_words, range_words
 from tournament.pages.forecasts.blanks import WithBlanks, blank
 from tournament.pages.forecasts.forms import CardEdit, fingerprint, joined
 from tournament.pages.forecasts.outlooks import outcomes_of
+from tournament.pages.forecasts.script_words import REFUSED, SCALED, STATES, TINY
 from tournament.pages.forecasts.shown_events import SHOWN_CRITERIA
 from tournament.pages.forecasts.stakes import Stake
 from tournament.pages.formatting import gain
 
 _FOLDED_CRITERIA = 600
-_QUANTILE_LABELS = ("Very low", "Low", "Best guess", "High", "Very high")
-_DATE_LABELS = ("Very early", "Early", "Best guess", "Late", "Very late")
 
 
 def labels_of(question: Question) -> tuple[str, ...]:
-    if isinstance(question, Continuous):
-        return _DATE_LABELS if isinstance(question, Date) else _QUANTILE_LABELS
-    return question.options if isinstance(question, MultipleChoice) else ("Chance of yes",)
+    if isinstance(question, MultipleChoice):
+        return question.options
+    if isinstance(question, Binary):
+        return (gettext("Chance of yes"),)
+    middle = gettext("Best guess")
+    if isinstance(question, Date):
+        early, late = pgettext("estimate", "Early"), pgettext("estimate", "Late")
+        return gettext("Very early"), early, middle, late, gettext("Very late")
+    low, high = pgettext("estimate", "Low"), pgettext("estimate", "High")
+    return gettext("Very low"), low, middle, high, gettext("Very high")
 
 
-def in_fields(question: Question, forecast: OwnForecast | Checked) -> list[str]:
-    """A saved forecast as its fields show it."""
+def plain_values(question: Question, forecast: OwnForecast | Checked) -> list[str]:
+    """One for each of the card's fields, spelled alike in every language."""
     typed = forecast.typed.split("|") if forecast.typed else None
     if not isinstance(question, Continuous):
         return typed or [percentage(value / CERTAIN) for value in forecast.values.tolist()]
     if typed is None:
         positions = question.quantiles(forecast.values[None], LEVELS)[0].clip(0, SPAN)
         typed = [question.value_at(position / SPAN) for position in positions.tolist()]
-    return [field_words(value, question) for value in typed]
+    return typed
+
+
+def in_fields(question: Question, plain: Sequence[str]) -> list[str]:
+    if isinstance(question, Continuous):
+        return [field_words(value, question) for value in plain]
+    return [*map(numerals, plain)]
 
 
 def note_on(event: Event, typed: Sequence[str]) -> str:
     """What an expert should know about values that were accepted."""
     question = event.question
-    if isinstance(question, Binary) and 0 < (percent := float(typed[0])) < 1:
-        meant = percent * 100
-        return f"That is {percent:g}%, less than 1 in 100. For {meant:g}%, type {meant:g}."
+    if isinstance(question, Binary) and 0 < (said := float(typed[0])) < 1:
+        return gettext(TINY) % {"said": numerals(f"{said:g}"), "meant": numerals(f"{said * 100:g}")}
     if isinstance(question, MultipleChoice) and (total := round(sum(map(float, typed)), 2)) != 100:
-        return f"These add up to {total:g}%, so each is scaled to make 100%."
+        return gettext(SCALED) % {"total": numerals(f"{total:g}")}
     if (
         isinstance(question, Continuous)
         and typed
         and not (question.holds(typed[0]) and question.holds(typed[-1]))
     ):
-        return (
-            f"Some of your values lie outside the range, {range_words(event)}. That is allowed, "
+        return gettext(
+            "Some of your values lie outside the range, %(range)s. That is allowed, "
             "but all outcomes beyond one end of it score alike."
-        )
+        ) % {"range": range_words(event)}
     return ""
 
 
@@ -86,6 +99,7 @@ class _SharedPart(NamedTuple):
     may_publish: bool
     promise: str
     requires_reason: bool
+    wording: Hashable
 
 
 def _keyboard(question: Continuous) -> str:
@@ -111,6 +125,7 @@ def _blank_card(shared: _SharedPart) -> WithBlanks:
         "criteria": shared.criteria[:SHOWN_CRITERIA],
         "is_long": is_cut or shared.criteria_length > _FOLDED_CRITERIA,
         "is_cut": is_cut,
+        "is_sealed": not (shared.is_open or shared.may_publish),
     }
     if isinstance(question, Continuous):
         context |= {
@@ -125,7 +140,9 @@ def _blank_card(shared: _SharedPart) -> WithBlanks:
 
 
 @lru_cache(4096)
-def _deadline(template: str, moment: datetime, share: int, zone: object, minutes: float) -> str:
+def _deadline(
+    template: str, moment: datetime, share: int, wording: Hashable, minutes: float
+) -> str:
     """The last two arguments only key the cache."""
     return render_to_string(template, {"moment": moment, "share": share})
 
@@ -148,7 +165,7 @@ class Card:
     has_drifted: bool
 
     def html(
-        self, tournament_url: str, now: datetime, zone: object, preview: str | None = None
+        self, tournament_url: str, now: datetime, wording: Hashable, preview: str | None = None
     ) -> SafeString:
         """On its event's own page a card has a `preview`, and does not repeat the event."""
         event, is_alone = self.event, preview is not None
@@ -167,11 +184,12 @@ class Card:
             publishing.is_offered(terms),
             publishing.promise(event),
             event.tournament.requires_reasons,
+            wording,
         )
 
         def deadline(template: str, moment: datetime) -> str:
             minutes_left = (moment - now).total_seconds() // 60
-            return _deadline(template, moment, terms.blind_share, zone, minutes_left)
+            return _deadline(template, moment, terms.blind_share, wording, minutes_left)
 
         html = defaultdict(str, self.public | self._own() | self._stake(), preview=preview or "")
         if reveal:
@@ -187,25 +205,24 @@ class Card:
 
     def _own(self) -> dict[str, str]:
         typed, forecast = self.typed or CardEdit(), self.forecast
-        saved = in_fields(self.event.question, forecast) if forecast else []
+        plain = plain_values(self.event.question, forecast) if forecast else []
+        saved = in_fields(self.event.question, plain)
         values = saved if typed.values is None else typed.values
         reason = self.reason if typed.reason is None else typed.reason
-        state, words = ("saved", "Saved") if forecast else ("unanswered", "No forecast yet")
+        state = "saved" if forecast else "unanswered"
         html = {f"value{place}": escape(value) for place, value in enumerate(values)}
         if typed.problem:
-            state, words = "unsaved", "Not saved"
-            html["problem"] = escape(f"Not saved. {typed.problem}")
+            state = "unsaved"
+            html["problem"] = escape(gettext(REFUSED) % {"cause": typed.problem})
         elif forecast:
-            html["note"] = escape(
-                note_on(self.event, forecast.typed.split("|") if forecast.typed else saved)
-            )
+            html["note"] = escape(note_on(self.event, plain))
         if self.has_drifted and not html.get("note"):
-            html["note"] = "This forecast is over a week old, and far from the price."
+            html["note"] = gettext("This forecast is over a week old, and far from the price.")
         if reason or self.event.tournament.requires_reasons:
             html |= {"reason": escape(reason), "reason_open": "open"}
         return html | {
             "state": state,
-            "state_words": words,
+            "state_words": gettext(STATES[state]),
             "was": escape(joined(saved)),
             "reason_was": fingerprint(self.reason),
             "publish": "checked" * (self.is_published if typed.publish is None else typed.publish),

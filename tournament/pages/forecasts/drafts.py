@@ -12,6 +12,7 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from tournament.pages.forecasts.forms import CardEdit, edits_in
@@ -85,12 +86,14 @@ def keep(request: HttpRequest, slug: str, owner: int | None, edits: dict[int, Ca
 def _keep_stale_form(request: HttpRequest, slug: str, owner: int) -> HttpResponse:
     edits = edits_in(request.POST.dict())
     if request.user.pk not in (None, owner):
-        messages.error(request, "Nothing was saved: that page belongs to another account.")
+        messages.error(request, gettext("Nothing was saved: that page belongs to another account."))
         return redirect(page_behind(request))
     keep(request, slug, owner, edits)
     if request.user.is_authenticated:
         return redirect(page_behind(request))
-    messages.error(request, "Your forecasts are not saved yet. Sign in, and you get them back.")
+    messages.error(
+        request, gettext("Your forecasts are not saved yet. Sign in, and you get them back.")
+    )
     return redirect_to_login(page_behind(request))
 
 
@@ -101,7 +104,7 @@ def take_draft(request: HttpRequest, slug: str, only: int | None = None) -> dict
         return {}
     if "Truecast-Refresh" in request.headers:  # a script is asking, and would not show it
         return {}
-    problem = "Your sign-in had ended. Check this, and save it again."
+    problem = gettext("Your sign-in had ended. Check this, and save it again.")
     changes = {
         int(number): CardEdit(**typed | {"problem": typed["problem"] or problem})
         for number, typed in draft["changes"].items()

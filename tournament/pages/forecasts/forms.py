@@ -18,11 +18,12 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.text import Truncator
+from django.utils.translation import gettext, ngettext
 
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotOpen
-from forecasting.files.numbers import probability_number, typed_numbers
-from forecasting.questions import Continuous, Date
+from forecasting.files.numbers import typed_percentage
+from forecasting.questions import Continuous
 from tournament.comments import publishing
 from tournament.comments.models import Comment
 from tournament.entries.models import Entry
@@ -30,7 +31,7 @@ from tournament.events.models import Event
 from tournament.forecasts.models import Forecast
 from tournament.forecasts.reading import OwnForecast, histories_of
 from tournament.forecasts.submitting import Checked, NewForecast, check_forecasts, submit
-from tournament.pages.forecast_text import stated
+from tournament.pages.forecast_text import stated, values_in
 from tournament.prices.reach import reach_of
 
 _FIRST_FIELD = re.compile(r"e([0-9]{1,9})-(?:0|why|publish-was)")
@@ -99,12 +100,10 @@ def joined(values: Sequence[str]) -> str:
 def forecast_in(event: Event, values: list[str]) -> NewForecast:
     number, question = event.number, event.question
     if not any(values):
-        raise InvalidInput("A forecast can be changed, but not withdrawn.")
+        raise InvalidInput(gettext("A forecast can be changed, but not withdrawn."))
     if not isinstance(question, Continuous):
-        return NewForecast(number, [probability_number(text or "0") / 100 for text in values])
-    if not isinstance(question, Date):
-        values = typed_numbers(values, (float(question.low), float(question.high)))
-    return NewForecast(number, quantiles=values)
+        return NewForecast(number, [typed_percentage(text or "0") / 100 for text in values])
+    return NewForecast(number, quantiles=values_in(values, question))
 
 
 class CardsForm:
@@ -169,31 +168,32 @@ class CardsForm:
             edit.problem = ""
         elif event.closes_at <= timezone.now():
             self.late[event.number] = edit
-            edit.problem += (
-                f" Your earlier forecast stands: {_in_words(current, event)}."
+            edit.problem += " " + (
+                gettext("Your earlier forecast stands: %(forecast)s.")
+                % {"forecast": _in_words(current, event)}
                 if current
-                else " You gave no forecast in time."
+                else gettext("You gave no forecast in time.")
             )
 
     def _to_store(self, event: Event, edit: CardEdit) -> NewForecast:
         """A reload or a double click sends a form again. That must not undo a newer save."""
         if edit.publish and edit.reason is None and event.pk not in self._reasons:
-            raise InvalidInput("Write a reason before you publish it.")
+            raise InvalidInput(gettext("Write a reason before you publish it."))
         if self._has_reason(event) and edit.reason_was is not None:
             stored = self._reasons.get(event.pk, "")
             if fingerprint(stored) not in (edit.reason_was, fingerprint(edit.reason or "")):
-                raise InvalidInput(
-                    f"You have saved another reason since: “{Truncator(stored).chars(200)}” "
-                    "Save again to replace that."
+                message = gettext(
+                    "You have saved another reason since: “%(reason)s” Save again to replace that."
                 )
+                raise InvalidInput(message % {"reason": Truncator(stored).chars(200)})
         if edit.values is not None:
             new, newer = forecast_in(event, edit.values), self._newer.get(event.pk, [])
             is_same = [_is_same(event, new, each) for each in newer]
             if not any(is_same):
                 return new if edit.reason is None else replace(new, reason=edit.reason)
             if not is_same[0]:
-                newest = stated(newer[0], event)
-                raise InvalidInput(f"You have saved {newest} since. Save again to replace that.")
+                message = gettext("You have saved %(forecast)s since. Save again to replace that.")
+                raise InvalidInput(message % {"forecast": stated(newer[0], event)})
         return NewForecast(event.number, reason=edit.reason)
 
     def _is_stored(self, event: Event, current: OwnForecast) -> bool:
@@ -213,23 +213,28 @@ class CardsForm:
     @property
     def message(self) -> str:
         saved = [edit for edit in self._edits.values() if not edit.problem]
-        counts = {
-            "forecast": sum(edit.values is not None for edit in saved),
-            "reason": sum((edit.reason, edit.publish) != (None, None) for edit in saved),
-        }
-        parts = [f"{many} {what}{'s' * (many > 1)}" for what, many in counts.items() if many]
-        said = f"Saved {' and '.join(parts)}." if parts else ""
-        if not self._edits:
-            said = "Nothing had changed."
+        said = [] if self._edits else [gettext("Nothing had changed.")]
+        if count := sum(edit.values is not None for edit in saved):
+            words = ngettext("Saved %(count)d forecast.", "Saved %(count)d forecasts.", count)
+            said.append(words % {"count": count})
+        if count := sum((edit.reason, edit.publish) != (None, None) for edit in saved):
+            words = ngettext("Saved %(count)d reason.", "Saved %(count)d reasons.", count)
+            said.append(words % {"count": count})
         untouched = (it for it in self._events.values() if it.number not in self._edits)
         if any(event.pk in self._newer for event in untouched):
-            said += " That page was out of date. Your newer forecasts stand, and are shown here."
-        if self._missed_options:
-            said += (
-                " Options were added since that page was loaded, and share the chance that you "
-                "gave to the option they came from."
+            said.append(
+                gettext(
+                    "That page was out of date. Your newer forecasts stand, and are shown here."
+                )
             )
-        return said.strip()
+        if self._missed_options:
+            said.append(
+                gettext(
+                    "Options were added since that page was loaded, and share the chance that you "
+                    "gave to the option they came from."
+                )
+            )
+        return " ".join(said)
 
     @property
     def _missed_options(self) -> bool:

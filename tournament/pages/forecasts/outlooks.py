@@ -8,6 +8,7 @@ from itertools import groupby
 from operator import itemgetter
 
 import numpy as np
+from django.utils.translation import gettext
 
 from forecasting.at_stake import lone_loss, posted, price_loss, shares_left, turning_points
 from forecasting.questions import Binary, MultipleChoice, Question
@@ -20,8 +21,6 @@ from tournament.tournaments.models import Tournament
 from tournament.tournaments.remembering import remembered
 
 _BYTES_EACH = 2000
-_AGAINST_THE_PRICE = "points, roughly, against the price"
-_AGAINST_EVEN_ODDS = "points if the others give even odds, and fewer if they do better"
 
 
 def outcomes_of(question: Question) -> tuple[str, ...]:
@@ -67,8 +66,15 @@ class Outlook:
             "others": " ".join(f"{loss:g}" for loss in self.others_losses),
             "left": " ".join(f"{time // 1000}:{share:g}" for time, share in left),
             "prices": f"{self.prices.times[-1]} {self.turnout:g}" if self.prices else "",
-            "against": _AGAINST_THE_PRICE if self.prices else _AGAINST_EVEN_ODDS,
         }
+
+    @property
+    def against(self) -> str:
+        if self.prices:
+            # Translators: after a row of figures, such as "If yes +12, if no -30".
+            return gettext("points, roughly, against the price")
+        # Translators: after a row of figures, such as "If yes +12, if no -30".
+        return gettext("points if the others give even odds, and fewer if they do better")
 
 
 def outlooks_of(

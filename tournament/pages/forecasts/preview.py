@@ -2,6 +2,7 @@
 
 import numpy as np
 from django.template.loader import render_to_string
+from django.utils.translation import gettext
 
 from forecasting.curves import SPAN
 from forecasting.questions import Continuous
@@ -38,17 +39,19 @@ def _chart(event: Event, question: Continuous, row: Ints) -> Chart:
     first, last = np.interp([start, end], positions, chances)
     xs, ys = [start, *positions[inside].tolist(), end], [first, *chances[inside].tolist(), last]
     return Chart(
-        "Your forecast",
-        "The chance that the outcome is at most each value. It is steepest where you expect it.",
+        gettext("Your forecast"),
+        gettext(
+            "The chance that the outcome is at most each value. It is steepest where you expect it."
+        ),
         Axis(
-            event.unit or question.label,
+            event.unit or gettext(question.label),
             start,
             end,
             _ticks(question, row, start, end),
             lambda position: brief_words(question.value_at(position / SPAN), question),
         ),
-        percent_axis("Chance"),
-        [Series("Your forecast", xs, [float(chance) / CERTAIN for chance in ys])],
+        percent_axis(gettext("Chance")),
+        [Series(gettext("Your forecast"), xs, [float(chance) / CERTAIN for chance in ys])],
     )
 
 

@@ -10,10 +10,12 @@ from django.core.paginator import Page, Paginator
 from django.db.models.functions import Left, Length
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from tournament.comments.models import Comment
 from tournament.entries.models import Entry
 from tournament.events.models import Event, Events
+from tournament.pages.caching import wording
 from tournament.pages.forecast_text import headline
 from tournament.pages.forecasts.outlooks import Outlook, outlooks_of
 from tournament.prices.quotes import Quote
@@ -82,13 +84,15 @@ class ShownEvents:
     def public(self) -> dict[int, dict[str, str]]:
         """By the event's number: the text that changes with time and the price, for any reader."""
         return {
-            event.number: self.outlooks[event.pk].for_script | {"price": self._price(event)}
+            event.number: self.outlooks[event.pk].for_script
+            | {"against": self.outlooks[event.pk].against, "price": self._price(event)}
             for event in self.events
         }
 
     def _price(self, event: Event) -> str:
-        quote = self.quotes.get(event.pk)
-        return f"Price: {headline(quote.price, event)}" if quote else ""
+        if quote := self.quotes.get(event.pk):
+            return gettext("Price: %(price)s") % {"price": headline(quote.price, event)}
+        return ""
 
 
 def _due_first(events: Events, now: datetime) -> list[int]:
@@ -112,7 +116,7 @@ def open_page(entry: Entry, wanted: str) -> "tuple[Page[int], ShownEvents]":
 
     return remembered(
         tournament,
-        ("open events", entry.pk if tournament.terms.asks_one_expert else None, number),
+        ("open events", entry.pk if tournament.terms.asks_one_expert else None, number, wording()),
         read,
         size=lambda found: sum(_BYTES_EACH + len(it.criteria_start) for it in found[1].events),
         stamp=(tournament.revision, int(now.timestamp())),

@@ -19,7 +19,7 @@ from tournament.machinery.sent_twice import repeatable
 from tournament.pages.access import Visit, page_of, tournament_page
 from tournament.pages.forecasts import drafts
 from tournament.pages.forecasts.card_form import form_context
-from tournament.pages.forecasts.cards import in_fields, note_on
+from tournament.pages.forecasts.cards import in_fields, note_on, plain_values
 from tournament.pages.forecasts.everyone import ForecastList
 from tournament.pages.forecasts.forms import CardEdit, CardsForm, forecast_in, values_typed
 from tournament.pages.forecasts.outlooks import outlooks_of
@@ -118,7 +118,7 @@ def curve(visit: Visit, number: int) -> HttpResponse:
     return JsonResponse(
         {
             "note": note,
-            "values": in_fields(question, checked),
+            "values": in_fields(question, plain_values(question, checked)),
             "html": preview_of(event, checked, stake),
         }
     )

@@ -2,13 +2,18 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext_lazy
 
 from forecasting import limits
 from forecasting.files.rows import Upload
 from tournament.pages.forms import Form, ZonedForm
 from tournament.transfer.models import Import
 
-SCALES = [("auto", "Work it out"), ("fraction", "From 0 to 1"), ("percent", "From 0 to 100")]
+SCALES = [
+    ("auto", gettext_lazy("Work it out")),
+    ("fraction", gettext_lazy("From 0 to 1")),
+    ("percent", gettext_lazy("From 0 to 100")),
+]
 ZONE_HELP = "For times in a file that name no zone. A deadline with no time is the end of that day."
 
 
@@ -42,7 +47,12 @@ class UploadForm(ZonedForm):
 
 
 class OwnFileForm(Form):
-    file = forms.FileField(label="Your file", help_text="CSV, TSV or XLSX, up to 1 MB.")
+    file = forms.FileField(
+        label=gettext_lazy("Your file"), help_text=gettext_lazy("CSV, TSV or XLSX, up to 1 MB.")
+    )
     scale = forms.TypedChoiceField(
-        label="Its probabilities run", choices=SCALES, required=False, empty_value="auto"
+        label=gettext_lazy("Its probabilities run"),
+        choices=SCALES,
+        required=False,
+        empty_value="auto",
     )

@@ -3,9 +3,10 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, StreamingHttpResponse
+from django.utils.translation import gettext, ngettext
 
 from forecasting.errors import InvalidInput, NotAllowed
-from forecasting.files.text import listed, plural
+from forecasting.files.text import listed
 from tournament.entries.models import Entry
 from tournament.forecasts.submitting import submit
 from tournament.machinery.arrivals import arrival_of
@@ -18,7 +19,7 @@ from tournament.transfer import own_forecasts
 
 def _entry(visit: Visit) -> Entry:
     if visit.entry is None:
-        raise NotAllowed("Join this tournament before you forecast.")
+        raise NotAllowed(gettext("Join this tournament before you forecast."))
     return visit.entry
 
 
@@ -41,12 +42,19 @@ def _save(visit: Visit, entry: Entry, form: OwnFileForm) -> None:
     arrived = arrival_of(visit.request)
     _, refusals = submit(visit.tournament, entry, forecasts, arrived=arrived, all_or_nothing=False)
     numbers = sorted(refusals)
-    refused = numbers and f"Not saved: event {listed(numbers, 20)}. {refusals[numbers[0]]}"
-    if len(refusals) == len(forecasts):
+    refused = numbers and ngettext(
+        "Not saved: event %(numbers)s. %(cause)s",
+        "Not saved: events %(numbers)s. %(cause)s",
+        len(numbers),
+    ) % {"numbers": listed(numbers, 20), "cause": refusals[numbers[0]]}
+    if not (saved := len(forecasts) - len(refusals)):
         raise InvalidInput(str(refused))
-    messages.success(
-        visit.request, f"Saved {plural(len(forecasts) - len(refusals), 'forecast')} from your file."
+    message = ngettext(
+        "Saved %(count)d forecast from your file.",
+        "Saved %(count)d forecasts from your file.",
+        saved,
     )
+    messages.success(visit.request, message % {"count": saved})
     if refused:
         messages.error(visit.request, refused)
 

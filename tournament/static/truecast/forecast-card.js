@@ -1,9 +1,10 @@
 // One event's card: what it has saved, what is typed, and what that stands to win.
 
 import { now, showGains } from "./forecast-stake.js";
+import { filled, words } from "./forecast-words.js";
 import { addSlider, percentIn } from "./slider.js";
 
-const STATES = { unanswered: "No forecast yet", saved: "Saved", unsaved: "Not saved" };
+const STATES = ["unanswered", "saved", "unsaved"];
 const PAUSE_MS = 300;
 const joined = (values) => (values.some(Boolean) ? values.join("|") : "");
 
@@ -83,8 +84,8 @@ export class Card {
 
   showState() {
     const state = this.changes ? "unsaved" : this.saved.values ? "saved" : "unanswered";
-    for (const each in STATES) this.element.classList.toggle(each, each === state);
-    this.part("[data-state]").textContent = STATES[state];
+    for (const each of STATES) this.element.classList.toggle(each, each === state);
+    this.part("[data-state]").textContent = words[state];
   }
 
   // `post` sends fields to an address, and gives the reply.
@@ -126,12 +127,12 @@ export class Card {
     const isOutside = chances.some((chance) => chance < 0 || chance > 1);
     const isValid = !isOutside && Math.abs(percent - 100) <= 1 && this.fields.some((field) => percentIn(field) >= 0);
     let note = "";
-    if (isOutside) note = "A chance lies between 0% and 100%.";
+    if (isOutside) note = filled(words.outside, { least: 0, most: 100 });
     else if (this.values && percent !== 100) {
-      note = `These add up to ${percent}%` + (isValid ? ", so each is scaled to make 100%." : ". They must make 100%.");
+      note = filled(isValid ? words.scaled : words.wrongTotal, { total: percent });
     } else if (typed.length === 1 && typed[0] > 0 && typed[0] < 0.01) {
       const [said, meant] = [100, 10000].map((scale) => +(typed[0] * scale).toFixed(4));
-      note = `That is ${said}%, less than 1 in 100. For ${meant}%, type ${meant}.`;
+      note = filled(words.tiny, { said, meant });
     }
     this.part("[data-note]").textContent = note;
     this.isValid = isValid;

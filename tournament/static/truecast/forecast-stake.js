@@ -1,5 +1,7 @@
 // What a card stands to win. Of the whole event's loss, a new forecast changes only the share that is left.
 
+import { numerals, typedPercent } from "./forecast-words.js";
+
 const numbers = (text) => text.split(" ").map(Number);
 const ahead = document.querySelector("[data-now]").dataset.now - Date.now();
 
@@ -8,7 +10,7 @@ export const now = () => Date.now() + ahead;
 
 function gainWords(points) {
   const size = Math.abs(points);
-  const digits = size >= 9.95 ? Math.round(size).toLocaleString("en") : size.toFixed(1);
+  const digits = size >= 9.95 ? numerals(Math.round(size)) : numerals(+size.toFixed(1), 1);
   return size < 0.05 ? "0" : (points > 0 ? "+" : "−") + digits;
 }
 
@@ -24,7 +26,7 @@ function shareLeft(turns) {
 
 // Of percentages as they are typed. With none, it is that of even odds.
 function lossOf(values, outcome, outcomes) {
-  const typed = values ? values.split("|").map((text) => parseFloat(text.replace(",", ".")) || 0) : Array(outcomes).fill(1);
+  const typed = values ? values.split("|").map((text) => typedPercent(text) || 0) : Array(outcomes).fill(1);
   const chances = typed.length > 1 ? typed : [typed[0], 100 - typed[0]];
   const total = chances.reduce((sum, chance) => sum + chance);
   return chances.reduce((sum, chance, place) => sum + (chance / total - (place === outcome)) ** 2, 0) / 2;

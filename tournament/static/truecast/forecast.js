@@ -3,6 +3,7 @@
 import { draftsOf } from "./draft.js";
 import { Card } from "./forecast-card.js";
 import { countAsSaved } from "./forecast-stake.js";
+import { filled, words } from "./forecast-words.js";
 
 const form = document.querySelector("[data-forecasts]");
 const cardsIn = (page) => [...page.querySelectorAll("[data-forecasts] [data-event]")].map((element) => new Card(element));
@@ -13,7 +14,7 @@ const progress = form.querySelector("progress");
 const answered = () => cards.filter((card) => card.saved.values).length;
 const answeredElsewhere = progress && progress.value - answered();
 const unsaved = () => cards.filter((card) => card.changes);
-const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const unsavedCount = () => (unsaved().length ? filled(words.unsavedCount, { count: unsaved().length }) : "");
 const seen = form.elements.seen;
 const PRICE_PAUSE_MS = progress ? 15000 : 4000;
 let saving = Promise.resolve();
@@ -33,9 +34,9 @@ async function post(address, fields) {
   try {
     const response = await fetch(address, { method: "POST", headers, body });
     if (response.headers.get("Content-Type") === "application/json") return await response.json();
-    return { failure: response.status === 503 ? "The server is busy." : "The server refused it." };
+    return { failure: response.status === 503 ? words.busy : words.failed };
   } catch {
-    return { failure: "The server cannot be reached." };
+    return { failure: words.offline };
   }
 }
 
@@ -46,12 +47,13 @@ function keepDraft(card) {
 function showProgress() {
   if (!progress) return;
   progress.value = answeredElsewhere + answered();
-  form.querySelector("[data-answered]").textContent = `${progress.value} of ${progress.max} answered`;
+  form.querySelector("[data-answered]").textContent = filled(words.answered, { answered: progress.value, all: progress.max });
   form.querySelector("[data-next]").hidden = cards.every((card) => card.values);
   form.querySelector("[data-further]")?.toggleAttribute("hidden", answered() < cards.length);
   for (const day of form.querySelectorAll(".day")) {
     const due = cards.filter((card) => day.contains(card.element));
-    day.querySelector("[data-day]").textContent = `${due.filter((card) => card.saved.values).length} of ${due.length} answered`;
+    const counts = { answered: due.filter((card) => card.saved.values).length, all: due.length };
+    day.querySelector("[data-day]").textContent = filled(words.answered, counts);
   }
 }
 
@@ -63,16 +65,16 @@ function goTo(card) {
 
 async function save() {
   const sent = new Map(unsaved().map((card) => [card, card.changes]));
-  if (!sent.size) return say((await refresh()) ? "Nothing was sent. The page now shows what is saved." : "Nothing had changed.");
-  say("Saving…");
+  if (!sent.size) return say((await refresh()) ? words.refreshed : words.unchanged);
+  say(words.saving);
   saves += 1;
   const reply = await post(form.action, [["seen", seen.value], ...[...sent].flatMap(([card, changes]) => card.entries(changes))]);
   saves += 1;
   if (reply.sign_in) {
-    say("Not saved: you are no longer signed in to this account. What you typed is kept. ", true);
-    return status.append(Object.assign(document.createElement("a"), { href: reply.sign_in, textContent: "Sign in" }));
+    say(`${words.signedOut} `, true);
+    return status.append(Object.assign(document.createElement("a"), { href: reply.sign_in, textContent: words.signIn }));
   }
-  if (!reply.problems) return say(`Not saved. ${reply.failure} What you typed is kept, so try again.`, true);
+  if (!reply.problems) return say(filled(words.tryAgain, { cause: reply.failure }), true);
   document.querySelector("[data-refusals]")?.remove();
   for (const [card, changes] of sent) {
     const problem = reply.problems[card.number];
@@ -86,15 +88,14 @@ async function save() {
   const wasStale = reply.was_stale && (await refresh());
   for (const card of sent.keys()) {
     const problem = reply.problems[card.number];
-    card.say(problem ? `Not saved. ${problem}` : "");
+    card.say(problem ? filled(words.refused, { cause: problem }) : "");
     card.showState();
     card.showTime();
     card.part("[data-reach]").textContent = reply.reach[card.number] ?? "";
     keepDraft(card);
   }
   const refused = [...sent.keys()].filter((card) => reply.problems[card.number]);
-  const left = unsaved().length;
-  say(reply.message + (wasStale ? " The page now also shows what you saved elsewhere." : "") + (left ? ` ${left} not saved.` : ""), left > 0);
+  say([reply.message, wasStale && words.alsoRefreshed, unsavedCount()].filter(Boolean).join(" "), unsaved().length > 0);
   showProgress();
   if (refused.length) goTo(refused[0]);
   else if (!progress) refresh();
@@ -147,9 +148,9 @@ async function restoreDraft(card) {
   // Something newer was saved meanwhile, so the draft comes back only if it is asked for.
   drafts.keep(card.number, null);
   if (Object.entries(draft.changes).every(([name, text]) => card[name] === text)) return;
-  const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet small", textContent: "Bring it back" });
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet small", textContent: words.bringBack });
   const note = Object.assign(document.createElement("p"), { className: "note" });
-  note.append("You also typed something earlier that was never saved.", button);
+  note.append(words.olderDraft, button);
   card.part("[data-note]").after(note);
   button.addEventListener("click", () => {
     card.fill(draft.changes);
@@ -171,7 +172,7 @@ function watch(card) {
   card.watch(post);
   card.element.addEventListener("input", () => {
     keepDraft(card);
-    say(unsaved().length ? `${unsaved().length} not saved` : "", true);
+    say(unsavedCount(), true);
     showProgress();
   });
 }
@@ -181,7 +182,7 @@ cards.forEach(watch);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   // A second click waits for the first, and then sends only what was typed meanwhile.
-  const isRepeat = status.textContent === "Saving…";
+  const isRepeat = status.textContent === words.saving;
   saving = saving.finally(() => (isRepeat && unsaved().every((card) => card.problem) ? null : save()));
 });
 
@@ -210,8 +211,8 @@ addEventListener("focus", refresh);
 const unsavedAtFirst = unsaved().length;
 await Promise.all(cards.map(restoreDraft));
 if (unsaved().length > unsavedAtFirst) {
-  say(`${plural(unsaved().length, "forecast")} that you typed earlier ${unsaved().length === 1 ? "is" : "are"} back, not yet saved. `, true);
-  const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet small", textContent: "Discard" });
+  say(`${words.draftsBack} `, true);
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet small", textContent: words.discard });
   button.addEventListener("click", discardDrafts);
   status.append(button);
 }

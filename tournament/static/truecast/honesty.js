@@ -2,6 +2,7 @@ import { showResult } from "./result.js";
 
 const form = document.querySelector("[data-dials]");
 form.addEventListener("input", ({ target }) => {
-  target.labels[0].querySelector("output").textContent = `${target.value}%`;
+  const output = target.labels[0].querySelector("output");
+  output.textContent = output.textContent.replace(/\d+/, target.value);
   showResult(document.querySelector("[data-result]"), `?${new URLSearchParams(new FormData(form))}`);
 });

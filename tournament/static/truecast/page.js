@@ -6,7 +6,8 @@ const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone
 if (!document.cookie.split("; ").includes(`zone=${zone}`)) {
   // From the next page on, the server writes times in the reader's zone.
   document.cookie = `zone=${zone}; path=/; max-age=31536000; samesite=lax`;
-  const local = new Intl.DateTimeFormat("en-GB", {
+  const { lang } = document.documentElement;
+  const local = new Intl.DateTimeFormat(lang === "en" ? "en-GB" : lang, {
     day: "numeric", month: "short", year: "numeric",
     hour: "2-digit", minute: "2-digit", timeZoneName: "short",
   });
@@ -21,7 +22,7 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   button.hidden = !navigator.clipboard;
   button.addEventListener("click", async () => {
     await navigator.clipboard.writeText(input.value);
-    button.textContent = "Copied";
+    button.textContent = button.dataset.copy;
   });
 }
 

@@ -1,11 +1,13 @@
 // A slider beside a percentage field. A tap on its track sets it, to a round number. A drag moves it
 // from where it stands, so a touch off the handle's centre, or a scroll past it, leaves the value alone.
 
+import { typedPercent } from "./forecast-words.js";
+
 const DRAG_STARTS_AFTER = 6;
 const HANDLE_RADIUS = 12;
 const TAP_STEP = 5;
 
-export const percentIn = (field) => parseFloat(field.value.replace(",", "."));
+export const percentIn = (field) => typedPercent(field.value);
 
 // `onSlide` is called when the slider, and not the keyboard, has set the field.
 export function addSlider(field, onSlide) {
