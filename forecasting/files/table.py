@@ -86,7 +86,9 @@ class Table:
         header = header + [""] * (width - len(header))
         self._store(header, self._body(rows, header, upload.is_workbook))
         if not len(self):
-            message = gettext("%(file)s has nothing below its header.")
+            if self.kind.name != "forecasts":
+                raise InvalidInput(f"{self.name} has no {self.kind.name} below its header.")
+            message = gettext("%(file)s has no forecasts below its header.")
             raise InvalidInput(message % {"file": self.name})
 
     def _text(self, upload: Upload) -> Sheet:
