@@ -195,7 +195,7 @@ def test_percentages_that_were_scaled_say_so(season, ann):
 
 def test_percentages_that_make_100_get_no_note(season, ann):
     season.event(CHOICE)
-    assert "scaled" not in text_of(ForecastForm.at(ann).send(e1=["70", "20", "10"]))
+    assert "data-note></p>" in text_of(ForecastForm.at(ann).send(e1=["70", "20", "10"]))
 
 
 def test_a_number_that_could_be_two_is_refused(season, ann):
@@ -355,7 +355,7 @@ def test_a_card_for_a_draft_is_refused_as_no_event(season, ann):
 def test_a_chance_under_1_is_pointed_out(season, ann):
     season.event()
     assert "For 70%, type 70." in text_of(ForecastForm.at(ann).send(e1="0.7"))
-    assert "less than 1 in 100" not in text_of(ForecastForm.at(ann).send(e1="1"))
+    assert "data-note></p>" in text_of(ForecastForm.at(ann).send(e1="1"))
 
 
 @pytest.mark.parametrize("page", [PAGE, "/t/cup/e/1/"])
@@ -427,4 +427,4 @@ def test_events_whose_blind_parts_end_together_are_folded_by_their_close(start):
     page = text_of(browser_of("ann").get(PAGE))
     assert page.count("Due Monday 11 January") == 2
     assert page.count('<details class="day" open>') == 1
-    assert "<span>Closes 12 March</span>" in page
+    assert ">Closes 12 March</span>" in page
