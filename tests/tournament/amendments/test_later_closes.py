@@ -51,7 +51,7 @@ def test_pages_say_when_scoring_ends(start):
     change(market.tournament.events.get(), title="Will it pour?")
     page = text_of(browser_of().get("/t/cup/e/1/"))
     assert "Scored only until its first close" in page
-    assert (page.count("Close moved to"), page.count("Edited")) == (1, 1)
+    assert (page.count("Close moved"), page.count("Edited")) == (1, 1)
 
 
 @pytest.mark.parametrize("terms", [{}, MONEY])

@@ -1,7 +1,6 @@
 """An event's page. Prices, forecasts and comments each supply their own part of it."""
 
 from collections.abc import Hashable
-from itertools import pairwise
 from typing import Any
 
 from django.db.models import Max, OuterRef, Subquery, Sum, TextField
@@ -9,7 +8,6 @@ from django.db.models.functions import Cast, JSONObject
 from django.http import HttpResponse
 from django.utils import timezone
 
-from forecasting.receipts import records
 from tournament.draws.reading import selected_forecast
 from tournament.events.models import Event
 from tournament.pages.access import Visit, tournament_page
@@ -17,6 +15,7 @@ from tournament.pages.caching import same_for_strangers
 from tournament.pages.comments import parts as comments
 from tournament.pages.events.share_card import summary_of
 from tournament.pages.forecasts import parts as forecasts
+from tournament.pages.history.parts import changes_of
 from tournament.pages.inbox import parts as inbox
 from tournament.pages.manage.conditionals import sides_of
 from tournament.pages.prices.box import price_box
@@ -24,10 +23,7 @@ from tournament.pages.prices.charts import forecast_charts
 from tournament.prices.models import Price
 from tournament.prices.quotes import Quote
 from tournament.tournaments.models import Tournament
-from tournament.tournaments.remembering import remembered
 from tournament.visibility import public_comments
-
-_TRAIL_LENGTH = 50
 
 
 @tournament_page
@@ -47,11 +43,11 @@ def _unrevised(tournament: Tournament, number: int) -> Hashable:
     )
     shown = public_comments(tournament).filter(event=OuterRef("pk")).values("event")
     state = JSONObject(ids=Sum("pk"), written=Max("written_at"), edited=Max("edited_at"))
-    comments = Subquery(shown.annotate(state=Cast(state, TextField())).values("state"))
+    of_comments = Subquery(shown.annotate(state=Cast(state, TextField())).values("state"))
     now = timezone.now()
     return tuple(
         (opens_at and opens_at <= now, closes_at <= now, *rest)
-        for opens_at, closes_at, *rest in rows.annotate(state_of_comments=comments)
+        for opens_at, closes_at, *rest in rows.annotate(of_comments=of_comments)
     )
 
 
@@ -65,7 +61,7 @@ def _page(visit: Visit, number: int) -> HttpResponse:
         box=box,
         share_line=summary_of(event, box.quote),
         sides=sides_of(visit, event),
-        trail=remembered(visit.tournament, ("trail", number), lambda: _trail(event), _trail_size),
+        changes=changes_of(event),
         **own,
         **inbox.event_context(visit, event),
         **comments.event_context(visit, event),
@@ -91,22 +87,3 @@ def _selection(event: Event, quote: Quote | None) -> dict[str, Any]:
         "selected_forecast": selected,
         "charts": forecast_charts(event, quote, official),
     }
-
-
-def _trail_size(trail: object) -> int:
-    return len(repr(trail))
-
-
-def _trail(event: Event) -> list[tuple[records.Record, str, bool]]:
-    """The latest changes, each with its reason, and whether it moved the close."""
-    changes = event.tournament.ledger.filter(
-        event_number=event.number, kind__in=["event", "edit", "options", "again", "resolution"]
-    )
-    latest = [row.record for row in changes.order_by("-seq")[:_TRAIL_LENGTH]]
-    closes = [(it.seq, it.body.closes_at) for it in latest if hasattr(it.body, "closes_at")]
-    moves = {seq for (seq, after), (_, before) in pairwise(closes) if after != before}
-    return [
-        (record, records.reason_in_words(record.body), record.seq in moves)
-        for record in latest
-        if not isinstance(record.body, records.Published)
-    ]
