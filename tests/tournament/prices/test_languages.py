@@ -13,7 +13,7 @@ from tests.tournament.season import browser_of, text_of, work
 def market(start):
     market = live_market(start)
     market.play(ann=0.9, bo=0.4, cy=0.5)
-    market.forecast(market.event(), **everyone(0.625))
+    market.forecast(market.event(), **everyone(0.6))
     work()
     return market
 
@@ -28,7 +28,7 @@ def read(path, language, reader=None):
 def test_kept_standings_and_charts_follow_the_language(market, reader):
     for path, english, german in [
         ("leaderboard/", "0.25000", "0,25000"),
-        ("e/2/price/", "62.5%", "62,5"),
+        ("e/2/price/", "<td>Yes</td>", "<td>Ja</td>"),
     ]:
         assert english in text_of(read(path, "en", reader))
         page = text_of(read(path, "de", reader))
