@@ -42,17 +42,12 @@ services:
 
   worker:
     <<: *truecast
-    command: [truecast, worker, --queue, closes]
+    command: [truecast, worker, --queue, closes, --beat]
     healthcheck: *heartbeat
 
   slow-worker:
     <<: *truecast
     command: [truecast, worker, --queue, slow]
-    healthcheck: *heartbeat
-
-  beat:
-    <<: *truecast
-    command: [truecast, beat]
     healthcheck: *heartbeat
 
   postgres:

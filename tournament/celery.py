@@ -1,4 +1,4 @@
-"""The Celery application, which carries jobs from `truecast beat` to the workers."""
+"""The Celery application, which carries jobs from beat to the workers."""
 
 import os
 

@@ -79,9 +79,8 @@ class Site:
 
     def start_workers(self):
         if self.environment["REDIS_URL"]:
-            self.start("worker", "--queue", "closes")
+            self.start("worker", "--queue", "closes", "--beat")
             self.start("worker", "--queue", "slow")
-            self.start("beat")
 
     def wait_until_ready(self):
         wait_for(lambda: self.request("GET", "/readyz")[0] == 200, "the site")

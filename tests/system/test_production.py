@@ -24,7 +24,7 @@ def test_the_compose_commands_run_a_bandit_tournament(production):
             for each in words
         ]
 
-    for name in ("web", "worker", "slow-worker", "beat"):
+    for name in ("web", "worker", "slow-worker"):
         production.start(*localised(COMPOSE[name]["command"])[1:])
     production.wait_until_ready()
     production.found_cup("ann", "bo", rule="fpl-elf-eps", epsilon=1, unit="EUR", round_fee="2")
@@ -45,7 +45,7 @@ def test_the_compose_commands_run_a_bandit_tournament(production):
     ] == [(asked, "2.00")]
     web_check = localised(COMPOSE["web"]["healthcheck"]["test"])
     subprocess.run([production.program[0], *web_check[2:]], check=True)
-    heartbeat = [*production.program, *COMPOSE["beat"]["healthcheck"]["test"][2:]]
+    heartbeat = [*production.program, *COMPOSE["worker"]["healthcheck"]["test"][2:]]
     wait_for(
         lambda: (
             not subprocess.run(

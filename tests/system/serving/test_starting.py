@@ -11,7 +11,7 @@ from redis import Redis as RedisClient
 from benchmarks.measuring import descendants, web_processes
 from tests.support.services import wait_for
 from tests.support.site import Site
-from tournament.commands.beat import QUEUE_LENGTH
+from tournament.commands.worker import QUEUE_LENGTH
 
 # Dies with a migration's tables made, and the migration not yet noted as applied.
 _KILLED_WHILE_MIGRATING = """
