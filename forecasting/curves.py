@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from forecasting.errors import InvalidInput
+from forecasting.language import gettext
 from forecasting.units import CERTAIN, Floats, Ints
 
 SPAN = 10**12
@@ -40,7 +41,9 @@ def _millionths(levels: Sequence[float]) -> list[int]:
             raise InvalidInput(f"A quantile's level lies between 0 and 1, not {level:g}.")
     chances = [round(level * CERTAIN) for level in levels]
     if any(right <= left for left, right in pairwise(chances)):
-        raise InvalidInput("The levels of the quantiles must rise, and none may come twice.")
+        raise InvalidInput(
+            gettext("The levels of the quantiles must rise, and none may come twice.")
+        )
     return chances
 
 
@@ -49,7 +52,7 @@ def through(positions: ArrayLike, levels: Sequence[float]) -> Ints:
     chances = _millionths(levels)
     inner = np.rint(positions)
     if (inner[:, 1:] < inner[:, :-1]).any():
-        raise InvalidInput("Each value must be at least as large as the one before it.")
+        raise InvalidInput(gettext("Each value must be at least as large as the one before it."))
     rows = np.empty((len(inner), 2 * len(chances) + 4))
     rows[:, 1::2] = [0, *chances, CERTAIN]
     rows[:, 2:-2:2] = inner

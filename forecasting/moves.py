@@ -5,19 +5,27 @@ from typing import NamedTuple
 import numpy as np
 
 from forecasting.curves import SPAN
+from forecasting.language import gettext, gettext_noop, numerals, percentage
 from forecasting.questions import Continuous, MultipleChoice, Question
 from forecasting.units import CERTAIN, Ints
 
-_PARTS = {"The median": (0.5,), "The middle half": (0.25, 0.75), "The 90% interval": (0.05, 0.95)}
+_PRICE = gettext_noop("The price moved from %(before)s to %(after)s")
+_OPTION = gettext_noop("The chance of %(option)s moved from %(before)s to %(after)s")
+_PARTS = {
+    gettext_noop("The median moved from %(before)s to %(after)s"): (0.5,),
+    gettext_noop("The middle half moved from %(before)s to %(after)s"): (0.25, 0.75),
+    gettext_noop("The 90%% interval moved from %(before)s to %(after)s"): (0.05, 0.95),
+}
 
 
 class Move(NamedTuple):
-    what: str
+    wording: str
     before: str
     after: str
+    option: str = ""
 
     def sentence(self) -> str:
-        return f"{self.what} moved from {self.before} to {self.after}"
+        return gettext(self.wording) % self._asdict()
 
 
 def what_moved(question: Question, before: Ints, after: Ints) -> Move | None:
@@ -37,21 +45,26 @@ def what_moved(question: Question, before: Ints, after: Ints) -> Move | None:
 
 def _of_chances(question: Question, before: Ints, after: Ints) -> list[tuple[float, Move]]:
     """Of a rise and an equal fall, the rise is the news."""
-    names = ["The price"]
-    if isinstance(question, MultipleChoice):
-        names = [f"The chance of {option}" for option in question.options]
+    options = question.options if isinstance(question, MultipleChoice) else ("",)
     return [
-        (abs(new - old) + (new > old), Move(name, f"{old / CERTAIN:.0%}", f"{new / CERTAIN:.0%}"))
-        for name, old, new in zip(names, before.tolist(), after.tolist(), strict=True)
+        (
+            abs(new - old) + (new > old),
+            Move(_OPTION if option else _PRICE, _chance(old), _chance(new), option),
+        )
+        for option, old, new in zip(options, before.tolist(), after.tolist(), strict=True)
     ]
+
+
+def _chance(millionths: int) -> str:
+    return percentage(f"{millionths / CERTAIN * 100:.0f}")
 
 
 def _of_a_range(question: Continuous, both: Ints) -> list[tuple[float, Move]]:
     """Tails swing widely, so each wider part must move twice as far to be the news."""
     moves = []
-    for place, (name, levels) in enumerate(_PARTS.items()):
+    for place, (wording, levels) in enumerate(_PARTS.items()):
         shares = question.quantiles(both, levels).clip(0, SPAN) / SPAN
         before, after = ("–".join(map(question.value_at, row)) for row in shares.tolist())
         size = float(abs(np.diff(shares, axis=0)).max()) / 2**place
-        moves.append((size, Move(name, before, after)))
+        moves.append((size, Move(wording, numerals(before), numerals(after))))
     return moves

@@ -12,11 +12,10 @@ from django.utils.translation import to_locale
 
 ROOT = Path(__file__).parents[1]
 LOCALES = [to_locale(code) for code, _ in settings.LANGUAGES if code != "en"]
-DOMAINS = ["django", "djangojs"]
 pytestmark = pytest.mark.skipif(not shutil.which("xgettext"), reason="gettext is not installed.")
 every_catalogue = pytest.mark.parametrize(
     "catalogue",
-    [f"tournament/locale/{it}/LC_MESSAGES/{domain}" for it in LOCALES for domain in DOMAINS],
+    [f"tournament/locale/{it}/LC_MESSAGES/django" for it in LOCALES],
 )
 
 
@@ -30,9 +29,8 @@ def updated(tmp_path_factory):
     copy = tmp_path_factory.mktemp("source")
     for folder in ("forecasting", "tournament", "templates"):
         shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    for domain in DOMAINS:
-        command = sys.executable, "-m", "tournament", "makemessages", "--all", "--domain", domain
-        run(*command, cwd=copy, env=os.environ | {"PYTHONPATH": str(copy)})
+    command = sys.executable, "-m", "tournament", "makemessages", "--all"
+    run(*command, cwd=copy, env=os.environ | {"PYTHONPATH": str(copy)})
     return copy
 
 

@@ -1,6 +1,7 @@
 """One fixed cast, and a clock, for the tests of the site."""
 
 import io
+import re
 from datetime import timedelta
 
 from django.test import Client
@@ -148,6 +149,7 @@ class Season:
 def text_of(response):
     """A page's white space is folded, as a browser would show it."""
     text = response.getvalue().decode(errors="replace")  # some are pictures
+    text = re.sub(r' data-words="[^"]*"', "", text)  # what scripts may say later
     return " ".join(text.split()) if "text/html" in response.get("Content-Type", "") else text
 
 

@@ -221,7 +221,9 @@ class Inbox:
 
     def _suggestions(self) -> Iterator[Update]:
         waiting = Suggestion.objects.waiting().filter(
-            tournament__in=self._organised, suggested_at__gt=self._since
+            tournament__in=self._organised,
+            suggested_at__gt=self._since,
+            tournament__finalised_at=None,
         )
         others = waiting.exclude(author=self.expert)
         for at, tournament, pk in others.values_list("suggested_at", "tournament", "pk"):

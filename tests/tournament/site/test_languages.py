@@ -20,7 +20,13 @@ def language_of(response):
 
 @pytest.mark.parametrize(
     ("asked", "given"),
-    [("de-AT,de;q=0.9", "de"), ("es-MX", "es"), ("zh-CN", "zh-hans"), ("fr,de;q=0.5", "de"), ("fr", "en")],
+    [
+        ("de-AT,de;q=0.9", "de"),
+        ("es-MX", "es"),
+        ("zh-CN", "zh-hans"),
+        ("fr,de;q=0.5", "de"),
+        ("fr", "en"),
+    ],
 )
 def test_a_page_follows_the_browser(db, asked, given):
     response = speaking(asked).get("/")

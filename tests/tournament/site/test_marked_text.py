@@ -12,7 +12,7 @@ IN_ENGLISH = (Path(__file__).parent / "english_templates.txt").read_text().split
 NAMES = {"API", "CSV", "JSON", "UTC", "Truecast", "drand", "SHA", "ELF", "FPL", "PNG", "HTML"}
 NOT_WORDS = [
     r"\{%\s*(blocktranslate|comment)\b.*?\{%\s*end\1\s*%\}",
-    r"\{% block width %\}\w*",
+    r"\{% block width %\}[\w ]*",
     r"\{%.*?%\}|\{\{.*?\}\}|\{#.*?#\}",
     r"<(script|style|code|pre|kbd)\b.*?</\1>",
 ]

@@ -135,6 +135,8 @@ def test_figures_for_the_browser_are_the_same_in_german(replies):
 
 
 def test_downloads_are_the_same_in_every_language(replies):
-    downloads = {key: it for key, it in replies.items() if key[1].endswith(("csv", "json", "jsonl"))}
+    downloads = {
+        key: it for key, it in replies.items() if key[1].endswith(("csv", "json", "jsonl"))
+    }
     assert len(downloads) > 10
     assert [key for key, it in downloads.items() if len(set(it.values())) > 1] == []
