@@ -8,6 +8,7 @@ import numpy as np
 
 from forecasting import limits
 from forecasting.batches import Progress, affordable, batch_sizes, no_progress
+from forecasting.language import percentage
 from forecasting.odds_curve import pool_along_losses
 from forecasting.randomness import Source
 from forecasting.selection import Play, Rule
@@ -108,9 +109,9 @@ def percent(chance: float, error: float = 0.0) -> str:
     ('4.3%', '4.33%', '<0.1%', '<0.0001%')
     """
     if chance in (0, 1) and not error:
-        return f"{chance:.0%}"
+        return percentage(f"{100 * chance:.0f}")
     finest = max(error, min(chance, 0.5) / 999.5, 1e-12)
     decimals = min(_MOST_DECIMALS, max(0, math.floor(-math.log10(100 * finest))))
     shown, step = round(100 * chance, decimals), 10.0**-decimals
     sign = "<" if shown <= 0 else ">" if shown >= 100 else ""
-    return f"{sign}{min(max(shown, step), 100 - step):.{decimals}f}%"
+    return percentage(f"{sign}{min(max(shown, step), 100 - step):.{decimals}f}")

@@ -8,6 +8,7 @@ from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
+from forecasting.language import gettext_noop
 from forecasting.parameters import Parameter
 from forecasting.randomness import Source
 from forecasting.units import CERTAIN, Bools, Floats, Ints
@@ -99,7 +100,7 @@ class Rule(ABC):
     truthfulness: ClassVar[Truthfulness] = Truthfulness.EXACT
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     """The fields that an organiser may set."""
-    tally_name: ClassVar[str] = "sad points"
+    tally_name: ClassVar[str] = gettext_noop("Sad points")
     is_bandit: ClassVar[bool] = False
     is_live: ClassVar[bool] = True
     """False for a rule that only the lab runs."""
@@ -196,7 +197,7 @@ class Rule(ABC):
 class TotalLossRule(Rule):
     """A rule that reads nothing but each expert's total loss."""
 
-    tally_name = "total loss"
+    tally_name = gettext_noop("Total loss")
 
     def season(self, losses: Ints, source: Source, runs: int) -> Ints:
         totals_before = np.cumsum(losses, axis=0) - losses
