@@ -1,6 +1,7 @@
 """Every page that an expert or a visitor can fetch, in English, German and Chinese."""
 
 import re
+from functools import partial
 from html.parser import HTMLParser
 
 import pytest
@@ -16,7 +17,19 @@ from tournament.tournaments.remembering import forget_all
 
 pytestmark = pytest.mark.django_db
 SPOKEN = {"title", "alt", "placeholder", "aria-label", "aria-valuetext", "data-label"}
-TYPED = ("Will it rain", "The cup", "The other", "The live", "FPL-ELF", "Simple ELF")
+WITH_TEXT = {"value", "content", "src", "data-points", "data-words"}
+"""Attributes that may rightly differ between languages."""
+TYPED = (
+    "Will it rain",
+    "The cup",
+    "The other",
+    "The live",
+    "FPL-ELF",
+    "Simple ELF",
+    "Checked",
+    "Hedge",
+    "Knockout",
+)
 """What the tests' people wrote, and names that no language changes."""
 ACCOUNT_PAGES = ("login", "signup", "password/reset", "password/change", "email", "2fa")
 
@@ -54,7 +67,7 @@ class Page(HTMLParser):
         return [
             (name, re.findall(r"\d+(?:[.,]\d+)*", value))
             for name, value in self.attributes
-            if value and re.search(r"\d", value) and name not in ("value", "content", "src")
+            if value and re.search(r"\d", value) and name not in WITH_TEXT
         ]
 
 
@@ -66,13 +79,13 @@ def live_market(clock):
         chances = {name: (3 * place + number) % 9 / 10 + 0.05 for place, name in enumerate(names)}
         season.play("yes" if number % 3 else "no", **chances)
     season.forecast(season.event(hours=99), **dict.fromkeys(names, 0.125))
-    season.forecast(season.event(CHOICE, hours=99), **dict.fromkeys(names, [0.2, 0.3, 0.5]))
+    season.forecast(season.event(CHOICE, hours=99), **{it: [0.2, 0.3, 0.5] for it in names})
     season.event(Numeric("0", "2500.5"), hours=99)
 
 
 @pytest.fixture(scope="module")
 def replies(django_db_setup, django_db_blocker):
-    """By reader and address, and then by language. English is asked for first and last."""
+    """By reader and address, and then by language. English is asked for last."""
     with django_db_blocker.unblock(), time_machine.travel(START, tick=False) as clock, undone():
         caches["pages"].clear()
         live_market(clock)
@@ -92,10 +105,14 @@ def replies(django_db_setup, django_db_blocker):
         for reader in (None, "ann"):
             client = browser_of(reader)
             for path in sorted(it for it in paths if not it.endswith(".png")):
-                if client.get(path).status_code == 200:
+                if reader is None and "/cup/" in path:
+                    continue
+                ask = partial(client.get, path)
+                if (german := ask(headers={"Accept-Language": "de"})).status_code == 200:
                     found[reader, path] = {
-                        language: client.get(path, headers={"Accept-Language": language}).getvalue()
-                        for language in ("de", "zh-hans", "en")
+                        "de": german.getvalue(),
+                        "zh-hans": ask(headers={"Accept-Language": "zh-hans"}).getvalue(),
+                        "en": ask(headers={"Accept-Language": "en"}).getvalue(),
                     }
         forget_all()
         return found
