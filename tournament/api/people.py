@@ -160,7 +160,10 @@ class Exclusion(Endpoint):
 class Removal(Endpoint):
     @operation(FULL, 204)
     def post(self, body: OptionalReason) -> None:
-        """Take someone out of the tournament. Only a personal invite lets them back in."""
+        """Take someone out of the tournament. Only a personal invite lets them back in.
+
+        With money at stake, an entry that could still win needs a `reason`.
+        """
         entering.remove(self.organised, self.kwargs["number"], body.reason)
 
 
@@ -212,7 +215,8 @@ class JoinRequests(Endpoint):
     @operation(FULL)
     def post(self, body: AnswerToMany) -> Answered:
         """Approve or decline many at once."""
-        return Answered(applicants.answer_requests(self.organised, body.ids, approve=body.approve))
+        answered = applicants.answer_requests(self.organised, body.ids, approve=body.approve)
+        return Answered(len(answered))
 
 
 class OneJoinRequest(Endpoint):

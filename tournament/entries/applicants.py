@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Sequence
 
-from django.utils import timezone
+from django.conf import settings
+from django.utils import timezone, translation
+from django.utils.translation import gettext
 
 from forecasting import limits
 from forecasting.batches import batched
 from forecasting.errors import InvalidInput
 from forecasting.files.text import searchable
 from tournament.activity.log import log_action
-from tournament.entries.entering import add_entries, enter_all, new_entry
+from tournament.entries.entering import add_entries, enter, enter_all, new_entry
 from tournament.entries.fields import Answers
 from tournament.entries.models import Entry, JoinRequest
 from tournament.experts.models import Expert
@@ -47,7 +49,8 @@ def apply(ledger: Ledger, expert: Expert, answers: Answers) -> Entry | None:
 def _tell_organisers(tournament: Tournament) -> None:
     """Once a day at most."""
     subject = f"People ask to join {tournament.title}"
-    asking = write_letter(subject, "applicants", tournament=tournament)
+    with translation.override(settings.LANGUAGE_CODE):
+        asking = write_letter(subject, "applicants", tournament=tournament)
     post(
         asking.to(
             it.email,
@@ -58,33 +61,61 @@ def _tell_organisers(tournament: Tournament) -> None:
     )
 
 
-def answer_requests(tournament: Tournament, ids: Collection[int], *, approve: bool) -> int:
-    """Returns how many were still waiting. The others stay as they were answered."""
+def still_waiting(tournament: Tournament, ids: Collection[int]) -> list[JoinRequest]:
+    """Refuses if none of these is."""
     wanted = set(ids)
+    everyone = tournament.join_requests.select_related("expert").order_by("pk")
+    within = everyone.filter(pk__range=(min(wanted, default=0), max(wanted, default=0)))
+    found = [request for request in within if request.pk in wanted]
+    if not (waiting := [request for request in found if not request.declined_at]):
+        raise InvalidInput(_why_none_waits(len(wanted), is_declined=bool(found)))
+    return waiting
+
+
+def answer_requests(tournament: Tournament, ids: Collection[int], *, approve: bool) -> list[Expert]:
+    """Returns those who were still waiting. The others stay as they were answered."""
     with writing(tournament) as ledger:
-        everyone = tournament.join_requests.select_related("expert").order_by("pk")
-        within = everyone.filter(pk__range=(min(wanted, default=0), max(wanted, default=0)))
-        found = [request for request in within if request.pk in wanted]
-        waiting = [request for request in found if not request.declined_at]
-        if not waiting:
-            raise InvalidInput(_why_none_waits(len(wanted), is_declined=bool(found)))
+        waiting = still_waiting(tournament, ids)
+        experts = [request.expert for request in waiting]
         if approve:
-            enter_all(ledger, [request.expert for request in waiting])
+            enter_all(ledger, experts)
         else:
             _decline(ledger, waiting)
-        verb = "approved" if approve else "declined"
-        log_action(f"{verb.title()} {len(waiting)} of the requests to join", tournament.pk)
-        subject = f"Your request to join {tournament.title} was {verb}"
-        answer = write_letter(subject, verb, tournament=tournament)
-        post(answer.to(request.expert.email) for request in waiting)
-    return len(waiting)
+        verb = "Approved" if approve else "Declined"
+        log_action(f"{verb} {len(waiting)} of the requests to join", tournament.pk)
+        _mail_answer(tournament, experts, is_approved=approve)
+    return experts
+
+
+def approve_declined(tournament: Tournament, request_id: int) -> Entry:
+    """They get back the entry that was set aside, if they had one."""
+    with writing(tournament, action="Approved a request to join that was declined") as ledger:
+        request = tournament.join_requests.declined().filter(pk=request_id).first()
+        if request is None:
+            raise InvalidInput(_why_none_waits(1, is_declined=False))
+        _mail_answer(tournament, [request.expert], is_approved=True)
+        return enter(ledger, request.expert)
+
+
+def _mail_answer(tournament: Tournament, experts: Sequence[Expert], *, is_approved: bool) -> None:
+    for language in {it.language for it in experts}:
+        with translation.override(language):
+            if is_approved:
+                subject = gettext("Your request to join %(title)s was approved")
+            else:
+                subject = gettext("Your request to join %(title)s was declined")
+            template = "approved" if is_approved else "declined"
+            answer = write_letter(
+                subject % {"title": tournament.title}, template, tournament=tournament
+            )
+        post(answer.to(it.email) for it in experts if it.language == language)
 
 
 def _why_none_waits(count: int, *, is_declined: bool) -> str:
     if count != 1:
         return "Those requests were already answered." if count else "Choose a request first."
     if is_declined:
-        return "That request was already declined. To let them in after all, invite them by name."
+        return "That request was already declined. Under People, you can approve it after all."
     return "No such request waits here. It may be already approved, or its account deleted."
 
 

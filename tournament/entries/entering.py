@@ -157,13 +157,19 @@ def exclude(tournament: Tournament, number: int, reason: str) -> Entry:
     return entry
 
 
+def removal_needs_reason(entry: Entry) -> bool:
+    """It can move money."""
+    tournament = entry.tournament
+    return tournament.terms.has_prizes and not (tournament.is_over or entry.excluded_at)
+
+
 def remove(tournament: Tournament, number: int, reason: str = "") -> None:
     """Ends someone's membership. After the final it changes no result."""
-    check_text(reason, "reason", 1000)
     with writing(tournament, after_final=True, action=f"Removed entry {number}") as ledger:
         entry = tournament.entries.admitted().get(number=number)
         if entry.was_removed:
             raise InvalidInput("This entry was already removed.")
+        check_text(reason, "reason", 1000, required=removal_needs_reason(entry))
         exclude_entry(ledger, entry, "removed", reason)
         if not tournament.is_over:
             entry.exclusion_code = "removed"  # also where it was excluded before

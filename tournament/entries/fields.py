@@ -108,6 +108,9 @@ def edit_answers(entry: Entry, answers: Answers) -> None:
     """An organiser's correction."""
     action = f"Changed the fields of entry {entry.number}"
     with writing(entry.tournament, after_final=True, action=action) as ledger:
+        entry.refresh_from_db()
+        if entry.was_removed:
+            raise InvalidInput("This entry was removed or merged, so it has no fields.")
         _check_known(ledger.tournament.entrant_fields.all(), answers)
         set_fields(ledger, {entry: answers})
 

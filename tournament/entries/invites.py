@@ -7,17 +7,21 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Q
+from django.utils import translation
+from django.utils.translation import gettext
 
 from forecasting import limits
+from forecasting.batches import batched
 from forecasting.errors import InvalidInput
 from forecasting.files.people import Person
-from forecasting.files.text import plural
+from forecasting.files.text import listed, plural
 from tournament.entries.fields import Answers, fields_for, set_fields, tidy_answers
+from tournament.entries.joining import closed_to_all
 from tournament.entries.matching import tie
 from tournament.entries.models import VALUE_CHARACTERS, Entry, Invite, Invites
 from tournament.entries.roster import recognise
 from tournament.experts.addresses import clean_address
-from tournament.experts.models import new_code
+from tournament.experts.models import Expert, new_code
 from tournament.ledger.writing import writing
 from tournament.machinery.storage import BATCH_ROWS, save_fields
 from tournament.machinery.texts import check_text
@@ -84,10 +88,17 @@ def add_to_roster(tournament: Tournament, people: Sequence[Person]) -> Added:
         tied = zip((row.entry for row in rows), people, strict=True)
         set_fields(ledger, {it: said.fields for it, said in tied if it and not it.was_removed})
         tie(ledger, _entries_of(tournament, [row for row in addressed if not row.entry], holders))
+        _check_may_join(tournament, [row for row in new if not row.entry])
         _mail(tournament, [row for row in addressed if not row.used_at])
     invited = sum(not row.used_at for row in new)
     removed = sum(row.entry.was_removed for row in rows if row.entry)
     return Added(invited, len(rows) - invited - removed, removed)
+
+
+def _check_may_join(tournament: Tournament, rows: Sequence[Invite]) -> None:
+    if rows and (closed := closed_to_all(tournament)):
+        names = listed([row.name or row.email for row in rows])
+        raise InvalidInput(f"{closed.refusal} So {names} cannot be invited.", "emails")
 
 
 def _entries_of(
@@ -125,6 +136,7 @@ def invite_again(tournament: Tournament, number: int) -> Invite:
             raise InvalidInput("They are already back in, or invited.")
         if not (row.email or row.name):
             raise InvalidInput("This entry has no address to invite.")
+        _check_may_join(tournament, [row])
         row.entry = row.used_at = row.used_by = None
         row.code, row.is_proven = new_code(), False
         row.save()
@@ -133,8 +145,8 @@ def invite_again(tournament: Tournament, number: int) -> Invite:
 
 
 def link_table(tournament: Tournament, site_url: str) -> list[list[str]]:
-    """The links that are not yet used, to pass on. A class list may hold its teachers too."""
-    unused = tournament.invites.unused().exclude(email__in=tournament.organisers.values("email"))
+    """The links that still work, to pass on. A class list may hold its teachers too."""
+    unused = usable(tournament).exclude(email__in=tournament.organisers.values("email"))
     labels = list(tournament.entrant_fields.values_list("label", flat=True))
     rows = [
         [it.name, it.email, f"{site_url}{it.get_absolute_url()}"]
@@ -145,20 +157,55 @@ def link_table(tournament: Tournament, site_url: str) -> list[list[str]]:
 
 
 def _mail(tournament: Tournament, invites: Sequence[Invite]) -> None:
-    opening = write_letter(
-        f"You are invited to {tournament.title}", "invite", tournament=tournament
-    )
+    """Someone with no account is written to in the language of the first organiser."""
+    organiser = tournament.organisers.order_by("pk").first()
+    usual = organiser.language if organiser else settings.LANGUAGE_CODE
+    is_open = not closed_to_all(tournament)
+    addressed = [it for it in invites if it.email and (is_open or it.entry_id)]
+    for some in batched(addressed, BATCH_ROWS):
+        accounts = Expert.objects.filter(email__in=[it.email for it in some])
+        languages = dict(accounts.values_list("email", "language"))
+        for language in {languages.get(it.email, usual) for it in some}:
+            with translation.override(language):
+                _post(tournament, [it for it in some if languages.get(it.email, usual) == language])
+
+
+def _post(tournament: Tournament, invites: Sequence[Invite]) -> None:
+    subject = gettext("You are invited to %(title)s") % {"title": tournament.title}
+    opening = write_letter(subject, "invite", tournament=tournament)
+    whose = gettext("This link is for %(address)s, and works once:")
 
     def personal(it: Invite) -> Mail:
-        link = f"This link is for {it.email}, and works once:\n{settings.SITE_URL}"
-        body = f"{opening.body}{link}{it.get_absolute_url()}\n"
-        return opening._replace(body=body).to(it.email, invite=it)
+        link = f"{whose % {'address': it.email}}\n{settings.SITE_URL}{it.get_absolute_url()}"
+        return opening._replace(body=f"{opening.body}{link}\n").to(it.email, invite=it)
 
-    post(personal(it) for it in invites if it.email)
+    post(map(personal, invites))
+
+
+def usable(tournament: Tournament) -> Invites:
+    """Once nobody can join, a link still works for an imported entry to claim."""
+    unused = tournament.invites.unused()
+    return unused.exclude(entry=None) if closed_to_all(tournament) else unused
+
+
+def not_yet_in(tournament: Tournament) -> str:
+    """In words, those whom the start of bandit mode leaves off its roster. Empty for nobody."""
+    if not tournament.is_bandit:
+        return ""
+    invited = tournament.invites.unused().filter(entry=None).order_by("pk")
+    invited = invited.exclude(email__in=tournament.organisers.values("email"))
+    asking = tournament.join_requests.waiting().order_by("pk")
+    groups = {
+        "Invited, and not joined": [
+            name or address for name, address in invited.values_list("name", "email")
+        ],
+        "Waiting for approval": list(asking.values_list("expert__name", flat=True)),
+    }
+    return " ".join(f"{words}: {listed(names)}." for words, names in groups.items() if names)
 
 
 def unsent(tournament: Tournament) -> Invites:
-    addressed = tournament.invites.unused().exclude(email="")
+    addressed = usable(tournament).exclude(email="")
     return addressed.filter(Q(mail=None) | Q(mail__state=Mail.State.FAILED))
 
 
@@ -166,6 +213,7 @@ def resend(tournament: Tournament, invite_id: int | None = None) -> int:
     """One invite, or all that failed or were never mailed. Returns how many are in the outbox."""
     with writing(tournament, action="Sent invites again"):
         chosen = unsent(tournament) if invite_id is None else _one(tournament, invite_id)
+        _check_may_join(tournament, list(chosen.filter(entry=None)))
         if not settings.SENDS_MAIL:
             return 0
         invites = list(chosen.exclude(email=""))
@@ -174,10 +222,12 @@ def resend(tournament: Tournament, invite_id: int | None = None) -> int:
     return len(invites)
 
 
-def revoke(tournament: Tournament, invite_id: int) -> None:
+def revoke(tournament: Tournament, invite_id: int) -> Invite:
     """Its mail goes with it, if that has not left."""
     with writing(tournament, after_final=True, action="Revoked an invite"):
-        _one(tournament, invite_id).delete()
+        row = _one(tournament, invite_id).get()
+        row.delete()
+    return row
 
 
 def _one(tournament: Tournament, invite_id: int) -> Invites:

@@ -177,6 +177,9 @@ class JoinRequests(models.QuerySet["JoinRequest"]):
     def waiting(self) -> Self:
         return self.filter(declined_at=None)
 
+    def declined(self) -> Self:
+        return self.exclude(declined_at=None)
+
 
 class JoinRequest(models.Model):
     """Approval deletes it. A declined one stays, so that it cannot be sent again."""

@@ -11,11 +11,15 @@ from tournament.ledger.writing import Ledger, writing
 from tournament.tournaments.models import Tournament
 
 
-def add_organiser(tournament: Tournament, email: str) -> None:
+def account_at(email: str) -> Expert:
     expert = Expert.objects.filter(email=clean_address(email)).first()
     if expert is None:
         raise InvalidInput("No account has that address. Ask them to sign up first.", "email")
-    _appoint(tournament, expert)
+    return expert
+
+
+def add_organiser(tournament: Tournament, email: str) -> None:
+    _appoint(tournament, account_at(email))
 
 
 def _appoint(tournament: Tournament, expert: Expert) -> None:

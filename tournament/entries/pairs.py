@@ -65,6 +65,8 @@ def _traits(person: Listed, identifying: set[str]) -> Iterator[tuple[str, str]]:
 
 def match(tournament: Tournament, pairs: Collection[tuple[int, int]]) -> None:
     """Ties rows of the roster, by their invites' ids, to entries, by number. No score changes."""
+    if not pairs:
+        raise InvalidInput("Choose someone to match first.")
     with writing(tournament, after_final=True, action="Matched entries to the roster") as ledger:
         for invite_id, number in pairs:
             row = tournament.invites.filter(pk=invite_id).first()

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from django.db.models import Q
 
+from tournament.entries.joining import closed_to_all
 from tournament.entries.models import Entry, Invite
 from tournament.experts.addresses import confirmed_address
 from tournament.experts.models import Expert
@@ -25,6 +26,7 @@ def pending_for(expert: Expert) -> list[Pending]:
     found = [
         Pending(it.tournament, "declined" if it.declined_at else "waiting")
         for it in requests.order_by("-pk")[:_MOST_EACH]
+        if it.declined_at or not closed_to_all(it.tournament)
     ]
     if address := confirmed_address(expert):
         entered = Entry.objects.filter(Q(expert=expert) | Q(removed_expert=expert))
@@ -32,7 +34,8 @@ def pending_for(expert: Expert) -> list[Pending]:
         claims = claims.exclude(tournament__in=entered.values("tournament"))
         invites = Invite.objects.unused().filter(email=address, **running)
         for invite in invites.select_related("tournament").order_by("-pk")[:_MOST_EACH]:
-            found.append(Pending(invite.tournament, "invited", invite.code))
+            if invite.entry_id or not closed_to_all(invite.tournament):
+                found.append(Pending(invite.tournament, "invited", invite.code))
         for entry in claims.select_related("tournament").order_by("-pk")[:_MOST_EACH]:
             found.append(Pending(entry.tournament, "claimable"))
     return list({it.tournament.pk: it for it in found}.values())

@@ -36,6 +36,12 @@ def suggest(tournament: Tournament, author: Expert, *, title: str, criteria: str
         return tournament.suggestions.create(author=author, title=title, criteria=criteria)
 
 
+def check_acceptable(suggestion: Suggestion) -> None:
+    _check_waiting(suggestion)
+    if suggestion.tournament.is_over:
+        raise InvalidInput("The tournament is over, so it takes no more events.")
+
+
 def accept(suggestion: Suggestion, wanted: NewEvent) -> Event:
     action = f"Accepted suggestion {suggestion.pk}"
     html = render_texts([vars(wanted.plan)])

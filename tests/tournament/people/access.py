@@ -1,5 +1,6 @@
 from tests.tournament.roles import ANYONE, EXPERTS, ORGANISERS, OUTSIDER, SIGNED_IN, STRANGER, Call
 from tests.tournament.season import account
+from tournament.entries.applicants import answer_requests
 from tournament.entries.entering import add_entries, remove
 from tournament.entries.fields import define_field
 from tournament.entries.invites import invite
@@ -18,7 +19,7 @@ def with_invite(world):
 
 
 def with_removed(world):
-    remove(world.tournament, world.tournament.entries.get(name="Cy").number)
+    remove(world.tournament, world.tournament.entries.get(name="Cy").number, "Left the firm.")
     return {"id": world.tournament.entries.get(name="Cy").number}
 
 
@@ -35,6 +36,12 @@ def with_imported(world):
 
 def with_request(world):
     return {"id": world.tournament.join_requests.create(expert=account("di")).pk}
+
+
+def with_declined(world):
+    declined = with_request(world)
+    answer_requests(world.tournament, [declined["id"]], approve=False)
+    return declined
 
 
 def with_second_organiser(world):
@@ -79,20 +86,22 @@ CALLS = [
     Call(f"POST {PEOPLE}invites/resend/", ORGANISERS, given=with_invite),
     Call(f"POST {PEOPLE}requests/{{id}}/", ORGANISERS, {"approve": ""}, with_request),
     Call(f"POST {PEOPLE}requests/", ORGANISERS, {"approve_up_to": 10**8}, with_request),
+    Call(f"POST {PEOPLE}declined/{{id}}/", ORGANISERS, given=with_declined),
+    Call(f"GET {PEOPLE}organisers/{{bo_id}}/", ORGANISERS, given=with_second_organiser),
     Call(f"POST {PEOPLE}organisers/", ORGANISERS, {"email": "bo@example.org"}),
     Call(f"POST {PEOPLE}organisers/{{bo_id}}/", ORGANISERS, given=with_second_organiser),
     Call(f"POST {PEOPLE}fields/", ORGANISERS, {"label": "Team"}),
     Call(f"POST {PEOPLE}fields/{{id}}/", ORGANISERS, {"is_public": "on"}, with_field),
     Call(f"POST {PEOPLE}1/", ORGANISERS, lambda it, _: {f"field_{it['id']}": "Red"}, with_field),
     Call(f"POST {PEOPLE}1/exclude/", ORGANISERS, {"reason": "Two accounts."}),
-    Call(f"POST {PEOPLE}1/remove/", ORGANISERS),
+    Call(f"POST {PEOPLE}1/remove/", ORGANISERS, {"reason": "Left the firm."}),
     Call("GET /api/v1/me/pending/", SIGNED_IN),
     Call("GET /experts/{ann_id}/", ANYONE),
     Call("GET /api/v1/experts/{ann_id}/", ANYONE),
     Call(f"GET {API}entries/", ANYONE),
     Call(f"POST {API}entries/", NEWCOMERS, {}, ignored=EXPERTS),
     Call(f"POST {API}entries/1/exclusion/", ORGANISERS, {"reason": "Two accounts."}),
-    Call(f"POST {API}entries/1/removal/", ORGANISERS, {}),
+    Call(f"POST {API}entries/1/removal/", ORGANISERS, {"reason": "Left the firm."}),
     Call(f"PATCH {API}entries/1/fields/", ORGANISERS, {"fields": {"Team": "Red"}}, with_field),
     Call(f"GET {API}fields/", ANYONE),
     Call(f"POST {API}fields/", ORGANISERS, {"label": "Team"}),

@@ -30,7 +30,7 @@ def request_of(season, name):
 
 def answer(season, *names, approve=True):
     ids = [request_of(season, name) for name in names]
-    return answer_requests(season.tournament, ids, approve=approve)
+    return len(answer_requests(season.tournament, ids, approve=approve))
 
 
 def admitted(season):
@@ -126,14 +126,18 @@ def test_another_tournament_s_request_cannot_be_approved(season, start):
 def test_approving_a_declined_request_says_that_it_was_declined(season):
     answer(season, "ann", approve=False)
     url = f"{PEOPLE}requests/{request_of(season, 'ann')}/"
-    assert "already declined" in text_of(browser_of("organiser").post(url, {"approve": ""}))
+    assert "already declined" in text_of(
+        browser_of("organiser").post(url, {"approve": ""}, follow=True)
+    )
     assert admitted(season) == []
 
 
 def test_declining_an_approved_request_says_that_it_was_approved(season):
     url = f"{PEOPLE}requests/{request_of(season, 'ann')}/"
     answer(season, "ann")
-    assert "already approved" in text_of(browser_of("organiser").post(url, {"decline": ""}))
+    assert "already approved" in text_of(
+        browser_of("organiser").post(url, {"decline": ""}, follow=True)
+    )
 
 
 def test_a_declined_applicant_cannot_ask_again(season):
@@ -194,8 +198,11 @@ def test_an_applicant_in_bandit_mode_gets_no_entry_until_approved(start):
 )
 def test_answering_none_that_waits_says_why(start, ticked, words):
     start(experts=[], profile=APPROVAL)
-    page = browser_of("organiser").post(PEOPLE + "requests/", {"request": ticked, "approve": ""})
+    page = browser_of("organiser").post(
+        PEOPLE + "requests/", {"request": ticked, "approve": ""}, follow=True
+    )
     assert words in text_of(page)
+    assert page.redirect_chain == [(PEOPLE, 302)]
 
 
 def test_nobody_is_approved_once_the_roster_is_fixed(start):
@@ -205,3 +212,26 @@ def test_nobody_is_approved_once_the_roster_is_fixed(start):
     season.wait(hours=2)
     with pytest.raises(InvalidInput, match="roster was fixed"):
         answer(season, "bo")
+
+
+def test_declining_first_says_who_and_what_will_happen(season):
+    ticked = {"request": [request_of(season, "ann")]}
+    page = text_of(browser_of("organiser").post(PEOPLE + "requests/", ticked | {"review": ""}))
+    assert "ann@example.org" in page
+    assert "cannot ask again" in page
+    assert season.tournament.join_requests.waiting().count() == 3
+    page = browser_of("organiser").post(PEOPLE + "requests/", ticked | {"decline": ""}, follow=True)
+    assert "Declined 1 request: Ann." in text_of(page)
+
+
+def test_a_declined_applicant_can_be_approved_after_all_with_their_forecasts(mailing, season):
+    season.play()
+    answer(season, "bo", "cy")
+    answer(season, "ann", approve=False)
+    url = f"{PEOPLE}declined/{request_of(season, 'ann')}/"
+    organiser = browser_of("organiser")
+    assert url in organiser.get(PEOPLE).content.decode()
+    assert "Ann is in after all, as entry 1." in text_of(organiser.post(url, follow=True))
+    assert "already approved" in text_of(organiser.post(url, follow=True))
+    assert "Your request to join The cup was approved" in subjects("ann")
+    assert winners(season) == ["Ann"]

@@ -10,6 +10,8 @@ from tournament.entries.invites import invite
 from tournament.privacy.accounts import delete_account
 from tournament.standings.payouts import payouts_of
 
+WHY = "Left the firm."
+
 
 @pytest.fixture
 def season(start):
@@ -20,7 +22,7 @@ def test_someone_removed_loses_all_access(season):
     season.event(title="The merger?")
     forecasts = [{"event": 1, "probability": 0.5}]
     Api("ann")("post", CUP + "forecasts/", forecasts)
-    browser_of("organiser").post(PEOPLE + "1/remove/")
+    browser_of("organiser").post(PEOPLE + "1/remove/", {"reason": WHY})
     assert browser_of("ann").get(season.url).status_code == 404
     Api("ann")("post", CUP + "forecasts/", forecasts, 404)
     calendar = browser_of().get(f"/calendar/{account('ann').calendar_code}/closes.ics")
@@ -29,7 +31,7 @@ def test_someone_removed_loses_all_access(season):
 
 def test_someone_removed_cannot_win(season):
     season.play()
-    Api("organiser")("post", CUP + "entries/1/removal/", {})
+    Api("organiser")("post", CUP + "entries/1/removal/", {"reason": WHY})
     finalise(season.tournament)
     work()
     assert [line.name for line in payouts_of(season.tournament).lines] == ["Bo"]
@@ -40,13 +42,13 @@ def test_someone_removed_cannot_win(season):
 def test_someone_removed_is_no_longer_listed(season, was_excluded):
     if was_excluded:
         exclude(season.tournament, 1, "Two accounts.")
-    remove(season.tournament, 1)
+    remove(season.tournament, 1, WHY)
     assert [it["name"] for it in Api("bo")("get", CUP + "entries/")["results"]] == ["Bo", "Cy"]
     season.verify()
 
 
 def test_someone_removed_cannot_come_back_by_the_link(season):
-    remove(season.tournament, 1)
+    remove(season.tournament, 1, WHY)
     with pytest.raises(NotAllowed, match="removed you"):
         join(season.tournament, account("ann"), season.tournament.join_code)
 
@@ -55,7 +57,7 @@ def test_a_new_invite_lets_someone_removed_back_in(season):
     invite(season.tournament, ["di@example.org"])
     for number in (4, 5, 6):
         assert join(season.tournament, account("di")).number == number
-        remove(season.tournament, number)
+        remove(season.tournament, number, WHY)
         Api("organiser")("post", f"{CUP}entries/{number}/invite/", None, 201)
         invite(season.tournament, ["di@example.org"])
 
@@ -71,12 +73,18 @@ def test_removal_after_the_final_changes_no_result(season):
 
 
 def test_removing_twice_says_so(season):
-    remove(season.tournament, 1)
+    remove(season.tournament, 1, WHY)
     with pytest.raises(InvalidInput, match="already removed"):
-        remove(season.tournament, 1)
+        remove(season.tournament, 1, WHY)
 
 
 def test_a_removed_entry_s_name_goes_with_its_account(season):
-    remove(season.tournament, 1)
+    remove(season.tournament, 1, WHY)
     delete_account(account("ann"))
     assert b"Ann" not in season.export()
+
+
+def test_with_money_at_stake_a_removal_needs_a_reason(season):
+    refusal = Api("organiser")("post", CUP + "entries/1/removal/", {}, 400)
+    assert refusal["error"]["message"] == "The reason is missing."
+    assert "since money is at stake" in text_of(browser_of("organiser").get(PEOPLE + "1/"))

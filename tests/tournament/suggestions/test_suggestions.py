@@ -4,6 +4,7 @@ from tests.tournament.events.steps import OpenForm, refused, send
 from tests.tournament.season import CUP, Api, account, browser_of, text_of
 from tournament.events.models import Event
 from tournament.events.suggestions import MOST_WAITING, suggest
+from tournament.tournaments.models import Tournament
 
 CLOSE = {"closes_at": "2027-06-01T00:00:00Z"}
 
@@ -78,3 +79,11 @@ def test_a_reply_has_a_limit(suggestion):
     assert "The reply has 1,001" in send(
         "post", f"suggestions/{suggestion.pk}/decline/", reply, 400
     )
+
+
+def test_a_finalised_tournament_does_not_ask_for_an_answer(suggestion):
+    Tournament.objects.update(finalised_at=suggestion.suggested_at)
+    assert "Accept" not in page_of("organiser")
+    assert "Not answered before the end" in page_of("ann")
+    page = browser_of("organiser").get(f"/t/cup/suggestions/{suggestion.pk}/accept/", follow=True)
+    assert "takes no more events" in text_of(page)

@@ -2,6 +2,7 @@
 
 from django import template
 
+from tournament.entries.invites import not_yet_in
 from tournament.entries.joining import join_state, questions_for
 from tournament.entries.pending import pending_for
 
@@ -9,3 +10,4 @@ register = template.Library()
 register.simple_tag(join_state)
 register.simple_tag(questions_for)
 register.simple_tag(pending_for)
+register.simple_tag(not_yet_in)

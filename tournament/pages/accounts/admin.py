@@ -1,5 +1,7 @@
 """The first start, and the admin's list of accounts."""
 
+from operator import attrgetter
+
 from allauth.account.auth_backends import AuthenticationBackend
 from django.conf import settings
 from django.contrib import messages
@@ -18,10 +20,16 @@ from tournament.experts.models import Expert
 from tournament.outbox.trial import last_test_mail, post_test_mail
 from tournament.pages.access import page_of, query, signed_in
 from tournament.pages.accounts.forms import FirstOrganiserForm, RoleForm
+from tournament.pages.change_forms import ChangeForm, locked
+from tournament.pages.confirmations import Confirmation
 from tournament.pages.language import answer_in_english
 from tournament.visibility import require_admin
 
 _BACKEND = f"{AuthenticationBackend.__module__}.{AuthenticationBackend.__name__}"
+
+
+class RoleChange(ChangeForm, RoleForm):
+    pass
 
 
 def setup(request: HttpRequest, code: str) -> HttpResponse:
@@ -62,23 +70,37 @@ def accounts(request: HttpRequest) -> HttpResponse:
 def manage_account(request: HttpRequest, expert_id: int) -> HttpResponse:
     require_admin(request.user)
     answer_in_english()
-    expert, action = get_object_or_404(Expert, pk=expert_id), request.POST.get("action")
-    form = RoleForm(request.POST if action == "role" else None, initial=vars(expert))
-    if form.is_valid():
-        with form.showing_refusals():
-            actions.set_role(expert, **form.cleaned_data)
-            messages.success(request, "Saved.")
-            return redirect("accounts")
-    if action == "second-factor":
-        actions.remove_second_factor(expert)
-        messages.success(request, "Two-factor sign-in is off for this account.")
-        return redirect("manage-account", expert.pk)
-    if action == "confirm":
-        confirm_address(expert)
-        messages.success(request, "The address counts as confirmed.")
-        return redirect("manage-account", expert.pk)
-    reset_path = actions.password_reset_path(expert) if action == "reset" else None
-    context = {"expert": expert, "form": form, "reset_path": reset_path}
-    return render(
-        request, "accounts/one.html", context | {"is_confirmed": bool(confirmed_address(expert))}
-    )
+    expert, action = get_object_or_404(Expert, pk=expert_id), request.POST.get("action", "")
+    reset_path = None
+    # In the order in which `set_role` locks the admins.
+    rows = sorted({expert, *Expert.objects.filter(is_admin=True)}, key=attrgetter("pk"))
+    with locked(request, *rows):
+        form = RoleChange(request.POST if action == "role" else None, initial=vars(expert))
+        if form.is_valid():
+            with form.showing_refusals():
+                actions.set_role(expert, **form.cleaned_data)
+                messages.success(request, f"Saved. The role of {expert.name} is “{expert.role}”.")
+                return redirect("accounts" if expert != request.user or expert.is_admin else "home")
+        vouching, access = (
+            Confirmation({"Address": expert.email}, request.POST if action in own else None)
+            for own in (("confirm",), ("reset", "second-factor"))
+        )
+        if vouching.is_valid():
+            confirm_address(expert)
+            messages.success(request, f"The address {expert.email} counts as confirmed.")
+            return redirect("manage-account", expert.pk)
+        if access.is_valid() and action == "second-factor":
+            actions.remove_second_factor(expert)
+            messages.success(request, "Two-factor sign-in is off for this account.")
+            return redirect("manage-account", expert.pk)
+        if access.is_valid():
+            reset_path = actions.password_reset_path(expert)
+    context = {
+        "expert": expert,
+        "form": form,
+        "vouching": vouching,
+        "access": access,
+        "reset_path": reset_path,
+        "is_confirmed": bool(confirmed_address(expert)),
+    }
+    return render(request, "accounts/one.html", context)

@@ -2,14 +2,16 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from forecasting.errors import InvalidInput
 from tournament.notices import destinations
 from tournament.notices.models import Destination
 from tournament.pages.access import Visit, organiser_page
+from tournament.pages.confirmations import telling_refusals
 from tournament.pages.notices.forms import DestinationForm
+from tournament.visibility import require_admin
 
 
 @never_cache
@@ -39,18 +41,28 @@ def _done(visit: Visit, message: str) -> HttpResponse:
 
 
 def _destination(visit: Visit, destination_id: int) -> Destination:
-    return get_object_or_404(destinations.destinations_of(visit.tournament), pk=destination_id)
+    require_admin(visit.reader)
+    found = destinations.destinations_of(visit.tournament).filter(pk=destination_id).first()
+    if found is None:
+        raise InvalidInput("That destination has been removed.")
+    return found
 
 
 @require_POST
 @organiser_page
 def test(visit: Visit, destination_id: int) -> HttpResponse:
-    destinations.request_test(visit.reader, _destination(visit, destination_id))
-    return _done(visit, "A test goes out in a few seconds.")
+    with telling_refusals(visit.request):
+        destinations.request_test(visit.reader, _destination(visit, destination_id))
+        return _done(visit, "A test goes out in a few seconds.")
+    return visit.redirect("destinations")
 
 
-@require_POST
 @organiser_page
 def remove(visit: Visit, destination_id: int) -> HttpResponse:
-    destinations.remove_destination(visit.reader, _destination(visit, destination_id))
-    return _done(visit, "Removed.")
+    with telling_refusals(visit.request):
+        destination = _destination(visit, destination_id)
+        if visit.posted is None:
+            return visit.render("notices/remove.html", destination=destination)
+        destinations.remove_destination(visit.reader, destination)
+        return _done(visit, f"Removed. Nothing more goes to that address at {destination.host}.")
+    return visit.redirect("destinations")

@@ -11,19 +11,24 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from forecasting.files.text import plural
 from tournament import visibility
 from tournament.experts.accounts import require_may_organise
 from tournament.pages.access import page_of, posted, signed_in
+from tournament.pages.change_forms import locked
+from tournament.pages.confirmations import Confirmation
 from tournament.pages.forms import Form
 from tournament.pages.language import answer_in_english
-from tournament.pages.panels.forms import (
-    HandForm,
-    HandSizeForm,
-    ItemsForm,
-    NewPanelForm,
-    OpeningForm,
-    PanelForm,
+from tournament.pages.panels.changes import (
+    Dealing,
+    HandChange,
+    ItemsChange,
+    Opening,
+    SettingsChange,
+    items_of,
+    plan_of,
 )
+from tournament.pages.panels.forms import NewPanelForm
 from tournament.pages.panels.views import find_panel
 from tournament.panels import labelling, planning
 from tournament.panels.models import Panel
@@ -58,13 +63,14 @@ def create(request: HttpRequest) -> HttpResponse:
     return render(request, "panels/new.html", {"form": form})
 
 
-def _opening_form(panel: Panel, data: Any) -> OpeningForm:
-    return OpeningForm(data, [it for it, why in planning.objections(panel).items() if not why])
+def _opening_form(panel: Panel, plan: dict[str, str], data: Any) -> Opening:
+    return Opening(plan, data, [it for it, why in planning.objections(panel).items() if not why])
 
 
 def _page(request: HttpRequest, panel: Panel, **forms: Form) -> HttpResponse:
     sizes = planning.hand_sizes(panel)
     most = max(sizes, default=1)
+    plan = plan_of(panel)
     context = {
         "panel": panel,
         "empty_handed": sizes and panel.members.count() - len(sizes),
@@ -74,9 +80,9 @@ def _page(request: HttpRequest, panel: Panel, **forms: Form) -> HttpResponse:
             (it, why, it.guarantee(panel.model, most))
             for it, why in planning.objections(panel).items()
         ],
-        "items_form": ItemsForm(panel.model),
-        "size_form": HandSizeForm(),
-        "opening_form": _opening_form(panel, None),
+        "items_form": ItemsChange(plan, panel.model),
+        "size_form": Dealing(plan),
+        "opening_form": _opening_form(panel, plan, None),
     }
     return render(request, "panels/manage.html", context | forms)
 
@@ -93,56 +99,69 @@ def manage(request: HttpRequest, panel: Panel) -> HttpResponse:
 
 @_organiser_page
 def edit(request: HttpRequest, panel: Panel) -> HttpResponse:
-    form = PanelForm(posted(request), initial=msgspec.structs.asdict(planning.outline_of(panel)))
-    if form.is_valid():
-        with form.showing_refusals():
-            planning.change_panel(panel, **form.cleaned_data)
-            return _done(request, panel, "Saved.")
+    with locked(request, panel):
+        stored = msgspec.structs.asdict(planning.outline_of(panel))
+        form = SettingsChange(posted(request), initial=stored)
+        if form.is_valid():
+            with form.showing_refusals():
+                planning.change_panel(panel, **form.cleaned_data)
+                return _done(request, panel, "Saved.")
     return render(request, "panels/edit.html", {"panel": panel, "form": form})
 
 
 @_organiser_page
 def delete(request: HttpRequest, panel: Panel) -> HttpResponse:
-    if request.method != "POST":
-        return render(request, "panels/delete.html", {"panel": panel})
-    planning.delete_panel(panel)
-    messages.success(request, "The panel is deleted.")
-    return redirect("home")
+    with locked(request, panel):
+        form = Confirmation(plan_of(panel), posted(request))
+        if form.is_valid():
+            with form.showing_refusals():
+                planning.delete_panel(panel)
+                messages.success(request, f"The panel “{panel.title}” is deleted.")
+                return redirect("home")
+    return render(request, "panels/delete.html", {"panel": panel, "form": form})
 
 
 @require_POST
 @_organiser_page
 def set_items(request: HttpRequest, panel: Panel) -> HttpResponse:
-    form = ItemsForm(panel.model, request.POST, request.FILES)
-    if form.is_valid():
-        with form.showing_refusals():
-            planning.set_items(panel, form.items())
-            return _done(request, panel, "The items are saved.")
+    with locked(request, panel):
+        form = ItemsChange(plan_of(panel), panel.model, request.POST, request.FILES)
+        if form.is_valid():
+            with form.showing_refusals():
+                cleared = " The assignments are cleared." * bool(planning.hand_sizes(panel))
+                planning.set_items(panel, form.items())
+                items = plural(len(panel.item_names), "item")
+                return _done(request, panel, f"Saved {items}.{cleared}")
+    if request.FILES:
+        form.add_error("file", "The file was not kept. Choose it again.")
     return _page(request, panel, items_form=form)
 
 
 @require_POST
 @_organiser_page
 def assign_at_random(request: HttpRequest, panel: Panel) -> HttpResponse:
-    form = HandSizeForm(request.POST)
-    if form.is_valid():
-        with form.showing_refusals():
-            planning.assign_at_random(panel, form.cleaned_data["each"])
-            return _done(request, panel, "The items are dealt.")
+    with locked(request, panel):
+        form = Dealing(plan_of(panel), request.POST)
+        if form.is_valid():
+            with form.showing_refusals():
+                planning.assign_at_random(panel, each := form.cleaned_data["each"])
+                dealt = f"Each expert has {plural(each, 'item')}. Whoever joins later gets as many."
+                return _done(request, panel, dealt)
     return _page(request, panel, size_form=form)
 
 
 @_organiser_page
 def edit_member(request: HttpRequest, panel: Panel, number: int) -> HttpResponse:
-    member = get_object_or_404(panel.members, number=number)
-    if "remove" in request.POST:
-        planning.remove_member(panel, number)
-        return _done(request, panel, "Removed.")
-    form = HandForm(posted(request), panel.item_names, member.items)
-    if form.is_valid():
-        with form.showing_refusals():
-            planning.assign(panel, number, form.cleaned_data["items"])
-            return _done(request, panel, "Saved.")
+    with locked(request, panel):
+        member = get_object_or_404(panel.members, number=number)
+        if "remove" in request.POST:
+            planning.remove_member(panel, number)
+            return _done(request, panel, f"Removed {member.name} from the panel.")
+        form = HandChange(items_of(panel), posted(request), panel.item_names, member.items)
+        if form.is_valid():
+            with form.showing_refusals():
+                planning.assign(panel, number, items := form.cleaned_data["items"])
+                return _done(request, panel, f"{member.name} has {plural(len(items), 'item')}.")
     return render(
         request, "panels/member.html", {"panel": panel, "name": member.name, "form": form}
     )
@@ -151,11 +170,12 @@ def edit_member(request: HttpRequest, panel: Panel, number: int) -> HttpResponse
 @require_POST
 @_organiser_page
 def open_panel(request: HttpRequest, panel: Panel) -> HttpResponse:
-    form = _opening_form(panel, request.POST)
-    if form.is_valid():
-        with form.showing_refusals():
-            planning.open_panel(panel, form.method(), form.cleaned_data["closes_at"])
-            return _done(request, panel, "The panel is open. Tell your experts.")
+    with locked(request, panel):
+        form = _opening_form(panel, plan_of(panel), request.POST)
+        if form.is_valid():
+            with form.showing_refusals():
+                planning.open_panel(panel, form.method(), form.cleaned_data["closes_at"])
+                return _done(request, panel, "The panel is open. Tell your experts.")
     return _page(request, panel, opening_form=form)
 
 

@@ -4,7 +4,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext
 
-from tournament.entries.models import LABEL_CHARACTERS, VALUE_CHARACTERS, EntrantField
+from tournament.entries.entering import removal_needs_reason
+from tournament.entries.models import LABEL_CHARACTERS, VALUE_CHARACTERS, EntrantField, Entry
+from tournament.pages.change_forms import ChangeForm
 from tournament.pages.forms import Form, lines, text_area
 
 
@@ -30,6 +32,13 @@ class RemovalForm(Form):
         required=False,
         help_text="Shown in public, in the ledger.",
     )
+
+    def __init__(self, entry: Entry, data: Any = None) -> None:
+        super().__init__(data, auto_id="removal_%s")
+        if removal_needs_reason(entry):
+            reason = self.fields["reason"]
+            reason.label, reason.required = "Reason", True
+            reason.help_text = "Needed, since money is at stake. Shown in public, in the ledger."
 
 
 class AnswersForm(Form):
@@ -63,6 +72,10 @@ class AnswersForm(Form):
         return {label: self.cleaned_data[name] for name, label in self.labels.items()}
 
 
+class CorrectionForm(ChangeForm, AnswersForm):
+    """An organiser's."""
+
+
 class FieldForm(Form):
     is_asked = forms.BooleanField(
         label="Ask for it on joining",
@@ -78,6 +91,10 @@ class FieldForm(Form):
 
     def clean_choices(self) -> list[str]:
         return lines(self.cleaned_data["choices"])
+
+
+class FieldChange(ChangeForm, FieldForm):
+    pass
 
 
 class NewFieldForm(FieldForm):

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from tournament.pages.people import entry, fields, joining, manage, pairs
+from tournament.pages.people import applicants, entry, fields, joining, manage, organisers, pairs
 
 _managing = [
     path("", manage.show, name="people"),
@@ -11,13 +11,14 @@ _managing = [
     path("invites/resend/", manage.resend_invites, name="resend-invites"),
     path("invites/<n:invite_id>/", manage.revoke_invite, name="revoke-invite"),
     path("invites/<n:invite_id>/resend/", manage.resend_invites, name="resend-invites"),
-    path("requests/", manage.answer_requests, name="answer-requests"),
-    path("requests/<n:request_id>/", manage.answer_requests, name="answer-requests"),
-    path("organisers/", manage.add_organiser, name="add-organiser"),
-    path("organisers/<n:expert_id>/", manage.remove_organiser, name="remove-organiser"),
+    path("requests/", applicants.answer, name="answer-requests"),
+    path("requests/<n:request_id>/", applicants.answer, name="answer-requests"),
+    path("declined/<n:request_id>/", applicants.approve_declined, name="approve-declined"),
+    path("organisers/", organisers.add, name="add-organiser"),
+    path("organisers/<n:expert_id>/", organisers.remove, name="remove-organiser"),
     path("pairs/", pairs.show, name="likely-pairs"),
     path("pairs/match/", pairs.match, name="match-roster"),
-    path("<n:number>/unmatch/", pairs.unmatch, name="unmatch-entry"),
+    path("<n:number>/unmatch/", entry.unmatch, name="unmatch-entry"),
     path("<n:number>/merge/", pairs.merge, name="merge-entry"),
     path("fields/", fields.show, name="entrant-fields"),
     path("fields/<n:field_id>/", fields.edit, name="entrant-field"),

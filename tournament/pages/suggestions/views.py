@@ -10,6 +10,7 @@ from django.utils.translation import gettext, gettext_lazy
 from forecasting import limits
 from tournament.events import suggestions
 from tournament.pages.access import Visit, organiser_page, page_of, signed_in, tournament_page
+from tournament.pages.confirmations import telling_refusals
 from tournament.pages.forms import Form, text_area
 from tournament.pages.manage.events import new_event_page
 from tournament.visibility import visible_suggestions
@@ -51,8 +52,12 @@ def listing(visit: Visit) -> HttpResponse:
 @organiser_page
 def accept(visit: Visit, pk: int) -> HttpResponse:
     suggestion = get_object_or_404(visit.tournament.suggestions, pk=pk)
-    start = {"title": suggestion.title, "criteria": suggestion.criteria}
-    return new_event_page(visit, start, partial(suggestions.accept, suggestion))
+    with telling_refusals(visit.request):
+        if visit.posted is None:  # Otherwise the refusal keeps what was typed.
+            suggestions.check_acceptable(suggestion)
+        start = {"title": suggestion.title, "criteria": suggestion.criteria}
+        return new_event_page(visit, start, partial(suggestions.accept, suggestion))
+    return visit.redirect("suggestions")
 
 
 @organiser_page
@@ -62,6 +67,6 @@ def decline(visit: Visit, pk: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             suggestions.decline(suggestion, form.cleaned_data["reply"])
-            messages.success(visit.request, "The suggestion is declined.")
+            messages.success(visit.request, f"Declined “{suggestion.title}”.")
             return visit.redirect("suggestions")
     return visit.render("suggestions/decline.html", form=form, suggestion=suggestion)

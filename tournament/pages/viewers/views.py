@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from tournament.pages.access import Visit, organiser_page, page_of
@@ -25,7 +24,9 @@ def show(visit: Visit) -> HttpResponse:
 @require_POST
 @organiser_page
 def remove(visit: Visit, expert_id: int) -> HttpResponse:
-    account = get_object_or_404(visit.tournament.viewers, pk=expert_id)
-    remove_viewer(visit.tournament, account)
-    messages.success(visit.request, f"{account.name} is no longer a viewer.")
+    if account := visit.tournament.viewers.filter(pk=expert_id).first():
+        remove_viewer(visit.tournament, account)
+        messages.success(visit.request, f"{account.name} is no longer a viewer.")
+    else:
+        messages.error(visit.request, "That viewer was already removed.")
     return visit.redirect("viewers")
