@@ -1,6 +1,7 @@
 """A form of a draft panel is open while the panel changes."""
 
 import pytest
+from django.utils.html import strip_tags
 
 from tests.support.browser_forms import BrowserForm
 from tests.tournament.panels.test_panels import URL, opening, organiser  # noqa: F401
@@ -27,7 +28,7 @@ def test_the_settings_save_only_what_was_changed(window):
 def test_ticks_are_not_taken_for_items_that_replaced_those_shown(window):
     form = BrowserForm(window, MANAGE + "members/1/")
     window.post(MANAGE + "items/", NEW_ITEMS)
-    assert "Now: Mall and Stall" in text_of(form.send(items=["1", "2"]))
+    assert "Now: Mall and Stall" in strip_tags(text_of(form.send(items=["1", "2"])))
     assert Panel.objects.get().members.get(number=1).items == []
 
 
@@ -43,5 +44,7 @@ def test_ticks_are_not_taken_for_items_that_replaced_those_shown(window):
 def test_assignments_made_meanwhile_are_shown_first(window, form, path, typed):
     shown = window.get(MANAGE).context[form].shown
     window.post(MANAGE + "members/1/", {"items": [1, 2]})
-    assert "Now: 4 items for 3" in text_of(window.post(MANAGE + path, typed | {"shown": shown}))
+    assert "Now: 4 items for 3" in strip_tags(
+        text_of(window.post(MANAGE + path, typed | {"shown": shown}))
+    )
     assert Panel.objects.get(closes_at=None).members.get(number=1).items == [1, 2]

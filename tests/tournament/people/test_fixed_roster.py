@@ -40,7 +40,7 @@ def test_those_whom_the_start_leaves_out_are_named(start, others_forecast, fate)
 
 
 def test_nobody_new_is_invited(season):
-    with pytest.raises(InvalidInput, match="So eve@example.org cannot be invited"):
+    with pytest.raises(InvalidInput, match=r"So eve@example.org cannot be invited"):
         invites.invite(season.tournament, ["ann@example.org", "eve@example.org"])
     assert season.tournament.invites.count() == 1
 

@@ -76,7 +76,7 @@ def test_a_suggestion_s_texts_are_checked(suggestion, body, words):
 
 def test_a_reply_has_a_limit(suggestion):
     reply = {"reply": "x" * 1001}
-    assert "The reply has 1,001" in send(
+    assert "1,001 characters in the reply" in send(
         "post", f"suggestions/{suggestion.pk}/decline/", reply, 400
     )
 

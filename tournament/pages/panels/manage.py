@@ -154,12 +154,12 @@ def assign_at_random(request: HttpRequest, panel: Panel) -> HttpResponse:
 def edit_member(request: HttpRequest, panel: Panel, number: int) -> HttpResponse:
     with locked(request, panel):
         member = get_object_or_404(panel.members, number=number)
-        if "remove" in request.POST:
-            planning.remove_member(panel, number)
-            return _done(request, panel, f"Removed {member.name} from the panel.")
         form = HandChange(items_of(panel), posted(request), panel.item_names, member.items)
         if form.is_valid():
             with form.showing_refusals():
+                if "remove" in request.POST:
+                    planning.remove_member(panel, number)
+                    return _done(request, panel, f"Removed {member.name} from the panel.")
                 planning.assign(panel, number, items := form.cleaned_data["items"])
                 return _done(request, panel, f"{member.name} has {plural(len(items), 'item')}.")
     return render(
