@@ -15,7 +15,6 @@ from tournament.events.models import Event
 from tournament.events.status import Status
 from tournament.pages.access import Visit, query, tournament_page
 from tournament.pages.caching import wording
-from tournament.pages.forecast_text import headline, stated
 from tournament.pages.prices.charts import price_over_time, shown_options
 from tournament.prices.models import Price
 from tournament.prices.quotes import Quote
@@ -62,11 +61,6 @@ class PriceBox:
         chances = question.probabilities(self.quote.price)
         shown = shown_options(self.event, chances, _LISTED_OPTIONS)
         return sorted(((shown[at], chances[at]) for at in shown), key=lambda pair: -pair[1])
-
-    @property
-    def middle_half(self) -> str:
-        price = self.quote.price if self.quote else None
-        return stated(price, self.event).removeprefix(headline(price, self.event)).strip(" ()")
 
     @cached_property
     def stamp(self) -> str:

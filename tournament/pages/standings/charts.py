@@ -6,6 +6,7 @@ from itertools import accumulate
 from django.utils.translation import gettext, gettext_lazy
 
 from forecasting.bankrolls import START_POINTS
+from forecasting.language import numerals
 from forecasting.standings import checkpoints
 from tournament.pages.charts import Axis, Chart, Series, axis_over
 from tournament.pages.formatting import gain, percent, points
@@ -84,8 +85,8 @@ def _loss_chart(losses: dict[int, float], titles: dict[int, str]) -> Chart | Non
     ticks = [tick for tick in x.ticks if tick <= places[-1]]
     return Chart(
         gettext("Loss per event"),
-        gettext("Shorter is better; saying %(half)s on a yes-or-no event costs 0.25.")
-        % {"half": percent(0.5)},
+        gettext("Shorter is better; saying %(half)s on a yes-or-no event costs %(loss)s.")
+        % {"half": percent(0.5), "loss": numerals("0.25")},
         Axis(x.label, places[0] - 0.5, places[-1] + 0.5, ticks),
         axis_over(gettext("Loss"), [0, *shown]),
         [
