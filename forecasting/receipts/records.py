@@ -4,11 +4,13 @@ Those that hold live terms or questions are defined here. The rest are the newes
 `formats` turns them into the lines of a ledger, and back.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Final, Self, TypeAlias
 
+from forecasting.language import gettext, gettext_noop
 from forecasting.questions import Question
 from forecasting.receipts import v2
 from forecasting.receipts.v1 import Announced, BaseBody, Drawn, Status, Withdrawn
@@ -57,19 +59,23 @@ FINAL = 0
 """Stands for the final draw where an event's number is expected."""
 
 REASONS: dict[Reason, str] = {
-    "organiser": "Organisers may forecast, but cannot win.",
-    "former_organiser": "Former organisers may forecast, but cannot win.",
-    "bot": "Bots may forecast in this tournament, but cannot win.",
-    "after_roster": "Joined after the roster was fixed, so forecasts for the leaderboard only.",
-    "account_deleted": "The account was deleted.",
-    "declined": "The request to join was declined.",
-    "removed": "Removed by an organiser.",
-    "left": "Left the tournament.",
-    "imported": "Annulled in the imported file.",
-    "condition": "Its condition was not met.",
-    "condition_corrected": "The result of its condition was corrected.",
-    "conditional_added": "It forms a group with a new event that is conditional on it.",
-    "asked_again": "It is asked again as a new event.",
+    "organiser": gettext_noop("Organisers may forecast, but cannot win."),
+    "former_organiser": gettext_noop("Former organisers may forecast, but cannot win."),
+    "bot": gettext_noop("Bots may forecast in this tournament, but cannot win."),
+    "after_roster": gettext_noop(
+        "Joined after the roster was fixed, so forecasts for the leaderboard only."
+    ),
+    "account_deleted": gettext_noop("The account was deleted."),
+    "declined": gettext_noop("The request to join was declined."),
+    "removed": gettext_noop("Removed by an organiser."),
+    "left": gettext_noop("Left the tournament."),
+    "imported": gettext_noop("Annulled in the imported file."),
+    "condition": gettext_noop("Its condition was not met."),
+    "condition_corrected": gettext_noop("The result of its condition was corrected."),
+    "conditional_added": gettext_noop(
+        "It forms a group with a new event that is conditional on it."
+    ),
+    "asked_again": gettext_noop("It is asked again as a new event."),
 }
 
 
@@ -154,8 +160,20 @@ class Record:
 
 
 def reason_in_words(body: Body) -> str:
-    """The product's reason and a person's, of which a record may have either, both or none."""
+    """The product's reason and a person's, of which a record may have either, both or none.
+
+    It is in English, since an exclusion's is stored.
+    """
     if isinstance(body, Merged):
         return f"Merged into entry {body.into}. {body.reason}"
     code = getattr(body, "code", None)
     return " ".join(filter(None, [code and REASONS[code], getattr(body, "reason", "")]))
+
+
+def in_readers_language(reason: str) -> str:
+    """Of what `reason_in_words` gave, the product's part is translated and a person's is left."""
+    if merged := re.match(r"Merged into entry (\d+)\.", reason):
+        own = gettext("Merged into entry %(number)s.") % {"number": merged[1]}
+        return own + reason.removeprefix(merged[0])
+    own = next(filter(reason.startswith, REASONS.values()), "")
+    return gettext(own) + reason.removeprefix(own) if own else reason

@@ -10,7 +10,7 @@ from forecasting.errors import InvalidInput
 from forecasting.receipts import records
 from forecasting.units import microseconds
 from tournament.arrays import pack
-from tournament.events.models import Event
+from tournament.events.models import Event, StoredResult
 from tournament.events.planning import NewEvent, add_new_events
 from tournament.events.plans import Plan, check_year
 from tournament.events.repeating import copied_plan, fitted, html_of
@@ -26,7 +26,11 @@ from tournament.resolution.results import Decision, has_failed_condition, settle
 
 
 def ask_again(
-    event: Event, closes_at: datetime, reason: str, due_at: datetime | None = None
+    event: Event,
+    closes_at: datetime,
+    reason: str,
+    due_at: datetime | None = None,
+    replaces: StoredResult | None = None,
 ) -> Event:
     """Returns the copy. The same request again, such as a double click, returns the same one."""
     tournament = event.tournament
@@ -39,7 +43,8 @@ def ask_again(
             return copy
         check_can_be_asked_again(event, ledger.at)
         plan = _plan_of_copy(event, closes_at, due_at, ledger.at)
-        settle_events(ledger, [(event, Decision("annul", reason=reason, code="asked_again"))])
+        annulment = Decision("annul", reason=reason, code="asked_again", replaces=replaces)
+        settle_events(ledger, [(event, annulment)])
         [copy] = add_new_events(ledger, [NewEvent(plan=plan)], html_of(event))
         ledger.append(records.AskedAgain(copy.number, event.number, reason))
         # A program or a file that names the event by its key now means the copy.

@@ -139,10 +139,10 @@ def _move_close_to_now(
         log_edit(ledger, event, reason, code=code)
 
 
-def close_events(
+def stop_forecasts(
     tournament: Tournament, events: Sequence[Event], reason: str, code: records.Reason | None = None
 ) -> None:
-    """Closing an event that is already closed changes nothing."""
+    """The part of a close that waits for nothing, so the caller may hold a lock."""
     with writing(tournament, *events, action=f"Closed {listed(events)}") as ledger:
         for event in events:
             status = event.status_at(ledger.at)
@@ -150,6 +150,13 @@ def close_events(
                 raise InvalidInput(f"Event {event.number} has not opened yet.")
             if status is Status.OPEN:
                 _move_close_to_now(ledger, event, reason, code)
+
+
+def close_events(
+    tournament: Tournament, events: Sequence[Event], reason: str, code: records.Reason | None = None
+) -> None:
+    """Closing an event that is already closed changes nothing."""
+    stop_forecasts(tournament, events, reason, code)
     await_unsealing(tournament, events)
 
 

@@ -30,6 +30,11 @@ from tournament.tournaments.models import Tournament
 _DONE = {"resolve": "Resolved", "annul": "Annulled", "take_back": "Took back the result of"}
 
 
+def _done(event: Event, decision: Decision) -> str:
+    is_correction = decision.action == "resolve" and event.resolution
+    return "Corrected the result of" if is_correction else _DONE[decision.action]
+
+
 def _now(tournament: Tournament) -> datetime:
     return max(timezone.now(), tournament.ledger_at)
 
@@ -76,8 +81,8 @@ def _settle(tournament: Tournament, decisions: Mapping[Event, Decision]) -> list
     results = []
     for batch in batches(tournament, events):
         submissions = submissions_of([event for event in batch if event.is_unsealed])
-        actions = {decisions[event].action for event in batch}
-        done = _DONE[actions.pop()] if len(actions) == 1 else "Settled"
+        actions = {_done(event, decisions[event]) for event in batch}
+        done = actions.pop() if len(actions) == 1 else "Settled"
         with writing(tournament, *batch, action=f"{done} {listed(batch)}") as ledger:
             pairs = [(event, decisions[event]) for event in batch]
             results += settle_events(ledger, pairs, submissions=submissions)

@@ -10,7 +10,7 @@ import numpy as np
 from forecasting.errors import InvalidInput
 from forecasting.receipts import records
 from forecasting.scoring import Scores, Submissions, score
-from tournament.events.models import Event
+from tournament.events.models import Event, StoredResult
 from tournament.events.plans import Time, check_year
 from tournament.events.status import Status
 from tournament.forecasts.reading import submissions_of
@@ -21,6 +21,7 @@ from tournament.resolution import scoreboard
 from tournament.resolution.closing import unseal_events
 from tournament.resolution.crowds import Crowds
 from tournament.resolution.models import Settlement
+from tournament.tournaments.changes import ChangedMeanwhile
 from tournament.tournaments.models import Tournament
 
 Action: TypeAlias = Literal["resolve", "annul", "take_back"]
@@ -35,6 +36,8 @@ class Decision:
     reason: str = ""
     code: records.Reason | None = None
     """The product's own reason, where no person decided."""
+    replaces: StoredResult | None = None
+    """What the person was looking at. If the event has another result by now, it is refused."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,8 @@ def check_decision(event: Event, decision: Decision, now: datetime) -> bool:
     check_ready(event, decision.action, now)
     if _changes_nothing(event, decision):
         return False
+    if decision.replaces not in (None, event.stored_result):
+        raise ChangedMeanwhile
     if decision.known_at:
         check_year(decision.known_at, "known_at")
         if decision.known_at > now:

@@ -216,7 +216,10 @@ def test_a_batch_scores_as_single_decisions_do(start):
 
 @pytest.mark.parametrize(
     ("bad", "words"),
-    [({"reason": "x" * 1001}, "The reason has"), ({"known_at": "0001-01-01T00:00:00Z"}, "year 1")],
+    [
+        ({"reason": "x" * 1001}, "1,001 characters"),
+        ({"known_at": "0001-01-01T00:00:00Z"}, "year 1"),
+    ],
 )
 def test_a_decision_s_reason_and_time_have_limits(season, bad, words):
     season.close(season.event())
