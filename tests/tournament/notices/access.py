@@ -28,6 +28,7 @@ CALLS = [
     Call(f"POST {PAGE}", frozenset(), HOOK),
     Call(f"POST {PAGE}", ADMINS, HOOK, with_admin_organising, opens_private=True),
     Call(f"POST {PAGE}{{id}}/test/", ADMINS, given=with_admin_organising, opens_private=True),
+    Call(f"GET {PAGE}{{id}}/remove/", ADMINS, given=with_admin_organising, opens_private=True),
     Call(f"POST {PAGE}{{id}}/remove/", ADMINS, given=with_admin_organising, opens_private=True),
     Call(f"GET {API}", ORGANISERS),
     Call(f"POST {API}", frozenset(), HOOK),

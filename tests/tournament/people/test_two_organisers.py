@@ -11,6 +11,8 @@ from tournament.branding.models import Identity
 from tournament.entries.admission import replace_join_link
 from tournament.entries.entering import remove
 from tournament.entries.fields import answers_of, define_field, delete_field, edit_answers
+from tournament.entries.invites import invite
+from tournament.entries.pairs import match, unmatch
 from tournament.experts.addresses import confirmed_address
 from tournament.experts.models import Expert
 
@@ -136,3 +138,26 @@ def test_the_site_s_name_is_not_put_back_from_a_form_or_a_cache(admin):
     Identity.objects.create(pk=1, name="Oracle")
     form.send(welcome="Hello")
     assert branding()[:2] == ("Oracle", "Hello")
+
+
+def test_an_entry_is_not_taken_off_a_row_that_the_page_did_not_show(season, organiser):
+    invite(season.tournament, ["ann@example.org", "a.n@example.org"])
+    shown = organiser.get(PEOPLE + "1/").context["row_form"].shown
+    unmatch(season.tournament, 1)
+    match(season.tournament, [(season.tournament.invites.get(email="a.n@example.org").pk, 1)])
+    assert "changed while" in text_of(organiser.post(PEOPLE + "1/unmatch/", {"shown": shown}))
+    assert season.tournament.invites.get(entry__number=1).email == "a.n@example.org"
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        (PEOPLE + "organisers/999/", "no longer an organiser"),
+        (PEOPLE + "viewers/999/", "already removed"),
+        (PEOPLE + "invites/999/", "already used or revoked"),
+        ("/t/cup/manage/notices/999/remove/", "has been removed"),
+    ],
+)
+def test_removing_what_is_gone_says_so_on_the_list(organiser, path, words):
+    page = organiser.post(path, follow=True)
+    assert (page.status_code, words in text_of(page)) == (200, True)

@@ -183,4 +183,5 @@ def open_panel(request: HttpRequest, panel: Panel) -> HttpResponse:
 @_organiser_page
 def close(request: HttpRequest, panel: Panel) -> HttpResponse:
     labelling.close_now(panel)
+    messages.success(request, "The panel is closed, and takes no more labels.")
     return redirect(panel)
