@@ -65,7 +65,7 @@ def sorts_for(tournament: Tournament, entry: Entry | None) -> dict[str, str]:
         "moved": tournament.is_over or not tournament.terms.live_market,
         "unanswered": tournament.is_over or entry is None,
     }
-    return {name: label for name, label in SORTS.items() if not useless.get(name)}
+    return {name: str(label) for name, label in SORTS.items() if not useless.get(name)}
 
 
 def _first(*conditions: Q) -> Case:
