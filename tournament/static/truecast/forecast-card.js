@@ -1,7 +1,7 @@
 // One event's card: what it has saved, what is typed, and what that stands to win.
 
 import { now, showGains } from "./forecast-stake.js";
-import { filled, words } from "./forecast-words.js";
+import { filled, typedPercent, words } from "./forecast-words.js";
 import { addSlider, percentIn } from "./slider.js";
 
 const STATES = ["unanswered", "saved", "unsaved"];
@@ -53,6 +53,13 @@ export class Card {
       Object.assign(changes, { reason: this.reason, publish: this.publish });
     }
     return Object.keys(changes).length ? changes : null;
+  }
+
+  // However its numbers are written: the server gives "12,5 %" back as "12,5".
+  hasSaved({ values, reason, publish }) {
+    const isRange = this.part("[data-preview]");
+    const read = (text) => (isRange ? (this.readings.get(text) ?? text) : text.split("|").map(typedPercent).join());
+    return read(values) === read(this.saved.values) && reason === this.saved.reason && publish === this.saved.publish;
   }
 
   // The form's fields for these changes.

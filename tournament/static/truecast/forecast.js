@@ -125,9 +125,9 @@ async function refresh() {
     const typed = card.changes;
     // A reason that is being typed keeps the old fingerprint, so the server asks before it replaces the newer.
     if (typed?.reason === undefined) card.reasonWas.value = reasonWas.value;
+    hasChanged ||= !card.hasSaved(saved);
     card.saved = saved;
     card.fill({ ...saved, ...typed });
-    hasChanged = true;
   }
   showProgress();
   return hasChanged;
