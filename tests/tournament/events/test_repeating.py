@@ -1,11 +1,13 @@
 from datetime import UTC, datetime
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from forecasting.questions import Date
 from tests.tournament.events.steps import OpenForm, send
 from tests.tournament.season import CHOICE, text_of
-from tournament.events.models import Event
+from tournament.events.models import Event, Repetition
 
 
 def repeat(expect=None, **body):
@@ -164,3 +166,15 @@ def test_the_page_says_why_a_repeat_adds_nothing(season):
     repeat(until="2027-01-18")
     page = OpenForm("/t/cup/e/1/repeat/").send(until="2027-01-20")
     assert "The copies already reach that day." in text_of(page)
+
+
+def test_the_copies_that_an_earlier_release_counted_are_found(season, monkeypatch):
+    season.event()
+    repeat(until="2027-02-01", publish=False)
+    delete(3, 5)
+    season.event(title="Another question", hours=14 * 24)
+    Repetition.objects.update(copies=[])
+    monkeypatch.setattr(Repetition, "times", 4, raising=False)
+    migration = import_module("tournament.events.migrations.0013_copies_of_a_repetition")
+    migration.find_copies(apps, None)
+    assert Repetition.objects.get().copies == [2, 0, 4, 0]
