@@ -2,15 +2,8 @@
 
 from typing import NamedTuple
 
-from forecasting.language import gettext, gettext_noop
-from forecasting.selection import Rule, Truthfulness
-
-_GUARANTEES = {
-    # Translators: said of a rule under which it is proved that no lie helps.
-    Truthfulness.EXACT: gettext_noop("truthful"),
-    Truthfulness.APPROXIMATE: gettext_noop("nearly truthful"),
-    Truthfulness.NONE: gettext_noop("not truthful"),
-}
+from forecasting.language import gettext
+from forecasting.selection import Rule
 
 
 class RuleWords(NamedTuple):
@@ -29,6 +22,7 @@ def in_words(rule: type[Rule]) -> RuleWords:
     >>> in_words(RULES["hedge"]).label
     'Hedge (nearly truthful)'
     """
-    title, guarantee = gettext(rule.title), gettext(_GUARANTEES[rule.truthfulness])
-    label = title if rule.truthfulness is Truthfulness.EXACT else f"{title} ({guarantee})"
-    return RuleWords(title, guarantee, label, gettext(rule.summary), gettext(rule.tally_name))
+    title, guarantee = gettext(rule.title), gettext(rule.truthfulness.value)
+    return RuleWords(
+        title, guarantee, rule.label(), gettext(rule.summary), gettext(rule.tally_name)
+    )

@@ -8,7 +8,7 @@ from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
-from forecasting.language import gettext_noop
+from forecasting.language import gettext, gettext_noop
 from forecasting.parameters import Parameter
 from forecasting.randomness import Source
 from forecasting.units import CERTAIN, Bools, Floats, Ints
@@ -30,11 +30,12 @@ class LossTable(Protocol):
 class Truthfulness(Enum):
     """From the strongest guarantee down."""
 
-    EXACT = "truthful"
-    WEAK = "weakly truthful"
-    MYOPIC = "truthful for the next round only"
-    APPROXIMATE = "nearly truthful"
-    NONE = "not truthful"
+    # Translators: said of a rule under which it is proved that no lie helps.
+    EXACT = gettext_noop("truthful")
+    WEAK = gettext_noop("weakly truthful")
+    MYOPIC = gettext_noop("truthful for the next round only")
+    APPROXIMATE = gettext_noop("nearly truthful")
+    NONE = gettext_noop("not truthful")
 
 
 @dataclass(frozen=True)
@@ -131,8 +132,8 @@ class Rule(ABC):
     def label(cls) -> str:
         """The title, with a warning that travels with it if honesty is not the best strategy."""
         if cls.truthfulness is Truthfulness.EXACT:
-            return cls.title
-        return f"{cls.title} ({cls.truthfulness.value})"
+            return gettext(cls.title)
+        return f"{gettext(cls.title)} ({gettext(cls.truthfulness.value)})"
 
     @classmethod
     def parameter_names(cls) -> set[str]:

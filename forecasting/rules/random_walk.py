@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from forecasting.language import gettext_noop
 from forecasting.randomness import Source
 from forecasting.selection import LossTable, Play, Rule, Truthfulness
 from forecasting.units import WORST, Bools, Ints
@@ -17,7 +18,7 @@ class RandomWalk(Rule):
     """
 
     name = "random-walk"
-    title = "Random walk"
+    title = gettext_noop("Random walk")
     truthfulness = Truthfulness.NONE
     is_live = False
     redraws = False

@@ -173,7 +173,7 @@ def _what_changed(before: records.Body, after: records.Body) -> str:
 
 
 def _explained(body: records.Body) -> str:
-    reason = records.reason_in_words(body)
+    reason = records.in_readers_language(records.reason_in_words(body))
     if isinstance(body, records.OptionsAdded):
         split = gettext(
             "%(options)s. Until you revise, your chance for “%(rest)s” is split evenly over it "

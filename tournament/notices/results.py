@@ -18,7 +18,7 @@ class Result(NamedTuple):
 
     @property
     def reason(self) -> str:
-        return records.reason_in_words(self.record)
+        return records.in_readers_language(records.reason_in_words(self.record))
 
 
 def results_in(cursor: Cursor, items: Sequence[PendingNotice]) -> list[Result]:

@@ -93,4 +93,5 @@ def _progress(entry: Entry, unanswered: int) -> Progress:
     standing, column = board.row(entry.number), MEASURES[board.measure]
     figure = column.text(standing) if standing else "–"
     trend = bankrolls[-_TREND_POINTS:] if board.measure == "bankroll" else []
-    return Progress(entry, standing, board.placed, column.title, figure, trend, gains, unanswered)
+    measure = str(column.title)
+    return Progress(entry, standing, board.placed, measure, figure, trend, gains, unanswered)
