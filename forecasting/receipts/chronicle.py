@@ -1,7 +1,7 @@
 """Follows a ledger record by record, and checks that each was allowed when it was written."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from forecasting import limits
@@ -11,6 +11,7 @@ from forecasting.receipts import beacon, records
 from forecasting.receipts.checks import require
 from forecasting.receipts.eligibility import Eligibility
 from forecasting.receipts.event_state import EventState
+from forecasting.receipts.interventions import Intervention, Interventions, held_back
 from forecasting.receipts.receipt import prizes_after
 from forecasting.receipts.records import FINAL, Record
 from forecasting.receipts.shelf import Shelf, Shelved
@@ -21,6 +22,14 @@ from forecasting.units import microseconds
 # A corrected result is a further row in memory, and a forged file could hold any number.
 _MOST_LOSS_CELLS = 4 * limits.PAIRS
 _VERSION_1_NOTICE = timedelta(seconds=10)
+_READ_BY_THE_FINAL = (
+    records.Joined
+    | records.Admitted
+    | records.Excluded
+    | records.Merged
+    | records.Added
+    | records.Settled
+)
 
 
 @dataclass
@@ -52,10 +61,8 @@ class Chronicle:
     explorers: dict[int, int] = field(default_factory=dict)
     selected: dict[int, int] = field(default_factory=dict)
     passed: list[int] = field(default_factory=list)
-    statuses: Counter[str] = field(default_factory=Counter)
-    """How many results were annulments, voids and corrections."""
-    changes: Counter[str] = field(default_factory=Counter)
-    """How often published events were changed, in each way that can move a loss."""
+    _interventions: Interventions = field(default_factory=Interventions)
+    _inputs_changed_at: datetime | None = None
     _groups_with_results: set[str] = field(default_factory=set)
     _groups: dict[str, dict[int, datetime]] = field(default_factory=lambda: defaultdict(dict))
     _unscored_additions: int = 0
@@ -99,10 +106,8 @@ class Chronicle:
                 self._edit(body)
             case records.OptionsAdded():
                 self._event(body.event).add_options(body, self.at)
-                self.changes["options"] += 1
             case records.AskedAgain():
                 self._event(body.original).ask_again(self._event(body.event))
-                self.changes["again"] += 1
             case records.Closed():
                 self._close(body, record)
             case records.Added():
@@ -117,6 +122,14 @@ class Chronicle:
                 self._reveal(body, record)
             case records.Passed():
                 self._pass(body.entry)
+        if isinstance(body, _READ_BY_THE_FINAL):
+            self._inputs_changed_at = self.at
+        self._interventions.follow(record)
+
+    def interventions(self) -> list[Intervention]:
+        events = self.events.values()
+        closes = ((microseconds(it.closes_at), it.forecasters_at_close) for it in events)
+        return self._interventions.listed(held_back(self.admissions, closes))
 
     def history(self) -> History:
         self._require_room()
@@ -144,12 +157,14 @@ class Chronicle:
         """Who is in the final draw, or would be under another `rule`."""
         assert self.final
         assert self.eligibility_rule
-        return history.eligibility(
-            microseconds(self.final.at),
-            lambda event: self.events[event].forecasters,
-            self.selected,
-            rule or self.eligibility_rule,
-        )
+        moment, events = microseconds(self.final.at), self.events
+        rule = rule or self.eligibility_rule
+        if rule < 3:
+            return history.eligibility(moment, lambda it: events[it].forecasters, {}, rule)
+        unanswerable = {it for it in history.scoring if events[it].was_known_at_its_opening}
+        asked = {it: entry for it, entry in self.selected.items() if it not in unanswerable}
+        found = history.eligibility(moment, lambda it: events[it].in_time, asked, rule)
+        return replace(found, out_of=found.out_of - len(unanswerable))
 
     def _require_room(self) -> None:
         cells = len(self.joined) * (len(self.results) + self._unscored_additions)
@@ -221,7 +236,6 @@ class Chronicle:
                 self._require_unopened_group(body.group)
             elif self._group_has_opened(body.group):
                 self._require_no_result_in(body.group)
-                self.changes["group"] += 1
         self.events[body.event] = EventState(
             body, self.version, body.question, body.closes_at, body.due_at
         )
@@ -244,7 +258,7 @@ class Chronicle:
     def _edit(self, body: records.Edited) -> None:
         event, terms = self._event(body.event), self._rules()
         before = event.group
-        self.changes.update(event.edit(body, self.at, terms))
+        event.edit(body, self.at, terms)
         if body.group is not None:
             terms.check_group(body.group)
             self._require_no_result_in(before, body.group)
@@ -287,10 +301,8 @@ class Chronicle:
     def _settle(self, body: records.Settled, record: Record) -> None:
         event = self._event(body.event)
         require(not (body.imported and self.draws), "history was imported after a draw")
-        is_correction = event.is_settled and body.status != "annulled"
         self.results.append(event.settle(record, self._rules()))
         self._groups_with_results |= {event.group} - {""}
-        self.statuses.update([body.status, *["corrected"] * is_correction])
         self._require_room()
 
     def _finalise(self, record: Record) -> None:
@@ -300,6 +312,10 @@ class Chronicle:
             if (condition := event.published.condition) and event.status != "annulled":
                 is_met = self.events[condition.event].outcome == condition.outcome
                 require(is_met, "an event counts although its condition was not met")
+        require(
+            self._inputs_changed_at != self.at,
+            "the final draw would leave out an earlier record that has the same time",
+        )
         self.final = record
 
     def _announce(self, body: records.Announced, record: Record) -> None:

@@ -7,6 +7,7 @@ from typing import Final, Literal, Self, TypeAlias
 
 import numpy as np
 
+from forecasting.language import gettext, gettext_noop, percentage, whole
 from forecasting.units import Bools, Ints
 
 ELIGIBILITY: Final = 3
@@ -22,15 +23,18 @@ Bar: TypeAlias = Literal[
     "too_few",
 ]
 
-_WORDS: dict[Bar | None, str] = {
-    None: "Eligible.",
-    "excluded": "Excluded.",
-    "waiting": "Not yet admitted.",
-    "after_roster": "Joined after the roster was fixed.",
-    "never_forecast": "Has no forecast on a closed event.",
-    "nothing_counted": "Forecast only events that were annulled or void.",
-    "never_answered": "Was asked, and has no forecast that counts.",
-    "too_few": "Answered {answered:,} of {out_of:,} events, and {share}% are required.",
+WORDS: dict[Bar | None, str] = {
+    None: gettext_noop("Eligible."),
+    "excluded": gettext_noop("Excluded."),
+    "waiting": gettext_noop("Not yet admitted."),
+    "after_roster": gettext_noop("Joined after the roster was fixed."),
+    "never_forecast": gettext_noop("Has no forecast in time on a closed event."),
+    "nothing_counted": gettext_noop("Forecast only events that were annulled or void."),
+    "never_answered": gettext_noop("Was asked, and has no forecast that counts."),
+    # Translators: the share is a percentage, such as 50%.
+    "too_few": gettext_noop(
+        "Answered %(answered)s of %(events)s events, and %(share)s are required."
+    ),
 }
 
 
@@ -96,6 +100,8 @@ class Eligibility:
         return "nothing_counted" if self.is_idle[entry] else "too_few"
 
     def in_words(self, entry: int) -> str:
-        return _WORDS[self.why_not(entry)].format(
-            answered=self.answered[entry], out_of=self.out_of[entry], share=self.required_share
-        )
+        return gettext(WORDS[self.why_not(entry)]) % {
+            "answered": whole(self.answered[entry]),
+            "events": whole(self.out_of[entry]),
+            "share": percentage(str(self.required_share)),
+        }

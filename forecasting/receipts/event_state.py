@@ -64,6 +64,16 @@ class EventState:
         return self.counted.before(microseconds(self.scheduled_close)).forecasters
 
     @property
+    def in_time(self) -> Ints:
+        """The forecasters with a forecast from before the outcome was known."""
+        until = min(self.scheduled_close, self._known_at or self.scheduled_close)
+        return self.counted.before(microseconds(until)).forecasters
+
+    @property
+    def was_known_at_its_opening(self) -> bool:
+        return self._known_at is not None and self._known_at <= self.published.opens_at
+
+    @property
     def forecasters_at_close(self) -> Ints:
         return forecasters_at_close(self.forecasters, self.merged_entries, self.late_entries)
 
@@ -84,8 +94,7 @@ class EventState:
     def _is_unclosed(self, at: datetime) -> bool:
         return at < self.closes_at and not self.counted_at
 
-    def edit(self, body: records.Edited, at: datetime, terms: Terms) -> list[str]:
-        """Returns what it changed that can move a loss or a draw."""
+    def edit(self, body: records.Edited, at: datetime, terms: Terms) -> None:
         postponed = body.closes_at - self.closes_at
         if body.due_at:
             self._move_due_date(body.due_at, postponed, terms)
@@ -99,9 +108,6 @@ class EventState:
             require(not terms.has_prizes, "the group changed with money at stake")
             require(not self.status, "the group changed after a result")
             self.group = body.group
-        stated = {"due date": body.due_at, "unit": body.unit, "group": body.group}
-        changed = [name for name, value in stated.items() if value is not None]
-        return changed + ["close"] * (postponed > timedelta())
 
     def _move_due_date(self, due_at: datetime, postponed: timedelta, terms: Terms) -> None:
         # Draws that were held read it, once the event has had a result.
@@ -245,7 +251,7 @@ class EventState:
         if body.imported:
             require(published.imported, "the event was not imported")
             require(self.status is None, "the event already had a result")
-        self.status, self.outcome = body.status, body.outcome
+        self.status, self.outcome, self._known_at = body.status, body.outcome, body.known_at
         since = min(record.at, self.due_at) if body.imported else record.at
         row = scores.row() if scores else None
         return Result(body.event, microseconds(since), self.is_settled, row)

@@ -1,5 +1,6 @@
 """What a valid file proves, and what still rests on somebody's word."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
@@ -7,9 +8,11 @@ from forecasting.errors import InvalidInput
 from forecasting.receipts import beacon, v1, v2
 from forecasting.receipts.beacon import due_in_words
 from forecasting.receipts.chronicle import Chronicle, DrawState
-from forecasting.receipts.eligibility import ELIGIBILITY
+from forecasting.receipts.eligibility import ELIGIBILITY, WORDS
+from forecasting.receipts.interventions import Intervention, Kind
 from forecasting.receipts.receipt import CONTEST, Setup
 from forecasting.receipts.records import FINAL
+from forecasting.trials import NEVER
 from forecasting.units import moment_of
 
 LATE = timedelta(minutes=10)
@@ -29,6 +32,10 @@ class Entry:
     number: int
     name: str
     is_excluded: bool
+    is_in_final: bool | None
+    """None until the tournament is finalised."""
+    why_not: str | None
+    """Until then, only whether it is excluded or waits."""
     forecasts: list[Counted]
 
 
@@ -51,22 +58,21 @@ class Verified:
     pending_draws: int = 0
     late_records: int = 0
     exclusions: int = 0
-    merges: int = 0
     annulments: int = 0
     voids: int = 0
     corrections: int = 0
     passed_prizes: int = 0
-    option_additions: int = 0
-    postponed_closes: int = 0
-    moved_due_dates: int = 0
-    changed_units: int = 0
-    changed_groups: int = 0
-    events_asked_again: int = 0
+    interventions: list[Intervention] = field(default_factory=list)
+    """Of these four kinds and every other, one by one."""
     eligibility_rule: int | None = None
     """For who is in the final draw, once the tournament is finalised."""
     entry: Entry | None = None
     proved: list[str] = field(default_factory=list)
     not_proved: list[str] = field(default_factory=list)
+
+    @property
+    def counts(self) -> Counter[Kind]:
+        return Counter(each.kind for each in self.interventions)
 
 
 def of_receipt(receipt: v1.Receipt | v2.Receipt, setup: Setup) -> Verified:
@@ -110,7 +116,9 @@ def of_receipt(receipt: v1.Receipt | v2.Receipt, setup: Setup) -> Verified:
 def of_export(chronicle: Chronicle, end: v1.End, pinned: int, entry: int | None) -> Verified:
     events = chronicle.events
     drawn = {number: draw for number, draw in chronicle.draws.items() if draw.drawn}
-    due = sum(bool(each.counted_at) and each.closes_at <= chronicle.at for each in events.values())
+    due = sum(each.closes_at <= chronicle.at for each in events.values())
+    interventions = chronicle.interventions()
+    counts = Counter(each.kind for each in interventions)
     found = Verified(
         "export",
         chronicle.founding.slug,
@@ -126,18 +134,12 @@ def of_export(chronicle: Chronicle, end: v1.End, pinned: int, entry: int | None)
         ),
         pending_draws=due + bool(chronicle.final) - len(drawn),
         late_records=_late_records(chronicle),
-        exclusions=len(chronicle.exclusions.keys() - chronicle.merges.keys()),
-        merges=len(chronicle.merges),
-        annulments=chronicle.statuses["annulled"],
-        voids=chronicle.statuses["void"],
-        corrections=chronicle.statuses["corrected"],
-        passed_prizes=len(chronicle.passed),
-        option_additions=chronicle.changes["options"],
-        postponed_closes=chronicle.changes["close"],
-        moved_due_dates=chronicle.changes["due date"],
-        changed_units=chronicle.changes["unit"],
-        changed_groups=chronicle.changes["group"],
-        events_asked_again=chronicle.changes["again"],
+        exclusions=counts["exclusion"],
+        annulments=counts["annulment"],
+        voids=counts["void"],
+        corrections=counts["correction"],
+        passed_prizes=counts["pass"],
+        interventions=interventions,
         eligibility_rule=chronicle.eligibility_rule,
         entry=None if entry is None else _entry_of(chronicle, end, entry),
         proved=["Every loss, pool, draw and prize follows from the records, which form one chain."],
@@ -173,13 +175,30 @@ def _entry_of(chronicle: Chronicle, end: v1.End, number: int) -> Entry:
             own = (counted := state.counted).where(counted.entries == number)
             rows = zip(own.times.tolist(), state.question.listed(own.values), strict=True)
             forecasts += [Counted(event, moment_of(at), row) for at, row in rows]
-    return Entry(number, end.names[number - 1], number in chronicle.exclusions, forecasts)
+    why_not = _why_not(chronicle, number)
+    return Entry(
+        number,
+        end.names[number - 1],
+        is_excluded=number in chronicle.exclusions,
+        is_in_final=why_not is None if chronicle.final else None,
+        why_not=why_not,
+        forecasts=forecasts,
+    )
+
+
+def _why_not(chronicle: Chronicle, entry: int) -> str | None:
+    if chronicle.final:
+        eligibility = chronicle.eligibility(chronicle.history())
+        return eligibility.in_words(entry) if eligibility.why_not(entry) else None
+    if entry in chronicle.exclusions:
+        return WORDS["excluded"]
+    return WORDS["waiting"] if chronicle.admissions.get(entry) == NEVER else None
 
 
 def _late_records(chronicle: Chronicle) -> int:
-    """Forecasts that were made public late, and beacon rounds that a late record chose."""
+    """`close` records that came late or are overdue, and beacon rounds that a late record chose."""
     live = [event for event in chronicle.events.values() if not event.published.imported]
-    delays = [event.counted_at - event.closes_at for event in live if event.counted_at]
+    delays = [(event.counted_at or chronicle.at) - event.closes_at for event in live]
     moments = {
         event.published.event: event.published.opens_at
         if chronicle.terms and chronicle.terms.is_bandit

@@ -225,6 +225,8 @@ class Settled(v1.Settled, frozen=True, tag="resolution"):
 class Finalised(v1.Finalised, frozen=True, tag="final"):
     eligibility: Literal[3] | None = None
     """The rule for who is in the final draw. None is the rule of that draw's version."""
+    reason: str = ""
+    """Why applicants who forecast were not admitted."""
 
 
 class Passed(BaseBody, frozen=True, tag="pass"):

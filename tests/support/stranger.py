@@ -484,21 +484,32 @@ class Ledger:
     def start(self):
         return min(micros(it["opens_at"]) for it in self.events.values())
 
+    def known(self, event):
+        known_at = self.eligibility == 3 and event["result"]["known_at"]
+        return micros(known_at) if known_at else 2**62
+
+    def answerers(self, event):
+        given = zip(event["entries"], event["times"], strict=True)
+        return self.forecasters(event) & {entry for entry, at in given if at < self.known(event)}
+
+    def is_required(self, event):
+        return event["results"][-1][1] and micros(event["opens_at"]) < self.known(event)
+
     def took_part(self, entry):
-        answered = [it for it in self.events.values() if entry in self.forecasters(it)]
-        skipped = [it for it in self.events.values() if entry not in self.forecasters(it)]
+        answered = [it for it in self.events.values() if entry in self.answerers(it)]
+        skipped = [it for it in self.events.values() if entry not in self.answerers(it)]
         if self.version > 1:
-            skipped = [it for it in skipped if it["results"][-1][1]]
+            skipped = [it for it in skipped if self.is_required(it)]
         needed = self.terms["required_share"] * (len(answered) + len(skipped))
         return 100 * len(answered) >= needed and not self.is_idle(entry, answered)
 
     def is_idle(self, entry, answered):
         if self.eligibility != 3:
             return self.version > 1 and not answered
-        resolved = [it for it in self.events.values() if it["results"][-1][1]]
-        if self.is_bandit and not any(entry in it["selected"] for it in resolved):
+        required = list(filter(self.is_required, self.events.values()))
+        if self.is_bandit and not any(entry in it["selected"] for it in required):
             return False
-        return not any(entry in self.forecasters(it) for it in resolved)
+        return not any(entry in self.answerers(it) for it in required)
 
     def pool(self, event, moment):
         by = self.start if self.is_bandit else moment

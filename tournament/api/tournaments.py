@@ -118,14 +118,19 @@ class OneTournament(Endpoint):
         deleting.delete_tournament(self.organised, self.caller)
 
 
+class FinalSent(Input):
+    reason: str = ""
+    """Public. With money at stake, it is needed if an applicant who forecast was not admitted."""
+
+
 class Finalising(Endpoint):
     @operation(FULL, 202)
-    def post(self) -> TournamentShown:
+    def post(self, body: FinalSent) -> TournamentShown:
         """Freeze the standings. The final draw follows in the background.
 
         `finalise/preview/` shows first who is eligible and what will be paid.
         """
-        finalising.finalise(self.organised)
+        finalising.finalise(self.organised, body.reason)
         return TournamentShown.of(self.tournament)
 
 

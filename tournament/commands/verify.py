@@ -5,8 +5,13 @@ from pathlib import Path
 from textwrap import fill
 
 from forecasting.errors import VerificationFailed
+from forecasting.receipts.findings import Entry
+from forecasting.receipts.interventions import HEADINGS, Intervention
+from forecasting.receipts.records import REASONS
 from forecasting.receipts.verify import Verified, verify
 from tournament.commands.output import add_json_option, print_json, progress_bar, say
+
+_SHOWN_OF_A_KIND = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +23,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a ledger hash that you saw earlier; the export must contain it",
     )
     parser.add_argument(
-        "--entry", type=int, metavar="N", help="list the forecasts that it counts for this entry"
+        "--entry",
+        type=int,
+        metavar="N",
+        help="say whether this entry is in the final, and list its forecasts",
     )
     add_json_option(parser)
 
@@ -46,13 +54,23 @@ def _in_words(verified: Verified) -> list[str]:
             fill(claim, 96, initial_indent="  - ", subsequent_indent="    ") for claim in claims
         ]
     if entry := verified.entry:
-        excluded = ", who is excluded" * entry.is_excluded
-        lines += ["", f"Counted for entry {entry.number}, {entry.name!r}{excluded}, in millionths:"]
+        lines += ["", _standing(entry), "Its forecasts in the ledger, in millionths:"]
         lines += [
             f"  event {each.event}, {each.at:%Y-%m-%d %H:%M:%S} UTC: {each.forecast}"
             for each in entry.forecasts
         ] or ["  nothing"]
     return lines
+
+
+def _standing(entry: Entry) -> str:
+    who = f"Entry {entry.number}, {entry.name!r},"
+    if entry.is_in_final is None and entry.why_not:
+        return f"{who} would NOT be in the final, which is still to come. {entry.why_not}"
+    if entry.is_in_final is None:
+        return f"{who} is admitted and not excluded. The final is still to come."
+    if entry.is_in_final:
+        return f"{who} is in the final."
+    return f"{who} is NOT in the final. {entry.why_not}"
 
 
 def _receipt_facts(verified: Verified) -> list[str]:
@@ -66,27 +84,29 @@ def _receipt_facts(verified: Verified) -> list[str]:
 
 
 def _export_facts(verified: Verified) -> list[str]:
-    counts = {
-        "late records": verified.late_records,
-        "imported forecasts": verified.imported_forecasts,
-        "exclusions": verified.exclusions,
-        "merges of entries": verified.merges,
-        "annulments": verified.annulments,
-        "void events": verified.voids,
-        "corrections": verified.corrections,
-        "additions of options": verified.option_additions,
-        "closes moved later": verified.postponed_closes,
-        "due dates moved": verified.moved_due_dates,
-        "units changed": verified.changed_units,
-        "changes to groups": verified.changed_groups,
-        "events asked again": verified.events_asked_again,
-        "prizes passed on": verified.passed_prizes,
-        "draws due but not held": verified.pending_draws,
-    }
-    return [
+    lines = [
         f"Valid: the ledger of {verified.name}, with its {verified.draws:,} draws.",
         f"Compare its head with the site's: {verified.fingerprint}",
         "",
         "These rest on the word of the organisers and the server, and can change who is paid:",
-        *(f"  {what}: {count:,}" for what, count in counts.items()),
+        f"  late records: {verified.late_records:,}",
+        f"  draws due but not held: {verified.pending_draws:,}",
+        f"  imported forecasts: {verified.imported_forecasts:,}",
     ]
+    for kind, heading in HEADINGS.items():
+        alike = [each for each in verified.interventions if each.kind == kind]
+        lines.append(f"  {heading.lower()}: {len(alike):,}")
+        lines += map(_named, alike[:_SHOWN_OF_A_KIND])
+        if len(alike) > _SHOWN_OF_A_KIND:
+            lines.append(f"    and {len(alike) - _SHOWN_OF_A_KIND:,} more, which --json lists")
+    return lines
+
+
+def _named(it: Intervention) -> str:
+    """People's words are quoted, so that none can pass for a line of the verdict."""
+    places = {"record": it.record, "event": it.event, "entry": it.entry}
+    place = ", ".join(f"{name} {number}" for name, number in places.items() if number)
+    if it.former_title:
+        place += f", which was {it.former_title!r}"
+    why = filter(None, [it.code and REASONS[it.code], it.reason and repr(it.reason)])
+    return f"    {place}: {' '.join(why) or 'no reason given'}"

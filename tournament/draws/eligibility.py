@@ -1,13 +1,19 @@
 """Who would be in the final draw if it were held now."""
 
-from django.db.models import Q
+from operator import attrgetter
+
+import numpy as np
+from django.db.models import F, Max, Min, Q, QuerySet
 
 from forecasting.receipts.eligibility import ELIGIBILITY, Bar, Eligibility
 from forecasting.receipts.records import FINAL, VERSION
+from forecasting.units import Ints, microseconds
+from tournament.events.models import LONG_TEXTS, Event
 from tournament.events.status import Status
 from tournament.resolution.models import CloseSummary
 from tournament.resolution.scoreboard import Totals
 from tournament.tournaments.models import Tournament
+from tournament.tournaments.remembering import remembered
 
 _UNSCORED = Status.ANNULLED, Status.VOID
 
@@ -19,24 +25,62 @@ def eligibility_of(tournament: Tournament, version: int | None = None) -> Eligib
     """
     rule = tournament.eligibility_rule if tournament.finalised_at else ELIGIBILITY
     final = tournament.draws.filter(number=FINAL).values_list("version", flat=True)
+    rule = rule or version or final.first() or VERSION
     summaries = CloseSummary.objects.filter(event__tournament=tournament)
-    unscored = summaries.filter(event__resolution__in=_UNSCORED)
-    last = tournament.entry_count
+    last, answered, unscored = tournament.entry_count, Totals(tournament).answered, []
+    for summary in _unusual(summaries):
+        event, forecasters = summary.event, summary.forecasters[summary.forecasters <= last]
+        if rule > 2 and event.known_at:
+            late = np.intersect1d(forecasters, _too_late(tournament, event))
+            answered[late] -= 1
+            forecasters = np.setdiff1d(forecasters, late)
+        if event.resolution in _UNSCORED or (rule > 2 and _is_unanswerable(event)):
+            unscored.append(forecasters)
     return Eligibility.of(
         _barred(tournament),
-        Totals(tournament).answered,
+        answered,
         summaries.count(),
-        (each[each <= last] for each in unscored.values_list("forecasters", flat=True)),
+        unscored,
         tournament.terms.required_share,
-        rule or version or final.first() or VERSION,
+        rule,
         _asked(tournament) if tournament.is_bandit else None,
+    )
+
+
+def _unusual(summaries: QuerySet[CloseSummary]) -> QuerySet[CloseSummary]:
+    """Of events that count for nobody, or whose outcome was known before their close."""
+    is_unusual = Q(event__resolution__in=_UNSCORED) | Q(event__known_at__lt=F("event__closes_at"))
+    long_texts = (f"event__{name}" for name in LONG_TEXTS)
+    return summaries.filter(is_unusual).select_related("event").defer(*long_texts)
+
+
+def _is_unanswerable(event: Event) -> bool:
+    return bool(event.known_at and event.opens_at and event.known_at <= event.opens_at)
+
+
+def _too_late(tournament: Tournament, event: Event) -> Ints:
+    """The entries whose forecasts in the ledger all came once the outcome was known."""
+    assert event.known_at
+    known = microseconds(event.known_at)
+    first_listed = Max("at") if tournament.terms.scoring == "final" else Min("at")
+    given = event.forecasts.values("entry__number").annotate(first=first_listed)
+    late = given.filter(first__gte=known).values_list("entry__number", flat=True)
+    # Only a merge or an import changes the forecasts of a closed event.
+    stamp = known, event.merged_entries.size, event.late_entries.size
+    return remembered(
+        tournament,
+        ("too late", event.number),
+        lambda: np.fromiter(late, np.int64),
+        attrgetter("nbytes"),
+        stamp,
     )
 
 
 def _asked(tournament: Tournament) -> list[int]:
     """For closed events that count. Who is asked for an open one is secret."""
     closed = tournament.events.filter(is_unsealed=True, asked__isnull=False)
-    return list(closed.exclude(resolution__in=_UNSCORED).values_list("asked__number", flat=True))
+    counting = closed.exclude(Q(resolution__in=_UNSCORED) | Q(known_at__lte=F("opens_at")))
+    return list(counting.values_list("asked__number", flat=True))
 
 
 def _barred(tournament: Tournament) -> dict[int, Bar]:

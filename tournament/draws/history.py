@@ -50,24 +50,40 @@ def _results_of(tournament: Tournament) -> list[Result]:
     )
     # Each event's results keep their order, and the events come as draws read them.
     in_order = settlements.order_by("event__due_at", "event__number", "pk")
-    rows = list(in_order.values_list("pk", "event__number", "since", "status"))
+    columns = "pk", "event__number", "since", "status", "event__condition_event"
+    rows = list(in_order.values_list(*columns))
     read = _row_reader([pk for pk, *_ in rows], tournament.entry_count)
-    return [
+    results = [
         Result(
             number,
             microseconds(since),
             status != "taken_back",
             _StoredRow(read, place) if status == "resolved" else None,
         )
-        for place, (_, number, since, status) in enumerate(rows)
+        for place, (_, number, since, status, _) in enumerate(rows)
     ]
+    # A result that waits for its condition is in no trial. This keeps it out of all else too.
+    is_settled = {result.event: result.settled for result in results}
+    waiting = {
+        number for _, number, *_, deciding in rows if deciding and not is_settled.get(deciding)
+    }
+    return results + [Result(number, NEVER, settled=False, row=None) for number in waiting]
+
+
+def admissions_of(tournament: Tournament) -> dict[int, int]:
+    """When each applicant was admitted, or NEVER, by entry number."""
+    is_applicant = Q(is_waiting=True) | Q(admitted_at__isnull=False)
+    applicants = tournament.entries.filter(is_applicant, number__lte=tournament.entry_count)
+    return {
+        number: microseconds(moment) if moment else NEVER
+        for number, moment in applicants.values_list("number", "admitted_at")
+    }
 
 
 def load_history(tournament: Tournament) -> History:
     """As of the tournament's last write when it was loaded. No lock is needed."""
     entries = tournament.entries.filter(number__lte=tournament.entry_count).order_by("number")
     exclusions = entries.exclude(excluded_at=None).values_list("number", "excluded_at")
-    applicants = entries.filter(Q(is_waiting=True) | Q(admitted_at__isnull=False))
     events: Iterable[Any] = tournament.events.published().values_list(
         "number", "group", "is_imported", "opens_at", "closes_at", "due_at"
     )
@@ -75,10 +91,7 @@ def load_history(tournament: Tournament) -> History:
         tournament.copy_of or tournament.slug,
         tournament.terms,
         joined=[microseconds(moment) for moment in entries.values_list("joined_at", flat=True)],
-        admissions={
-            number: microseconds(moment) if moment else NEVER
-            for number, moment in applicants.values_list("number", "admitted_at")
-        },
+        admissions=admissions_of(tournament),
         exclusions={number: microseconds(moment) for number, moment in exclusions if moment},
         events=[
             Scheduled(

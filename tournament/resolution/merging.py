@@ -102,7 +102,7 @@ def _check_nothing_is_disclosed(gone: Entry) -> None:
 
 def _changing(events: Sequence[Event], gone: Entry, kept: Entry) -> list[CloseSummary]:
     losses = dict(
-        Settlement.objects.scoring().filter(event__in=events).values_list("event", "losses")
+        Settlement.objects.with_losses().filter(event__in=events).values_list("event", "losses")
     )
     summaries = CloseSummary.objects.filter(event__in=events).select_related("event")
     return [

@@ -1,7 +1,7 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from forecasting.units import WORST
 from tournament.arrays import IntsField
@@ -21,10 +21,25 @@ class CloseSummary(models.Model):
     """How many there were, revisions included."""
 
 
+def _is_undecided() -> Exists:
+    """Whether the event that a result's condition names has no result itself."""
+    deciding = Event.objects.filter(
+        tournament=OuterRef("event__tournament"), number=OuterRef("event__condition_event")
+    )
+    return Exists(deciding.filter(resolution=""))
+
+
 class Settlements(models.QuerySet["Settlement"]):
+    def with_losses(self) -> Self:
+        return self.filter(is_current=True, status=Status.RESOLVED)
+
     def scoring(self) -> Self:
         """The results whose losses count now."""
-        return self.filter(is_current=True, status=Status.RESOLVED)
+        return self.with_losses().filter(Q(event__condition_event=None) | ~_is_undecided())
+
+    def waiting(self) -> Self:
+        """Those of conditional events, which count only once the condition is met."""
+        return self.with_losses().filter(_is_undecided(), event__condition_event__isnull=False)
 
 
 class Settlement(models.Model):

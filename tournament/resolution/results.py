@@ -73,7 +73,19 @@ def result_of(event: Event, decision: Decision, submissions: Submissions, now: d
     )
 
 
-def check_decision(event: Event, decision: Decision, now: datetime) -> bool:
+def needs_reason(event: Event, decision: Decision) -> bool:
+    """All but an event's first outcome. With money at stake, so does one that was known early."""
+    if decision.code:
+        return False
+    if decision.action != "resolve" or event.resolution:
+        return True
+    is_early = decision.known_at is not None and decision.known_at < event.closes_at
+    return is_early and event.tournament.terms.has_prizes
+
+
+def check_decision(
+    event: Event, decision: Decision, now: datetime, *, as_history: bool = False
+) -> bool:
     """Whether the decision changes anything. A repeated one, such as a double click, does not."""
     check_ready(event, decision.action, now)
     if _changes_nothing(event, decision):
@@ -84,9 +96,10 @@ def check_decision(event: Event, decision: Decision, now: datetime) -> bool:
         check_year(decision.known_at, "known_at")
         if decision.known_at > now:
             raise InvalidInput("The outcome cannot become known in the future.", "known_at")
-    is_first_resolution = decision.action == "resolve" and not event.resolution
-    if not (is_first_resolution or decision.code or decision.reason.strip()):
-        raise InvalidInput("Give a reason. It goes into the public ledger.", "reason")
+    if needs_reason(event, decision) and not (as_history or decision.reason.strip()):
+        is_first = decision.action == "resolve" and not event.resolution
+        why = "An outcome that was known before the close can change who is paid. " * is_first
+        raise InvalidInput(f"{why}Give a reason. It goes into the public ledger.", "reason")
     check_text(decision.reason, "reason", 1000)
     return True
 
@@ -136,7 +149,9 @@ def settle_events(
     Imported history counts from each event's due date, as if it had been resolved on time.
     `submissions`, by the event's id, spares reading the forecasts under the lock.
     """
-    decisions = [pair for pair in decisions if check_decision(*pair, ledger.at)]
+    decisions = [
+        pair for pair in decisions if check_decision(*pair, ledger.at, as_history=as_history)
+    ]
     events = [event for event, _ in decisions]
     if not events:
         return []

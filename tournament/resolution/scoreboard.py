@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from forecasting.scoring import widened
 from forecasting.units import Ints
 from tournament.arrays import padded
 from tournament.events.models import Event
-from tournament.resolution.models import Scoreboard
+from tournament.resolution.models import Scoreboard, Settlement
 from tournament.tournaments.models import Tournament
 
 
@@ -28,11 +29,19 @@ class Totals:
 
     @property
     def losses(self) -> Ints:
-        return self._losses + self._board.shared_loss
+        return self._losses + self._board.shared_loss - sum(self._waiting)
 
     @property
     def scored(self) -> Ints:
-        return self._scored + self._board.shared_events
+        return self._scored + self._board.shared_events - len(self._waiting)
+
+    @cached_property
+    def _waiting(self) -> list[Ints]:
+        """The board holds every result, also one whose condition is not yet decided."""
+        entries = self._tournament.entry_count
+        waiting = Settlement.objects.waiting().filter(event__tournament=self._tournament)
+        rows = waiting.values_list("losses", flat=True)
+        return [widened(row[: entries + 1], entries) for row in rows]
 
     def add(self, event: Event, row: Ints, sign: int) -> None:
         row = widened(row, self._tournament.entry_count)

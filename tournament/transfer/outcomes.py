@@ -20,7 +20,12 @@ from forecasting.files.text import fold, listed, rows_named
 from forecasting.questions import Continuous
 from tournament.events.models import LONG_TEXTS, Event
 from tournament.events.status import Status
-from tournament.resolution.results import Decision, check_decision, has_failed_condition
+from tournament.resolution.results import (
+    Decision,
+    check_decision,
+    has_failed_condition,
+    needs_reason,
+)
 from tournament.tournaments.models import Tournament
 from tournament.transfer.planning import decision_of
 
@@ -47,7 +52,7 @@ class Outcomes:
 
 
 def read_outcomes(tournament: Tournament, table: Table, reason: str) -> Outcomes:
-    """`reason` serves each correction whose row gives none."""
+    """`reason` serves each row that needs one and gives none."""
     roles.apply_choices(table)
     roles.assign(table, list(_ROLES))
     roles.borrow_choices(table)
@@ -144,6 +149,8 @@ def _decide(
             outcome = values.outcome(event.question, outcome_of(index))
             why = reason_of(index) or (reason if event.resolution else "")
             decision = decision_of(outcome or "", _known_at(spans[index], event), why)
+            if is_unusual := event.resolution or needs_reason(event, decision):
+                decision = replace(decision, reason=why or reason)
             if outcome and decision.outcome and event.status_at(now) is Status.OPEN:
                 still_open.append(row)
             elif not outcome or has_failed_condition(event) or not _changes(event, decision, now):
@@ -153,7 +160,7 @@ def _decide(
                     f"Not annulled, as row {row} may still speak of the original: event "
                     f"{event.number}, which asks it again."
                 )
-            elif event.resolution and not why.strip():
+            elif is_unusual and not decision.reason.strip():
                 unexplained[row] = _correction_in_words(event, decision)
             else:
                 outcomes.decisions.append((event, decision))
@@ -166,7 +173,7 @@ def _decide(
         )
     if rows := list(unexplained):
         table.problems.ask(
-            f"It would correct {listed(list(unexplained.values()))}. {NEEDS_A_REASON}",
+            f"It would {listed(list(unexplained.values()))}. {NEEDS_A_REASON}",
             roles.rows_are(f"Correct nothing, and leave out {rows_named(rows)}", IGNORE, rows),
         )
     if rows := [row for row in closed_early if row not in table.layout.rows]:
@@ -183,9 +190,11 @@ def _changes(event: Event, decision: Decision, now: datetime) -> bool:
 
 
 def _correction_in_words(event: Event, decision: Decision) -> str:
+    if not event.resolution:
+        return f"date the outcome of event {event.number} before its close"
     before, after = event.outcome or event.resolution, decision.outcome or "annulled"
     change = "when its outcome was known" if before == after else f"{before} to {after}"
-    return f"event {event.number} ({change})"
+    return f"correct event {event.number} ({change})"
 
 
 def _may_be_void(event: Event, decision: Decision) -> bool:

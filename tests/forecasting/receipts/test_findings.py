@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from forecasting.errors import InvalidInput
+from forecasting.errors import InvalidInput, VerificationFailed
 from forecasting.receipts import beacon
 from tests.forecasting.receipts.files import EXPORTS, GOLDEN, RECEIPTS, check, lines_of, place_of
 from tests.forecasting.receipts.ledgers import (
@@ -169,3 +169,22 @@ def test_a_missing_library_is_not_blamed_on_the_file(truecast, monkeypatch):
     monkeypatch.setitem(sys.modules, "py_arkworks_bls12381", None)
     with pytest.raises(SystemExit, match=r"^Checking drand's signature needs"):
         truecast("verify", GOLDEN / "beacon.json")
+
+
+@pytest.mark.parametrize(("minute", "due", "late"), [(19, 0, 0), (20, 1, 0), (31, 1, 1)])
+def test_an_event_past_its_close_with_no_close_record_is_due(minute, due, late):
+    found = check(export(*start(), event(), record(minute, "entries", count=1)))
+    assert (found.pending_draws, found.late_records) == (due, late)
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        result(30, outcome="no"),
+        record(30, "entries", count=1),
+        record(30, "exclusion", entry=1, reason=""),
+    ],
+)
+def test_what_is_dated_at_the_very_time_of_the_final_is_refused(last):
+    with pytest.raises(VerificationFailed, match="would leave out"):
+        check(export(*start(), event(), close(), result(), last, record(30, "final")))

@@ -33,7 +33,7 @@ def test_the_original_is_annulled_and_last_forecasts_are_carried_over(start, ter
     assert copy.due_at - copy.closes_at == timedelta(hours=2)
     season.close(copy)
     assert losses_of(season.resolve(copy, "yes")) == pytest.approx([0.25, 0.01, 0.16])
-    assert (verified(season).events_asked_again, season.verify().annulments) == (1, 1)
+    assert (verified(season).counts["again"], season.verify().annulments) == (1, 1)
     assert copied(season, event).asked_again_as == 2
 
 

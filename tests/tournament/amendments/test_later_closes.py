@@ -28,7 +28,7 @@ def test_with_nothing_at_stake_the_window_grows(start):
     assert send("get", "events/1/")["scoring_ends"] is None
     market.close(event)
     assert losses_of(market.resolve(event, "yes"))[:2] == pytest.approx([0.25, 0.125], abs=1e-5)
-    assert verified(market).postponed_closes == 1
+    assert verified(market).counts["later_close"] == 1
 
 
 def test_with_money_the_price_goes_on_and_scoring_ends_at_the_first_close(start):
@@ -38,7 +38,7 @@ def test_with_money_the_price_goes_on_and_scoring_ends_at_the_first_close(start)
     assert send("get", "events/1/")["scoring_ends"] == "2027-01-08T13:00:01Z"
     market.close(event)
     assert losses_of(market.resolve(event, "yes"))[:2] == [0.25, 0.25]
-    assert verified(market).postponed_closes == 1
+    assert verified(market).counts["later_close"] == 1
     assert copied(market, event).window() == fresh(event).window()
 
 

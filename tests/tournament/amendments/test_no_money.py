@@ -21,14 +21,14 @@ def test_a_due_date_can_be_mended_until_the_first_result(season):
     season.resolve(event, action="take_back")
     with refused("“Outcome due” froze with the event's first result"):
         change(event, due_at=later(hours=5))
-    assert verified(season).moved_due_dates == 1
+    assert verified(season).counts["due_date"] == 1
 
 
 def test_a_unit_can_be_mended_on_the_edit_page(season):
     event = season.event(Numeric("0", "5"), unit="kn")
     OpenForm("/t/cup/e/1/edit/").send(unit="km", reason="A typo.", keep="")
     assert fresh(event).unit == copied(season, event).unit == "km"
-    assert verified(season).changed_units == 1
+    assert verified(season).counts["unit"] == 1
 
 
 def test_events_join_and_leave_a_group_until_its_first_result(season):
@@ -50,7 +50,7 @@ def test_events_join_and_leave_a_group_until_its_first_result(season):
     season.resolve(second, "no")
     season.resolve(third, "no")
     season.play()
-    assert verified(season).changed_groups == 4
+    assert verified(season).counts["group"] == 4
     assert copied(season, second).group == "g"
 
 
@@ -64,7 +64,7 @@ def test_an_open_and_a_scheduled_event_are_regrouped_together(season):
     scheduled = season.event(group="g", hours=9, opens_at=later(hours=5))
     joining = Change(fields={"group": "g"}, reason="They move together.")
     change_events(season.tournament, {opened: joining, scheduled: Change(fields={"title": "New"})})
-    assert verified(season).changed_groups == 2
+    assert verified(season).counts["group"] == 2
 
 
 def test_a_copy_forgets_the_edits_of_an_event_that_was_published_afresh(season):

@@ -41,7 +41,7 @@ def test_the_catch_all_is_split_evenly_until_a_revision(season):
     assert send("post", "events/1/options/", body) == shown
     season.close(event)
     assert losses_of(season.resolve(event, "Bo")) == pytest.approx([0.375, 0.44])
-    assert verified(season).option_additions == 1
+    assert verified(season).counts["options"] == 1
 
 
 def test_the_time_before_is_scored_on_the_old_options(start):
@@ -81,7 +81,7 @@ def test_any_additions_and_revisions_verify(start, seed):
     known_at = later(hours=-chance.uniform(0, 60))
     season.resolve(event, chance.choice(event.question.options), known_at=known_at)
     work()
-    assert verified(season).option_additions == 3
+    assert verified(season).counts["options"] == 3
     for path in ("e/1/", "report/", "forecast/", "ledger/"):
         assert browser_of("ann").get(season.url + path).status_code == 200
 

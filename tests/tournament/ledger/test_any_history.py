@@ -17,6 +17,7 @@ from tests.tournament.season import CHOICE, Season, account, work
 from tournament.amendments.asking_again import ask_again
 from tournament.amendments.options import add_options
 from tournament.draws.finalising import finalise
+from tournament.draws.interventions import interventions_of
 from tournament.entries.admission import join
 from tournament.entries.entering import exclude
 from tournament.events.edits import Change
@@ -62,6 +63,12 @@ def resolve(season, event, n=0):
     season.resolve(event, getattr(event.question, "options", ("yes", "no"))[n % 2 - 1])
 
 
+def resolve_as_known_early(season, n):
+    event = pick(season, n)
+    outcome = getattr(event.question, "options", ("yes",))[0]
+    season.resolve(event, outcome, known_at=event.opens_at + timedelta(seconds=2 * n))
+
+
 def import_forecast(season, n):
     sheet = f"expert,event,probability\nModel {n % 2},{pick(season, n).number},0.{n + 1}\n"
     upload = Upload("model.csv", sheet.encode())
@@ -90,6 +97,8 @@ ACTIONS = {
     "work": lambda season, n: work("closes", "prices"),
     "close": lambda season, n: close_now(pick(season, n), "Early."),
     "resolve": lambda season, n: resolve(season, pick(season, n), n),
+    "known early": resolve_as_known_early,
+    "retitle": lambda season, n: edit(pick(season, n), title=f"Will it stay dry {n}?"),
     "annul": lambda season, n: season.resolve(pick(season, n), action="annul"),
     "take back": lambda season, n: season.resolve(pick(season, n), action="take_back"),
     "withdraw": lambda season, n: change_event(pick(season, n), Change(publish=bool(n % 2))),
@@ -138,7 +147,9 @@ def test_whatever_happens_the_export_verifies_and_copies(clock, terms, steps):
             with contextlib.suppress(TruecastError):
                 ACTIONS[action](season, number)
         finish(season)
-        assert season.verify().draws == season.tournament.events.published().count() + 1
+        verified = season.verify()
+        assert verified.draws == season.tournament.events.published().count() + 1
+        assert interventions_of(season.tournament) == verified.interventions
         export = season.export()
         stranger.check_export(export)
         standings = season.standings()

@@ -47,7 +47,7 @@ def test_the_entry_that_stays_gains_what_it_skipped(season):
     assert Totals(season.tournament).imported.tolist() == [0, 1, 0, 0, 0]
     assert season.entries["ann"].excuses.count() == 1
     found = season.verify()
-    assert (found.merges, found.exclusions, found.corrections) == (1, 0, 0)
+    assert (found.counts["merge"], found.exclusions, found.corrections) == (1, 0, 0)
     record = browser_of().get(f"/t/cup/ledger/{season.tournament.ledger_length}/")
     assert "Merged into entry 1. One person." in text_of(record)
 
@@ -130,7 +130,7 @@ def test_any_merges_leave_held_draws_and_both_verifiers_whole(start, seed):
     season.resolve(event, "no", known_at=event.closes_at)
     finalise(season.tournament)
     work()
-    assert (season.verify().merges, season.verify().draws) == (3, 7)
+    assert (season.verify().counts["merge"], season.verify().draws) == (3, 7)
     stranger.check_export(season.export())
     copy = import_copy(season.export(), "copy", "public", [])
     assert receipts(season, "copy") == receipts(season)

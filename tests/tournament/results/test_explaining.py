@@ -89,7 +89,7 @@ def test_ranked_prizes_say_who_missed_them_and_why(start):
     assert "Passed over" in own_line(season, "ann")
     assert "<strong>100" in own_line(season, "bo")
     assert "Number 3 of 3 in the final, past the prizes." in own_line(season, "cy")
-    assert "Not eligible. Has no forecast on a closed event." in own_line(season, "di")
+    assert "Not eligible. Has no forecast in time on a closed event." in own_line(season, "di")
     assert "A draw only broke ties." in results(season)
 
 
