@@ -18,7 +18,7 @@ from tournament.visibility import public_records, require_record
 
 _SHOWN_CHARACTERS = 20_000
 _READ_CHARACTERS = 1_000_000
-_WITH_REASONS = "exclusion", "merge", "edit", "options", "again", "resolution", "pass"
+_WITH_REASONS = "exclusion", "merge", "edit", "options", "again", "resolution", "final", "pass"
 _KIND_WORDS = {
     "tournament": gettext_noop("Tournament founded"),
     "upgrade": gettext_noop("Truecast upgraded, with a newer format from here on"),
@@ -96,7 +96,8 @@ def record(visit: Visit, seq: int) -> HttpResponse:
         details = {"own": own, "listed": own and event.question.listed(own.values[None])[0]}
     elif row.kind in _WITH_REASONS and row.size <= _READ_CHARACTERS:
         body = row.record.body
-        details = {"body": body, "reason": records.reason_in_words(body)}
+        reason = records.in_readers_language(records.reason_in_words(body))
+        details = {"body": body, "reason": reason}
     return visit.render(
         "ledger/record.html",
         row=row,
