@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 from django.db import connection
+from django.utils.translation import gettext
 
 from forecasting.errors import NotAllowed, NotOpen
 from tournament.entries.models import Entry
@@ -32,8 +33,9 @@ def check_open(event: Event, entry: Entry, arrived: datetime) -> None:
     """Refuses a forecast or a reason that the held event does not take from this entry."""
     status = event.status_at(arrived)
     if not status.has_opened:
-        raise NotOpen("This event has not opened yet.")
+        raise NotOpen(gettext("This event has not opened yet."))
     if status is not Status.OPEN or event.tournament.copy_of:
-        raise NotOpen(f"This event closed at {event.closes_at:%Y-%m-%d %H:%M:%S} UTC.")
+        closed = f"{event.closes_at:%Y-%m-%d %H:%M:%S} UTC"
+        raise NotOpen(gettext("This event closed at %(time)s.") % {"time": closed})
     if not event.asks(entry):
-        raise NotAllowed("Only the selected expert is asked about this event.")
+        raise NotAllowed(gettext("Only the selected expert is asked about this event."))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
@@ -123,21 +124,26 @@ def change_events(tournament: Tournament, changes: Mapping[Event, Change]) -> No
         apply_changes(ledger, changes, html)
 
 
+def edits_for(tournament: Tournament, changes: Mapping[Event, Change], now: datetime) -> list[Edit]:
+    """What the changes come to, for these events and their relatives. It stores nothing."""
+    relatives = conditions.relatives(tournament, changes)
+    everything = dict(changes) | dict.fromkeys(relatives, Change())
+    opened, edits = tournament.events.opened_groups(everything, now), []
+    for event, change in everything.items():
+        with about(event, among=len(changes)):
+            edits.append(Edit(event, change, now, opened))
+    conditions.tie_together(edits)
+    # A relative that is not affected was not locked, so it must not be saved.
+    return [it for it in edits if it.plan != it.before or it.publish != it.event.is_published]
+
+
 def apply_changes(
     ledger: Ledger, changes: Mapping[Event, Change], html: Rendered | None = None
 ) -> None:
     """The caller holds the events' locks."""
     tournament = ledger.tournament
     count_written(ledger)
-    relatives = conditions.relatives(tournament, changes)
-    everything = dict(changes) | dict.fromkeys(relatives, Change())
-    opened, edits = tournament.events.opened_groups(everything, ledger.at), []
-    for event, change in everything.items():
-        with about(event, among=len(changes)):
-            edits.append(Edit(event, change, ledger.at, opened))
-    conditions.tie_together(edits)
-    # A relative that is not affected was not locked, so it must not be saved.
-    edits = [it for it in edits if it.plan != it.before or it.publish != it.event.is_published]
+    edits = edits_for(tournament, changes, ledger.at)
     was_scheduled = any(it.event.is_published and not it.is_fixed for it in edits)
     # Withdrawals come first, since an open event that joins a group fixes its members.
     for edit in sorted(edits, key=attrgetter("is_fixed")):

@@ -12,10 +12,12 @@ that is stored by then. If one was changed both here and elsewhere, the form sho
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 from django import forms
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 from django.db.models import Model
 from django.http import Http404, HttpRequest
@@ -62,12 +64,10 @@ def locked(request: HttpRequest, *rows: Model) -> Iterator[None]:
         return
     with transaction.atomic():
         for row in rows:
-            model = row.__class__
+            locking = row.__class__._default_manager.select_for_update(no_key=True)
             try:
-                row.refresh_from_db(
-                    from_queryset=model._default_manager.select_for_update(no_key=True)
-                )
-            except model.DoesNotExist:
+                row.refresh_from_db(from_queryset=locking)
+            except ObjectDoesNotExist:
                 raise Http404 from None
         yield
 
@@ -117,10 +117,19 @@ class ChangeForm(Form):
     def shown(self) -> str:
         """Always of what is stored now: whoever sends the form again has seen what changed."""
         fields = {it.name: _recorded(it.field, self._stored(it)) for it in self._stored_fields()}
-        return urlsafe_base64_encode(msgspec.json.encode(_Shown(fields, self._facts())))
+        return urlsafe_base64_encode(msgspec.json.encode(_Shown(fields, self._facts)))
 
     def meanwhile(self) -> SafeString:
         return self.render("parts/meanwhile.html", {"form": self})
+
+    def touched(self) -> dict[str, Any]:
+        """What was sent for the fields that no longer have their initial value."""
+        return {
+            it.name: it.data
+            for it in self._stored_fields()
+            if not it.field.widget.value_omitted_from_data(self.data, self.files, it.html_name)
+            and _as_sent(it.field, it.data) != _as_sent(it.field, self._stored(it))
+        }
 
     def full_clean(self) -> None:
         if text := self.data.get(self.shown_name):
@@ -146,7 +155,9 @@ class ChangeForm(Form):
     def _stored(self, bound: forms.BoundField) -> Any:
         return self.initial.get(bound.name, bound.field.initial)
 
+    @cached_property
     def _facts(self) -> dict[str, _Value]:
+        """Read once, since an action that is refused may have reloaded what they come from."""
         return {
             label: fact if isinstance(fact, datetime) else [fact]
             for label, fact in self.facts().items()
@@ -170,7 +181,7 @@ class ChangeForm(Form):
                 self.clashes.append(Clash(str(bound.label), *words, answer))
 
     def _compare(self, shown: Mapping[str, _Value]) -> None:
-        facts = self._facts()
+        facts = self._facts
         for label in facts | dict(shown):
             before, now = shown.get(label, [""]), facts.get(label, [""])
             if before != now:

@@ -13,13 +13,14 @@ Value = TypeVar("Value", bound="DataclassInstance")
 
 
 class ChangedMeanwhile(InvalidInput):
-    def __init__(self, field: str | None = None, value: object = None) -> None:
+    """Between a request's reading of something and its lock."""
+
+    def __init__(self, field: str | None = None) -> None:
         super().__init__(
-            "This was changed while your form was open, so nothing was saved. "
-            "Send the form again to replace that change with yours.",
+            "Someone else changed this at the same moment, so nothing was saved. "
+            "Send the form again to see what changed.",
             field,
         )
-        self.current = {field: value}
 
 
 def differences(before: Value, after: Value) -> dict[str, Any]:
@@ -31,5 +32,5 @@ def applied(current: Value, fields: Mapping[str, Any], original: Value | None = 
     result = replace(current, **fields)
     for name in differences(current, result):
         if original and getattr(original, name) != getattr(current, name):
-            raise ChangedMeanwhile(name, getattr(current, name))
+            raise ChangedMeanwhile(name)
     return result

@@ -12,7 +12,7 @@ def test_the_form_follows_what_an_organiser_types(site, visitor):
     fill(page, "Create the account", name="Org", email="o@example.org", password="a long password")
     page.goto("/new/")
     page.get_by_label("Title").fill("Прогнозы")
-    page.get_by_role("link", name="A live market").click()
+    page.get_by_role("button", name="A live market").click()
     expect(page.get_by_label("Title")).to_have_value("Прогнозы")
 
     page.get_by_text("Scoring, rules and more").click()

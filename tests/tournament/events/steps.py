@@ -63,6 +63,6 @@ class OpenForm:
         return self.send(**typed, confirm=self.send(**typed).context["token"])
 
     def _keep_hidden_fields(self):
-        hidden = r'<input\s+type="hidden"\s+name="(original|event)"\s+value="(.*?)"'
+        hidden = r'<input\s+type="hidden"\s+name="(shown|event)"\s+value="(.*?)"'
         for name, value in re.findall(hidden, self.page.content.decode(), re.DOTALL):
             self.fields[name] = html.unescape(value)

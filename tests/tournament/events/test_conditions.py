@@ -174,7 +174,7 @@ def test_the_page_adds_a_conditional_event_to_a_draft(season):
 def test_the_preview_says_what_the_outcome_annuls(season):
     closed_pair(season)
     page = OpenForm("/t/cup/e/1/resolve/").send(outcome="no")
-    assert "“Will it sell?” is <strong>annulled" in text_of(page)
+    assert "“Will it sell?”, is annulled" in text_of(page)
 
 
 def test_the_pair_is_shown_side_by_side(season):
@@ -203,4 +203,4 @@ def test_the_page_does_not_call_an_overruled_event_resolved(season):
     closed_pair(season)
     form = OpenForm("/t/cup/manage/events/resolve/?all")
     done = form.client.get(form.send(**{"1-outcome": "no", "2-outcome": "yes"}).url)
-    assert "Resolved 1 event. Annulled by a condition that was not met: 1." in text_of(done)
+    assert "Resolved event 1. Annulled event 2." in text_of(done)

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from forecasting.questions import Discrete, Numeric
+from tests.support.browser_forms import BrowserForm
 from tests.tournament.events.steps import OpenForm, change, fresh, later
 from tests.tournament.season import browser_of, text_of
 from tournament.events.models import Event
@@ -160,4 +161,14 @@ def test_the_form_shows_the_prizes_until_they_freeze(start):
 
 def test_a_form_whose_record_of_the_event_cannot_be_read_is_refused(season):
     season.event()
-    assert "too old" in text_of(OpenForm(EDIT).send(original="{}", keep=""))
+    assert "too old" in text_of(OpenForm(EDIT).send(shown="e30", keep=""))
+
+
+@pytest.mark.parametrize("hour", [0, 1])
+def test_an_event_that_closes_in_the_hour_that_clocks_repeat_can_be_edited(season, hour):
+    event, close = season.event(), datetime(2027, 10, 31, hour, 30, tzinfo=UTC)
+    change(event, closes_at=close)
+    client = browser_of("organiser")
+    client.cookies["zone"] = "Europe/Paris"
+    BrowserForm(client, EDIT).send(title="Other", reason="A typo.", keep="")
+    assert (fresh(event).title, event.closes_at) == ("Other", close)

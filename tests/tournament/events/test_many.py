@@ -151,4 +151,4 @@ def test_a_list_may_be_as_long_as_the_limit(season, monkeypatch):
 
 
 def test_a_key_has_a_limit(season):
-    assert "The key has 201 characters" in send("post", "events/", new("x" * 201), 400)
+    assert "201 characters in the key" in send("post", "events/", new("x" * 201), 400)

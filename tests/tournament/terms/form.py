@@ -1,13 +1,12 @@
 """Sends a page's form back as a browser would, with some fields changed."""
 
-import msgspec
+import re
 
 from tests.tournament.season import account, browser_of
 
 
 def sent_back(page, **typed):
-    original = page.context.get("original")
-    fields = {"original": msgspec.json.encode(original.value).decode()} if original else {}
+    fields = dict(re.findall(r'name="(shown|shown_terms)" value="(.*?)"', page.content.decode()))
     for form in filter(None, (page.context["profile"], page.context.get("terms_form"))):
         shown = {field.name: field.value() for field in form}
         fields |= {name: it for name, it in shown.items() if it is not None and it is not False}

@@ -1,6 +1,7 @@
 import pytest
 
 from forecasting.terms import TERMS
+from tests.support.browser_forms import BrowserForm
 from tests.tournament.season import browser_of, text_of
 from tests.tournament.terms.form import opened, sent_back
 from tournament.pages.terms.forms import NOT_ASKED
@@ -219,3 +220,28 @@ def test_the_link_of_a_class_with_a_prize_only_lets_a_student_ask():
     browser_of("ann").post(f"/join/{tournament.join_code}/")
     assert tournament.join_requests.waiting().count() == 1
     assert not tournament.entries.exists()
+
+
+def test_choosing_another_kind_keeps_what_was_typed_and_changes_the_rest(db):
+    form = BrowserForm(opened("/new/").client, "/new/")
+    page = form.send(title="Cup", description="A\r\nB", prizes="300", unit="EUR", other_kind="live")
+    assert 'action="?kind=live"' in text_of(page)
+    assert "300 EUR in prizes" in text_of(page)
+    form.url = "/new/?kind=live"
+    form.send(other_kind="class")
+    assert not Tournament.objects.exists()
+    form.url = "/new/?kind=class"
+    form.send()
+    made = Tournament.objects.get()
+    assert (made.title, made.description, made.terms.prizes) == ("Cup", "A\nB", (300_00,))
+    assert (made.visibility, made.terms.live_market, made.open_discussion) == (
+        "private",
+        False,
+        False,
+    )
+
+
+def test_a_mistyped_prize_is_kept_for_another_kind_too(db):
+    form = BrowserForm(opened("/new/").client, "/new/")
+    form.send(prizes="a lot", entrants="x", other_kind="live")
+    assert form.fields["prizes"] == ["a lot"]

@@ -55,14 +55,28 @@ def test_an_older_form_does_not_undo_a_newer_change(season):
     assert (after.title, after.visibility, after.terms.scoring) == ("Renamed", "private", "average")
 
 
-def test_two_changes_of_the_terms_at_once_are_refused_until_sent_again(season):
+def test_a_change_of_one_term_does_not_return_a_prize_that_was_changed_meanwhile(start):
+    season = start(**PURSE)
     older = opened(SETTINGS)
-    sent_back(opened(SETTINGS), scoring="average")
-    refused = sent_back(older, planned_events=9)
-    assert "changed while your form was open" in text_of(refused)
-    assert season.tournament.terms.planned_events is None
-    sent_back(refused)
-    assert season.tournament.terms.planned_events == 9
+    sent_back(opened(SETTINGS), prizes="50")
+    assert sent_back(older, planned_events=9).status_code == 302
+    assert (season.tournament.terms.planned_events, season.tournament.terms.prizes) == (9, (50_00,))
+
+
+@pytest.mark.parametrize("button", [{}, {"compare": ""}])
+def test_two_changes_of_one_term_are_both_shown_and_the_answer_is_saved(start, button):
+    season = start(**PURSE)
+    older = opened(SETTINGS)
+    sent_back(opened(SETTINGS), prizes="50", scoring="average")
+    asking = sent_back(older, prizes="70", **button)
+    assert "Keep what is saved now:</strong> 50" in text_of(asking)
+    assert "Replace it with yours:</strong> 70" in text_of(asking)
+    assert season.tournament.terms.prizes == (50_00,)
+    sent_back(asking)
+    assert (season.tournament.terms.prizes, season.tournament.terms.scoring) == (
+        (70_00,),
+        "average",
+    )
 
 
 def test_a_change_of_terms_that_froze_meanwhile_is_refused(season):

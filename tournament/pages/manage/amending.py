@@ -1,5 +1,6 @@
 """Adding options to an open event, and asking a closed one again."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -11,11 +12,14 @@ from django.utils import timezone
 from forecasting.errors import InvalidInput
 from forecasting.questions import MultipleChoice
 from tournament.amendments import asking_again, options
+from tournament.events.models import Event
 from tournament.pages.access import Visit, organiser_page
+from tournament.pages.change_forms import ChangeForm, Fact, locked
 from tournament.pages.forms import ReasonForm, ZonedForm, lines, text_area, time_field
+from tournament.pages.manage import effects
 
 
-class OptionsForm(ReasonForm):
+class OptionsForm(ChangeForm, ReasonForm):
     options = text_area(label="New options", help_text="One on each line.", required=True)
 
     def __init__(self, data: Any, question: MultipleChoice) -> None:
@@ -26,9 +30,13 @@ class OptionsForm(ReasonForm):
             choices=[("", "Choose the catch-all"), *((it, it) for it in question.options)],
         )
         self.order_fields(["options", "from"])
+        self.question = question
+
+    def facts(self) -> Mapping[str, Fact]:
+        return {"The options": " · ".join(self.question.options)}
 
 
-class AgainForm(ZonedForm, ReasonForm):
+class AgainForm(ChangeForm, ZonedForm, ReasonForm):
     closes_at = time_field(label="The copy closes")
     due_at = time_field(
         label="Outcome due",
@@ -37,26 +45,39 @@ class AgainForm(ZonedForm, ReasonForm):
     )
     field_order = ["closes_at", "due_at", "zone", "reason"]
 
+    def __init__(self, data: Any, event: Event) -> None:
+        super().__init__(data)
+        self.event = event
+        self.consequences = effects.after_annulling(event.tournament, [event])
+
+    def facts(self) -> Mapping[str, Fact]:
+        return {
+            "The result": effects.result_words(self.event),
+            "What else it does": " ".join(self.consequences),
+        }
+
 
 @organiser_page
 def add_options(visit: Visit, number: int) -> HttpResponse:
     event = visit.event(number)
-    if not isinstance(event.question, MultipleChoice):
-        messages.error(visit.request, "Only a multiple-choice event has options.")
-        return redirect(event)
-    form = OptionsForm(visit.posted, event.question)
-    if form.is_valid():
-        with form.showing_refusals():
-            data = form.cleaned_data
-            options.add_options(event, lines(data["options"]), data["from"], data["reason"])
-            messages.success(visit.request, "The options are added.")
+    with locked(visit.request, visit.tournament, event):
+        if not isinstance(event.question, MultipleChoice):
+            messages.error(visit.request, "Only a multiple-choice event has options.")
             return redirect(event)
+        form = OptionsForm(visit.posted, event.question)
+        if form.is_valid():
+            with form.showing_refusals():
+                data = form.cleaned_data
+                options.add_options(event, lines(data["options"]), data["from"], data["reason"])
+                messages.success(visit.request, "The options are added.")
+                return redirect(event)
     return visit.render("manage/options.html", form=form, event=event)
 
 
 @organiser_page
 def ask_again(visit: Visit, number: int) -> HttpResponse:
-    event, form = visit.event(number), AgainForm(visit.posted)
+    event = visit.event(number)
+    form = AgainForm(visit.posted, event)
     if visit.posted is None:
         try:
             asking_again.check_can_be_asked_again(event, timezone.now())
@@ -65,10 +86,11 @@ def ask_again(visit: Visit, number: int) -> HttpResponse:
             return redirect(event)
     if form.is_valid():
         with form.showing_refusals():
-            data = form.cleaned_data
-            copy = asking_again.ask_again(event, data["closes_at"], data["reason"], data["due_at"])
-            messages.success(visit.request, f"Event {number} is annulled, and this copy is open.")
+            data, found = form.cleaned_data, effects.Effects(visit.tournament, [number])
+            copy = asking_again.ask_again(
+                event, data["closes_at"], data["reason"], data["due_at"], event.stored_result
+            )
+            done = f"Event {number} is annulled, and this copy is open."
+            found.tell(visit.request, done, besides=event)
             return redirect(copy)
-    conditionals = visit.tournament.events.published().filter(condition_event=number)
-    annulled = conditionals.exclude(resolution="annulled").in_order()
-    return visit.render("manage/ask_again.html", form=form, event=event, annulled=annulled)
+    return visit.render("manage/ask_again.html", form=form, event=event)

@@ -1,6 +1,6 @@
 """The form for an event's result."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -13,9 +13,10 @@ from forecasting.questions import ABOVE_RANGE, BELOW_RANGE, Date, Discrete, Nume
 from tournament.events.conditions import deciding_outcomes
 from tournament.events.models import Event
 from tournament.ledger.writing import TICK
+from tournament.pages.change_forms import ChangeForm, Fact
 from tournament.pages.forecast_text import field_words
 from tournament.pages.forms import Form, ZonedForm, time_field
-from tournament.pages.manage.event_form import unless_same_minute
+from tournament.pages.manage import effects
 from tournament.resolution.deciding import would_change
 from tournament.resolution.results import Action, Decision
 
@@ -25,9 +26,11 @@ _NOT_NUMBERS = ("", BELOW_RANGE, ABOVE_RANGE)
 class OutcomeForm(Form):
     """The least that resolves an event."""
 
+    consequences: Sequence[str] = ()
+
     def __init__(self, data: Any, event: Event, **options: Any) -> None:
         super().__init__(data, **options)
-        self.event, question = event, event.question
+        self.event, self.replaces, question = event, event.stored_result, event.question
         self.is_voidable = event.tournament.terms.scoring == "final"
         self.is_in_doubt = self.is_voidable and event.was_closed_early
         """An early close often follows the news, and then the event is void."""
@@ -43,7 +46,7 @@ class OutcomeForm(Form):
         self.fields["outcome"] = outcome
 
     def decision(self) -> Decision:
-        return Decision("resolve", outcome=self._outcome())
+        return Decision("resolve", outcome=self._outcome(), replaces=self.replaces)
 
     def _outcome(self) -> str:
         text: str = self.cleaned_data["outcome"]
@@ -56,7 +59,7 @@ class OutcomeForm(Form):
         return text
 
 
-class DecisionForm(OutcomeForm, ZonedForm):
+class DecisionForm(OutcomeForm, ChangeForm, ZonedForm):
     known_at = time_field(label="When did the outcome become known?", required=False)
     # The action asks for it where it is needed, which is not on the second half of a double click.
     reason = forms.CharField(required=False, help_text="Shown in public, in the ledger.")
@@ -93,22 +96,31 @@ class DecisionForm(OutcomeForm, ZonedForm):
             else f"Empty means now. If it was before the close, {effect}."
         )
 
+    def facts(self) -> Mapping[str, Fact]:
+        """Where the outcome is a field, a change of it is that field's affair."""
+        is_a_field = self.action == "resolve" and self.event.resolution
+        return {
+            "The result": self.event.status.label
+            if is_a_field
+            else effects.result_words(self.event)
+        }
+
     def decision(self) -> Decision:
         reason = self.cleaned_data.get("reason", "")
         if self.action != "resolve":
-            return Decision(self.action, reason=reason)
-        typed = unless_same_minute(self.cleaned_data["known_at"], self.event.known_at)
-        known_at = self._known_at(typed)
+            return Decision(self.action, reason=reason, replaces=self.replaces)
+        known_at = self._known_at(self.cleaned_data["known_at"])
         if known_at is None and self.event.known_at and reason:
             known_at = self._now()  # a correction that cleared the time
-        return Decision("resolve", outcome=self._outcome(), known_at=known_at, reason=reason)
+        return Decision("resolve", self._outcome(), known_at, reason, replaces=self.replaces)
 
     def _known_at(self, typed: datetime | None) -> datetime | None:
         """Under final scoring a time before the close voids the event, so it must be meant."""
         closed, timing = self.event.closes_at, self.cleaned_data.get("timing")
         is_untouched = typed == self.event.known_at
-        if self.is_voidable and not is_untouched:
-            typed = unless_same_minute(typed, closed)
+        is_the_close = typed == closed.replace(second=0, microsecond=0)  # as pages show it
+        if self.is_voidable and is_the_close and not is_untouched:
+            typed = closed
         if not timing or (typed and (typed < closed) == (timing == "before")):
             return typed
         if typed and not is_untouched and typed != closed:
@@ -133,6 +145,14 @@ class OutcomesForm(Form):
         options: dict[str, Any] = {"empty_permitted": True, "use_required_attribute": False}
         self.outcomes = [OutcomeForm(data, it, prefix=str(it.number), **options) for it in events]
         self.decisions: dict[Event, Decision] = {}
+        conditionals = effects.conditional_on(events[0].tournament, events)
+        for form in self.outcomes:
+            form.consequences = [
+                f"Unless the outcome is “{it.condition_outcome}”: {effects.titled(it)} "
+                f"{effects.annulment_words(it)}."
+                for it in conditionals
+                if it.condition_event == form.event.number and it.resolution != "annulled"
+            ]
         if not any(form.is_in_doubt for form in self.outcomes):
             del self.fields["in_time"]
 
@@ -141,7 +161,11 @@ class OutcomesForm(Form):
         for form in given:
             with form.showing_refusals():
                 if form.event.resolution:
-                    raise InvalidInput("This event got a result while your form was open.")
+                    raise InvalidInput(
+                        "This event got a result while your form was open "
+                        f"({effects.result_words(form.event)}). Leave it out here. To replace "
+                        "that with yours, correct it on its own page."
+                    )
                 self.decisions[form.event] = decision = form.decision()
                 would_change(form.event, decision)
         if any(form.errors for form in self.outcomes):

@@ -1,8 +1,7 @@
 """The form for an event's plan. Its fields follow from the declaration."""
 
 import re
-from collections.abc import Iterator, Mapping
-from datetime import MAXYEAR, datetime
+from collections.abc import Iterable, Iterator, Mapping
 from textwrap import shorten
 from typing import Any
 
@@ -15,9 +14,9 @@ from forecasting.terms import Terms
 from tournament.events.conditions import deciding_outcomes
 from tournament.events.models import MARKDOWN_FIELDS, Event, Events
 from tournament.events.plans import DETAILS, Plan, plan_of
+from tournament.pages.change_forms import ChangeForm
 from tournament.pages.forecast_text import field_words
 from tournament.pages.forms import ZonedForm, lines, text_area, time_field
-from tournament.pages.manage.original import Original
 from tournament.tournaments.changes import applied, differences
 from tournament.tournaments.models import Tournament
 
@@ -32,17 +31,6 @@ _ONLY_FOR = {
 }
 """The page hides these fields for other kinds, so there they must not count."""
 _LISTED_CONDITIONS = 100
-
-
-def unless_same_minute(typed: datetime | None, stored: datetime | None) -> Any:
-    """The fields show whole minutes, so an untouched one must not move a stored time."""
-    if not typed or not stored:
-        return typed
-    # The last hours of the calendar cannot be shown in every zone.
-    is_same = (
-        typed == stored.replace(second=0, microsecond=0) or typed.year == stored.year == MAXYEAR
-    )
-    return stored if is_same else typed
 
 
 def later_close_words(terms: Terms) -> str:
@@ -95,10 +83,10 @@ def _condition_in(text: str) -> Condition | None:
 
 
 def _conditions(
-    events: Events, terms: Terms, chosen: Condition | None
+    events: Events, terms: Terms, chosen: Iterable[Condition | None]
 ) -> Iterator[tuple[str, str]]:
-    """The chosen event is listed even if it can be no condition, so that the action says why."""
-    named = events.filter(number=chosen.event if chosen else 0)
+    """A chosen event is listed even if it can be no condition, so that the action says why."""
+    named = events.filter(number__in=[it.event for it in chosen if it])
     newest = events.possible_conditions(terms).order_by("-number")[:_LISTED_CONDITIONS]
     for event in dict.fromkeys([*named, *newest]):
         for outcome in deciding_outcomes(event.question):
@@ -137,7 +125,7 @@ class EventForm(ZonedForm):
             del self.fields["group"]
         if not (tournament.terms.blind_share or start.get("reveals_at")):
             del self.fields["reveals_at"]
-        chosen = _condition_in(data.get("condition", "")) if data else start.get("condition")
+        chosen = [start.get("condition"), _condition_in((data or {}).get("condition", ""))]
         others = tournament.events.exclude(pk=event.pk if event else 0)
         if choices := list(_conditions(others, tournament.terms, chosen)):
             self.fields["condition"] = forms.ChoiceField(
@@ -152,6 +140,12 @@ class EventForm(ZonedForm):
         folded = [self[name] for name in ("tags", "group", "condition") if name in self.fields]
         return any(field.value() or field.errors for field in folded)
 
+    @property
+    def deciding(self) -> list[int]:
+        """The number of the event that the chosen condition names, if there is one."""
+        condition = _condition_in(self.data.get("condition", ""))
+        return [condition.event] if condition else []
+
     def clean(self) -> None:
         for name, kinds in _ONLY_FOR.items() if "kind" in self.fields else ():
             if name in self.fields and self.cleaned_data.get("kind") not in kinds:
@@ -165,8 +159,6 @@ class EventForm(ZonedForm):
         for name in MARKDOWN_FIELDS:
             is_same = typed[name].splitlines() == self.start.get(name, "").strip().splitlines()
             typed[name] = self.start.get(name, "") if is_same else typed[name].replace("\r\n", "\n")
-        for name in typed.keys() & _TIMES:
-            typed[name] = unless_same_minute(typed[name], self.start.get(name))
         if "kind" in self.fields:
             typed["question"] = self._question()
         if "condition" in self.data:
@@ -183,10 +175,10 @@ class EventForm(ZonedForm):
         return question_of(data["kind"], tuple(lines(data["options"])), low, high, log)
 
 
-class EditForm(EventForm):
+class EditForm(EventForm, ChangeForm):
     def __init__(self, data: Any, event: Event) -> None:
-        self.original = Original(plan_of(event), data)
-        super().__init__(data, event.tournament, vars(self.original.value), event)
+        self.original = plan_of(event)
+        super().__init__(data, event.tournament, vars(self.original), event)
         self.is_fixed = event.is_fixed
         if not self.is_fixed:
             return
@@ -209,7 +201,7 @@ class EditForm(EventForm):
 
     def changes(self) -> dict[str, Any]:
         typed = self.typed()
-        typed["due_at"] = typed["due_at"] or self.original.value.due_at
+        typed["due_at"] = typed["due_at"] or self.original.due_at
         for name in {"unit", "group"} - self.data.keys():
             typed.pop(name, None)
-        return differences(self.original.value, applied(self.original.value, typed))
+        return differences(self.original, applied(self.original, typed))

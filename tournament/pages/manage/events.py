@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
 from forecasting import limits
@@ -20,8 +20,10 @@ from tournament.events.status import Status
 from tournament.pages.access import Visit, organiser_page
 from tournament.pages.change_forms import ChangeForm, locked
 from tournament.pages.forms import ZonedForm
+from tournament.pages.manage.effects import Effects
 from tournament.pages.manage.event_form import EditForm, EventForm
-from tournament.pages.manage.many import Deleting
+from tournament.pages.manage.many import confirm
+from tournament.pages.manage.many_forms import Deleting, Publishing, Withdrawing
 
 _SAVED = {
     Status.DRAFT: "The draft is saved. Only organisers can see it.",
@@ -51,19 +53,22 @@ def new_event_page(
     if form.is_valid():
         with form.showing_refusals():
             wanted = planning.NewEvent(plan=Plan(**form.typed()), publish="draft" not in form.data)
+            effects = Effects(visit.tournament, form.deciding)
             event = (
                 create(wanted) if create else planning.create_events(visit.tournament, [wanted])[0]
             )
-            return _saved(visit, event)
+            return _saved(visit, event, effects)
     return _form_page(visit, form)
 
 
 def _form_page(visit: Visit, form: EventForm, event: Event | None = None) -> HttpResponse:
-    return visit.render("manage/event_form.html", form=form, event=event)
+    kind = Withdrawing if event and event.is_published else Publishing
+    also = kind(None, visit.tournament, [event]).consequences if event else []
+    return visit.render("manage/event_form.html", form=form, event=event, also=also)
 
 
-def _saved(visit: Visit, event: Event) -> HttpResponse:
-    messages.success(visit.request, _SAVED.get(event.status, "Saved."))
+def _saved(visit: Visit, event: Event, effects: Effects) -> HttpResponse:
+    effects.tell(visit.request, _SAVED.get(event.status, "Saved."), besides=event)
     return redirect(event)
 
 
@@ -88,19 +93,33 @@ def add_conditional(visit: Visit, number: int) -> HttpResponse:
 
 @organiser_page
 def edit(visit: Visit, number: int) -> HttpResponse:
-    event = visit.event(number)
+    try:
+        return _edit(visit, visit.tournament.events.get(number=number))
+    except Event.DoesNotExist:
+        if "kind" not in visit.request.POST or number > visit.tournament.event_count:
+            raise Http404 from None
+    form = EventForm(visit.posted, visit.tournament, {})
+    form.add_error(
+        None, "Someone deleted this draft while your form was open. You can save it as a new event."
+    )
+    return visit.render("manage/event_form.html", form=form, was_deleted=True)
+
+
+def _edit(visit: Visit, event: Event) -> HttpResponse:
     form = EditForm(visit.posted, event)
     if form.is_valid():
-        with form.showing_refusals(), form.original.catching_up():
+        with form.showing_refusals():
+            # Markdown is rendered before the lock, so the action checks `original` under its own.
             change = Change(
                 fields=form.changes(),
                 publish=None if "keep" in form.data else "draft" not in form.data,
                 reason=form.cleaned_data.get("reason", ""),
-                original=form.original.value,
+                original=form.original,
             )
+            effects = Effects(visit.tournament, [event.number, *form.deciding])
             planning.change_event(event, change)
-            return _saved(visit, event)
-    return _form_page(visit, form, visit.event(number))
+            return _saved(visit, event, effects)
+    return _form_page(visit, form, visit.tournament.events.get(pk=event.pk))
 
 
 @organiser_page
@@ -123,9 +142,7 @@ def repeat(visit: Visit, number: int) -> HttpResponse:
 
 @organiser_page
 def delete(visit: Visit, number: int) -> HttpResponse:
-    event = visit.event(number)
-    if visit.posted is None:
-        return visit.render("manage/many.html", form=Deleting(), events=[event])
-    planning.delete_drafts(visit.tournament, [event])
-    messages.success(visit.request, "The draft is deleted.")
-    return visit.redirect("manage-events")
+    draft = visit.tournament.events.filter(number=number)
+    if visit.posted is None and not draft.exists():
+        raise Http404
+    return confirm(visit, Deleting, draft)

@@ -1,5 +1,6 @@
 """The organiser's home, and deleting the tournament."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
@@ -7,6 +8,7 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from forecasting.files.text import plural
 from tournament.comments.models import Comment
 from tournament.draws.backlog import overdue_draws
 from tournament.events.models import LONG_TEXTS, Event
@@ -14,11 +16,24 @@ from tournament.events.status import Status, has_status
 from tournament.forecasts.models import Forecast
 from tournament.machinery.heartbeat import has_heartbeat
 from tournament.pages.access import Visit, organiser_page, signed_in
+from tournament.pages.change_forms import ChangeForm, Fact, locked
 from tournament.series.seasons import has_next_season
 from tournament.tournaments import deleting
 from tournament.tournaments.models import Tournament
 
 _SHOWN = 10
+
+
+class DeletionForm(ChangeForm):
+    def __init__(self, data: Any, tournament: Tournament) -> None:
+        super().__init__(data)
+        self.tournament = tournament
+
+    def facts(self) -> Mapping[str, Fact]:
+        return {
+            "Events": plural(self.tournament.events.count(), "event"),
+            "Experts": plural(self.tournament.entries.count(), "expert"),
+        }
 
 
 @organiser_page
@@ -66,8 +81,10 @@ def _silence(tournament: Tournament, open_events: QuerySet[Event], count: int) -
 
 @organiser_page
 def delete(visit: Visit) -> HttpResponse:
-    if visit.posted is None:
-        return visit.render("manage/delete.html")
-    deleting.delete_tournament(visit.tournament, signed_in(visit.request))
-    messages.success(visit.request, f"“{visit.tournament.title}” is deleted.")
-    return redirect("/")
+    with locked(visit.request, visit.tournament):
+        form = DeletionForm(visit.posted, visit.tournament)
+        if form.is_valid():
+            deleting.delete_tournament(visit.tournament, signed_in(visit.request))
+            messages.success(visit.request, f"“{visit.tournament.title}” is deleted.")
+            return redirect("/")
+    return visit.render("manage/delete.html", form=form)

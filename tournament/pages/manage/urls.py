@@ -1,7 +1,7 @@
 from django.urls import path
 
 from tournament.pages.history.activity import activity
-from tournament.pages.manage import amending, events, home, many, resolving
+from tournament.pages.manage import amending, events, home, many, many_forms, resolving
 
 tournament_routes = [
     path("manage/", home.home, name="manage"),
@@ -12,7 +12,7 @@ tournament_routes = [
     path("manage/events/resolve/", many.resolve, name="resolve-events"),
     *(
         path(f"manage/events/{action}/", many.act, {"kind": kind}, name=f"{action}-events")
-        for action, kind in many.FORMS.items()
+        for action, kind in many_forms.FORMS.items()
     ),
     path("e/<n:number>/edit/", events.edit, name="edit-event"),
     path("e/<n:number>/duplicate/", events.duplicate, name="duplicate-event"),

@@ -16,7 +16,7 @@ from forecasting.publishing import QUORUM
 from forecasting.rules import DEFAULT_RULE, PARAMETERS, RULES, titles_taking
 from forecasting.terms import PLANNED_EVENTS, TERMS, Term, Terms
 from forecasting.units import hundredths
-from tournament.pages.forms import Form
+from tournament.pages.change_forms import ChangeForm
 from tournament.pages.lab.advice import USUAL_EXPERTS
 from tournament.pages.terms.who_is_paid import (
     ANSWERS,
@@ -91,11 +91,20 @@ def _field(kind: object, term: Term) -> forms.Field:
     return forms.BooleanField(**about) if kind is bool else forms.CharField(**about)
 
 
+def _cleaned(unbound: forms.BoundField) -> Any:
+    """It may hold a text that was typed for another kind of tournament."""
+    try:
+        return unbound.field.clean(unbound.value())
+    except forms.ValidationError as error:
+        raise InvalidInput(f"{unbound.label}: {error.messages[0]}") from None
+
+
 def _needs_a_share(terms: Terms) -> bool:
     return terms.final_is_drawn and not (terms.is_bandit or terms.ranks_by_loss)
 
 
-class TermsForm(Form):
+class TermsForm(ChangeForm):
+    shown_name = "shown_terms"
     who_is_paid = forms.ChoiceField(
         label="Who is paid?",
         required=False,
@@ -208,7 +217,7 @@ class TermsForm(Form):
     def _case(self) -> Case:
         def typed(name: str) -> Any:
             if not self.is_bound:
-                return self.initial.get(name)
+                return _cleaned(self[name])
             if name in self.errors:
                 raise InvalidInput(f"{self[name].label}: {self.errors[name][0]}")
             return self.cleaned_data[name]

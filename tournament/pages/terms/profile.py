@@ -5,7 +5,8 @@ from typing import Any, Self
 
 from django import forms
 
-from tournament.pages.forms import Form, slug_for, text_area
+from tournament.pages.change_forms import ChangeForm
+from tournament.pages.forms import slug_for, text_area
 from tournament.tournaments.models import Alias, Tournament
 from tournament.tournaments.settings import MOST_SHOWN_PLACES, Profile
 
@@ -13,7 +14,7 @@ _SLUG_STEM = 44
 """It leaves room for a number."""
 
 
-class ProfileForm(Form):
+class ProfileForm(ChangeForm):
     title = forms.CharField(max_length=200)
     description = text_area(3, help_text="What it is about. Markdown works.")
     visibility = forms.ChoiceField(label="Who can see it", choices=Tournament.Visibility.choices)

@@ -25,7 +25,7 @@ let latest;
 async function comparePayouts() {
   const body = (latest = new URLSearchParams(new FormData(form)));
   body.set("compare", "");
-  const html = await (await fetch(location.href, { method: "POST", body })).text();
+  const html = await (await fetch(form.action, { method: "POST", body })).text();
   if (latest !== body) return;
   const page = new DOMParser().parseFromString(html, "text/html");
   for (const part of page.querySelectorAll("[data-figures]")) {
@@ -43,13 +43,4 @@ if (form) {
     }
   });
   showWhatApplies();
-}
-
-// Choosing another kind loads the form afresh, so bring the title along.
-for (const link of document.querySelectorAll(".kinds a")) {
-  link.addEventListener("click", () => {
-    const url = new URL(link.href);
-    url.searchParams.set("title", form.elements.title.value);
-    link.href = url;
-  });
 }
