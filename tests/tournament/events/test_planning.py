@@ -249,9 +249,9 @@ def test_impossible_times_are_refused(season, times, words):
     ("text", "words"),
     [
         ({"title": " "}, "The title is missing"),
-        ({"title": "x" * 501}, "The title has 501"),
-        ({"unit": "x" * 41}, "The unit has 41"),
-        ({"tags": ["x" * 501]}, "The tags .* 501"),
+        ({"title": "x" * 501}, "501 characters in the title"),
+        ({"unit": "x" * 41}, "41 characters in the unit"),
+        ({"tags": ["x" * 501]}, "501 characters in the tags"),
     ],
 )
 def test_texts_have_limits(season, text, words):
@@ -282,7 +282,7 @@ def test_a_stored_draft_is_published_with_the_one_spelling_of_its_range(season):
 
 
 def test_an_option_has_a_limit(season):
-    with refused("The options .* 201 characters"):
+    with refused("201 characters in the options"):
         season.event(MultipleChoice(("a", "x" * 201)))
 
 
