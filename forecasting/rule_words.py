@@ -16,11 +16,10 @@ class RuleWords(NamedTuple):
 
 
 def in_words(rule: type[Rule]) -> RuleWords:
-    """
-    >>> from forecasting.rules import ALL_RULES
-    >>> all(in_words(rule).label == rule.label() for rule in ALL_RULES.values())
-    True
-    >>> in_words(ALL_RULES["hedge"]).label
+    """Of a live rule.
+
+    >>> from forecasting.rules import RULES
+    >>> in_words(RULES["hedge"]).label
     'Hedge (nearly truthful)'
     """
     title, guarantee = gettext(rule.title), gettext(rule.truthfulness.value)

@@ -18,7 +18,7 @@ class RandomWalk(Rule):
     """
 
     name = "random-walk"
-    title = gettext_noop(gettext_noop("Random walk"))
+    title = gettext_noop("Random walk")
     truthfulness = Truthfulness.NONE
     is_live = False
     redraws = False

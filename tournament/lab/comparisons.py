@@ -8,7 +8,6 @@ from django.db.models import F, QuerySet
 from forecasting.batches import affordable
 from forecasting.randomness import Simulation
 from forecasting.regret import replay
-from forecasting.rule_words import in_words
 from forecasting.rules import ALL_RULES, suited_rule
 from forecasting.selection import Setting
 from forecasting.trials import NEVER
@@ -36,9 +35,7 @@ def comparisons_of(tournament: Tournament, scored_events: int) -> list[Compared]
     ).first()
     regrets = fresh.regrets if fresh else dict.fromkeys(ALL_RULES, (None, None))
     return [
-        Compared(
-            rule=name, label=in_words(rule).label, regret=regrets[name][0], error=regrets[name][1]
-        )
+        Compared(rule=name, label=rule.label(), regret=regrets[name][0], error=regrets[name][1])
         for name, rule in ALL_RULES.items()
         if name in regrets
     ]

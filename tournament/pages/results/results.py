@@ -9,6 +9,7 @@ from tournament.draws.models import Draw
 from tournament.draws.prizes import passes_of
 from tournament.machinery.rates import heavy
 from tournament.pages.access import Visit, page_of, query, tournament_page
+from tournament.pages.results.interventions import interventions_for
 from tournament.pages.standings.columns import MEASURES
 from tournament.standings.basis import basis_of
 from tournament.standings.explaining import Explanation
@@ -100,5 +101,6 @@ def results(visit: Visit) -> HttpResponse:
         measure=column.title,
         leaders=[(row, column.text(row), table.total_of(row.entry)) for row in leaders],
         shows_leaders=bool(final and leaders and not repeats_the_table),
+        interventions=interventions_for(visit.role),
         **(_of_the_final(visit.role, final, board) if final else {}),
     )
