@@ -161,8 +161,8 @@ def test_a_full_tournament_takes_nobody_else(season, monkeypatch):
     ("step", "reason", "words"),
     [
         ("exclusion", " ", "The reason is missing"),
-        ("exclusion", "x" * 1001, "The reason has 1,001 characters"),
-        ("removal", "x" * 1001, "The reason has 1,001 characters"),
+        ("exclusion", "x" * 1001, "1,001 characters in the reason"),
+        ("removal", "x" * 1001, "1,001 characters in the reason"),
     ],
 )
 def test_a_reason_is_checked(season, step, reason, words):

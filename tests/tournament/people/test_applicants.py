@@ -38,7 +38,7 @@ def admitted(season):
 
 
 def winners(season):
-    finalise(season.tournament)
+    finalise(season.tournament, "Not on the staff.")
     work()
     season.verify()
     return [line.name for line in payouts_of(season.tournament).lines]

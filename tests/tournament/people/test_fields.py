@@ -148,7 +148,7 @@ def test_a_field_without_choices_takes_any_answer(season):
     ("field", "words"),
     [
         ({"label": " "}, "The label is missing"),
-        ({"label": "x" * 101}, "The label has 101 characters"),
+        ({"label": "x" * 101}, "101 characters in the label"),
         ({"label": "Team", "choices": ["a"] * 201}, "at most 200 choices"),
     ],
 )
