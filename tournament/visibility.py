@@ -19,7 +19,7 @@ from tournament.experts.models import Expert, Reader
 from tournament.forecasts.models import Forecast, Forecasts
 from tournament.panels.models import Member, Panel
 from tournament.prices.quotes import Quote, quotes_of
-from tournament.prices.reveals import IS_REVEALED
+from tournament.prices.reveals import is_revealed
 from tournament.standings.leaderboard import leaderboard_of
 from tournament.standings.payouts import addresses_of
 from tournament.tournaments.consent import has_consented
@@ -211,7 +211,7 @@ def require_table(role: Role, name: str) -> None:
 
 
 def _revealed(tournament: Tournament) -> Events:
-    return tournament.events.filter(IS_REVEALED)
+    return tournament.events.filter(is_revealed())
 
 
 def shows_forecasts(event: Event) -> bool:
@@ -229,7 +229,7 @@ def _reasons_of(tournament: Tournament, entries: Entries) -> Q:
     is_public = Q(event__is_unsealed=True)
     if tournament.terms.live_market:
         is_offered = Q() if tournament.terms.open_forecasts else Q(is_published=True)
-        is_public |= is_offered & Q(event__in=_revealed(tournament))
+        is_public |= is_offered & is_revealed("event__")
     return Q(is_public, kind=Kind.REASON, author__in=entries.admitted().values("expert"))
 
 

@@ -29,7 +29,7 @@ from tournament.prices.bankrolls import by_entry, market_of
 from tournament.prices.history import Point, add_points, locked_prices, save_prices
 from tournament.prices.latest import keep_as_priced, latest_forecasts, priced_forecasts
 from tournament.prices.models import Price, PricePoint
-from tournament.prices.reveals import IS_REVEALED, due_to_reveal
+from tournament.prices.reveals import due_to_reveal, is_revealed
 from tournament.tournaments.models import Tournament
 
 _DAY = 86_400 * 10**6
@@ -50,7 +50,7 @@ def due_events() -> Events:
         | Q(price__day_ago_until__lte=microseconds(timezone.now()))
     )
     live = Event.objects.open().filter(tournament__is_live=True, tournament__is_staged=False)
-    is_due = (IS_REVEALED & has_news) | Q(pk__in=due_to_reveal().values("pk"))
+    is_due = (is_revealed() & has_news) | Q(pk__in=due_to_reveal().values("pk"))
     return live.alias(newest=_newest_forecast()).filter(is_due)
 
 

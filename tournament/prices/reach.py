@@ -12,7 +12,7 @@ from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.forecasts.models import Forecast
 from tournament.prices.models import Price
-from tournament.prices.reveals import IS_REVEALED
+from tournament.prices.reveals import is_revealed
 
 
 class Reach(Enum):
@@ -42,17 +42,17 @@ def reach_of(entry: Entry, events: Collection[Event]) -> dict[int, Reach]:
     own = Forecast.objects.filter(entry=entry, event=OuterRef("pk")).newest_first().values("values")
     priced = own.filter(pk__lte=OuterRef("price__priced_until"))
     these = Event.objects.open().filter(pk__in=[event.pk for event in events])
-    rows = these.annotate(is_revealed=IS_REVEALED).values_list(
+    rows = these.annotate(is_revealed=is_revealed()).values_list(
         "pk", "is_revealed", "price__forecasters", Subquery(own[:1]), Subquery(priced[:1])
     )
     left_out = _priced_without(entry, events)
     found = {}
-    for pk, is_revealed, forecasters, latest, in_price in rows:
+    for pk, is_past_reveal, forecasters, latest, in_price in rows:
         if latest is None:
             continue
         if entry.is_waiting or entry.excluded_at:
             found[pk] = Reach.NEVER if entry.excluded_at else Reach.ON_APPROVAL
-        elif not is_revealed:
+        elif not is_past_reveal:
             found[pk] = Reach.AFTER_REVEAL
         elif pk not in left_out and np.array_equal(latest, in_price):
             found[pk] = Reach.REACHED

@@ -15,10 +15,13 @@ from tournament.draws.backlog import close_after
 from tournament.events.models import Event, Events
 from tournament.machinery.arrivals import settled_until
 
-IS_REVEALED = Q(tournament__has_blind_part=False) | Q(price__isnull=False)
-"""Of an event in a live market."""
 _AHEAD = timedelta(minutes=1)
 _TIMES = "opens_at", "scheduled_close", "reveals_at"
+
+
+def is_revealed(via: str = "") -> Q:
+    """Of an event in a live market, or of the one that `via` leads to, as in `"event__"`."""
+    return Q((f"{via}tournament__has_blind_part", False)) | Q((f"{via}price__isnull", False))
 
 
 def _unrevealed() -> Events:

@@ -36,9 +36,9 @@ def assert_shown_at_once(change):
     assert before != after == page()
 
 
-def test_a_second_stranger_costs_two_queries(event, django_assert_num_queries):
+def test_a_second_stranger_costs_three_queries(event, django_assert_num_queries):
     first = page()
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         assert page() == first
 
 

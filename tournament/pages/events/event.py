@@ -1,10 +1,9 @@
 """An event's page. Prices, forecasts and comments each supply their own part of it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
-from django.db.models import Max, OuterRef, Subquery, Sum, TextField
-from django.db.models.functions import Cast, JSONObject
+from django.db.models import Max, Sum
 from django.http import HttpResponse
 from django.utils import timezone
 
@@ -39,16 +38,18 @@ def _unrevised(tournament: Tournament, number: int) -> Hashable:
     Nothing sealed is in it, or a page that is drawn afresh would tell when someone had saved.
     """
     rows = Event.objects.filter(tournament=tournament, number=number).values_list(
-        "opens_at", "closes_at", *(f"price__{name}" for name in Price.TELLING)
+        "pk", "opens_at", "closes_at", *(f"price__{name}" for name in Price.TELLING)
     )
-    shown = public_comments(tournament).filter(event=OuterRef("pk")).values("event")
-    state = JSONObject(ids=Sum("pk"), written=Max("written_at"), edited=Max("edited_at"))
-    of_comments = Subquery(shown.annotate(state=Cast(state, TextField())).values("state"))
     now = timezone.now()
     return tuple(
-        (opens_at and opens_at <= now, closes_at <= now, *rest)
-        for opens_at, closes_at, *rest in rows.annotate(of_comments=of_comments)
+        (opens_at and opens_at <= now, closes_at <= now, *price, *_talk(tournament, pk))
+        for pk, opens_at, closes_at, *price in rows
     )
+
+
+def _talk(tournament: Tournament, event_id: int) -> Iterable[Hashable]:
+    shown = public_comments(tournament).filter(event=event_id)
+    return shown.aggregate(Sum("pk"), Max("written_at"), Max("edited_at")).values()
 
 
 def _page(visit: Visit, number: int) -> HttpResponse:
