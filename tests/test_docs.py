@@ -12,7 +12,7 @@ from tests.support.stranger import Stream
 from tournament.commands.cli import COMMANDS
 from tournament.machinery.environment import VARIABLES
 
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
 
 
 def page(name):
@@ -48,7 +48,7 @@ def test_every_command_setting_and_rule_is_documented():
     assert not [name for name in ALL_RULES if f"`{name}`" not in page("rules.md") + page("lab.md")]
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(path):
     for name, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", path.read_text(encoding="utf-8")):
         target = path.parent / name if name else path
