@@ -163,7 +163,7 @@ def _decide(
             elif is_unusual and not decision.reason.strip():
                 unexplained[row] = _correction_in_words(event, decision)
             else:
-                outcomes.decisions.append((event, decision))
+                outcomes.decisions.append((event, replace(decision, replaces=event.stored_result)))
                 closed_early += [row] * _may_be_void(event, decision)
     table.note_rows("as they would change nothing", unchanged)
     if still_open:

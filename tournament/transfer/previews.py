@@ -100,6 +100,7 @@ def preview_update(tournament: Tournament, update: Update, zone: str) -> Report:
     return Report(
         summary=str(changes),
         is_empty=not changes,
+        replaced=update.replaced,
         notes=[*changes.notes, *_early_blind_parts(tournament, arrivals)],
         listings=[each for each in listings if each.rows],
     )

@@ -19,6 +19,8 @@ class Report(msgspec.Struct, kw_only=True):
     problems: list[str] = []
     readings: list[Reading] = []
     listings: list[Listing] = []
+    replaced: dict[str, str] = {}
+    """By event number, the results that storing it would correct."""
 
     @property
     def has_doubts(self) -> bool:

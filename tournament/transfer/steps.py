@@ -1,5 +1,7 @@
 """An import's two slow steps, both run by a task: reading it for a preview, and storing it."""
 
+from typing import NoReturn
+
 import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
@@ -20,7 +22,7 @@ from tournament.transfer.updates import Changes, Update, read_update, store_upda
 
 
 class _Superseded(Exception):
-    """Another process has taken the job over, or it was given up."""
+    """Another process has taken the job over, or it was given up or sent back to its preview."""
 
 
 def advance(job: Import) -> None:
@@ -91,12 +93,23 @@ class _Step:
                 add_to_roster(tournament, people)
                 self._mark_done()
         elif self._is_update:
-            store_update(tournament, self._update(), self._progress, self._mark_updated)
+            update = self._update()
+            if not update.replaced.items() <= report_of(self.job).replaced.items():
+                self._ask_again(update)
+            store_update(tournament, update, self._progress, self._mark_updated)
         else:
             contest = self._contest()
             import_contest(
                 tournament, contest, progress=self._progress, with_last_step=self._mark_done
             )
+
+    def _ask_again(self, update: Update) -> NoReturn:
+        """It would correct a result that the preview did not show."""
+        report = previews.preview_update(self.tournament, update, self.layouts[Slot.MAIN].zone)
+        note = "A result was given since your preview, so nothing was stored. Check this new one."
+        report = replace(report, notes=[note, *report.notes], readings=self.readings)
+        move_on(self.this_attempt, State.PREVIEW, report=msgspec.to_builtins(report))
+        raise _Superseded
 
     def _progress(self, done: int, total: int) -> None:
         if (percent := 100 * done // total) >= self.job.percent_done + 5:

@@ -71,6 +71,11 @@ class Update:
     def arrivals(self, tournament: Tournament, now: datetime) -> list[Arrival]:
         return plan_import(tournament, self.new_events, now) if self.new_events else []
 
+    @property
+    def replaced(self) -> dict[str, str]:
+        events = [event for event, _ in self.outcomes.decisions if event.resolution]
+        return {str(event.number): event.outcome or event.resolution for event in events}
+
     def changes(self, additions: Additions) -> Changes:
         decisions = self.outcomes.decisions
         corrections = sum(bool(event.resolution) for event, _ in decisions)

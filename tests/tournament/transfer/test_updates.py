@@ -27,6 +27,18 @@ def nightly(season, truecast, tmp_path):
     return run
 
 
+def test_a_result_given_since_the_preview_is_not_corrected_unasked(season):
+    event = season.event()
+    season.close(event)
+    review = Review(season, "outcomes", file="event,outcome,reason\n1,yes,The gauge.\n")
+    assert "1 outcome" in review.text()
+    season.resolve(event, "no")
+    assert "A result was given since your preview" in review.confirm()
+    assert outcomes(season) == ["no"]
+    review.confirm()
+    assert outcomes(season) == ["yes"]
+
+
 def outcomes(season):
     return [it.outcome or it.resolution for it in season.tournament.events.order_by("number")]
 
