@@ -8,6 +8,7 @@ from forecasting.files.labels import read_items
 from forecasting.files.numbers import typed_numbers
 from forecasting.files.rows import Upload
 from forecasting.regression.methods import Method, Model
+from tournament.pages.change_forms import ChangeForm
 from tournament.pages.forms import Form, ZonedForm, slug_for, text_area, time_field
 from tournament.pages.transfer.forms import upload_of
 
@@ -106,3 +107,7 @@ class NumbersForm(Form):
     def numbers(self) -> dict[str, float]:
         plain = typed_numbers(list(self.cleaned_data.values()))
         return dict(zip(self.cleaned_data, map(float, plain), strict=True))
+
+
+class LabelsForm(ChangeForm, NumbersForm):
+    """An expert may have it open in two windows."""

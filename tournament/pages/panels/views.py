@@ -14,7 +14,8 @@ from tournament import visibility
 from tournament.machinery.rates import heavy
 from tournament.pages.access import posted, signed_in
 from tournament.pages.attachments import streamed_attachment
-from tournament.pages.panels.forms import NumbersForm
+from tournament.pages.change_forms import locked
+from tournament.pages.panels.forms import LabelsForm
 from tournament.pages.panels.result import result_context
 from tournament.pages.transfer.downloads import accepts_token
 from tournament.panels import labelling, planning
@@ -68,24 +69,25 @@ def download_payments(request: HttpRequest, slug: str) -> StreamingHttpResponse:
 @login_required
 def label(request: HttpRequest, slug: str) -> HttpResponse:
     panel = find_panel(request, slug)
-    member = panel.member_for(request.user)
-    if (
-        member is None
-        or not member.items
-        or (panel.status != PanelStatus.OPEN and not request.POST)
-    ):
-        return redirect(panel)
-    fields = {f"i{item}": panel.item_names[item - 1] for item in member.items}
-    saved = [as_typed(np.format_float_positional(each, trim="-")) for each in member.labels]
-    form = NumbersForm(posted(request), fields, initial=dict(zip(fields, saved, strict=False)))
-    if form.is_valid():
-        with form.showing_refusals():
-            labels = dict(zip(member.items, form.numbers().values(), strict=True))
-            labelling.submit_labels(panel, signed_in(request), labels)
-            messages.success(
-                request, gettext("Your labels are saved. You can change them until the close.")
-            )
+    with locked(request, panel):
+        member = panel.member_for(request.user)
+        if (
+            member is None
+            or not member.items
+            or (panel.status != PanelStatus.OPEN and not request.POST)
+        ):
             return redirect(panel)
+        fields = {f"i{item}": panel.item_names[item - 1] for item in member.items}
+        saved = [as_typed(np.format_float_positional(each, trim="-")) for each in member.labels]
+        form = LabelsForm(posted(request), fields, initial=dict(zip(fields, saved, strict=False)))
+        if form.is_valid():
+            with form.showing_refusals():
+                labels = dict(zip(member.items, form.numbers().values(), strict=True))
+                labelling.submit_labels(panel, signed_in(request), labels)
+                messages.success(
+                    request, gettext("Your labels are saved. You can change them until the close.")
+                )
+                return redirect(panel)
     rows = zip(form, panel.features[np.array(member.items) - 1].tolist(), strict=True)
     return render(request, "panels/labels.html", {"panel": panel, "form": form, "rows": rows})
 
