@@ -26,7 +26,7 @@ Bar: TypeAlias = Literal[
 WORDS: dict[Bar | None, str] = {
     None: gettext_noop("Eligible."),
     "excluded": gettext_noop("Excluded."),
-    "waiting": gettext_noop("Not yet admitted."),
+    "waiting": gettext_noop("Not admitted."),
     "after_roster": gettext_noop("Joined after the roster was fixed."),
     "never_forecast": gettext_noop("Has no forecast in time on a closed event."),
     "nothing_counted": gettext_noop("Forecast only events that were annulled or void."),

@@ -31,9 +31,9 @@ def eligibility_of(tournament: Tournament, version: int | None = None) -> Eligib
     for summary in _unusual(summaries):
         event, forecasters = summary.event, summary.forecasters[summary.forecasters <= last]
         if rule > 2 and event.known_at:
-            late = np.intersect1d(forecasters, _too_late(tournament, event))
-            answered[late] -= 1
-            forecasters = np.setdiff1d(forecasters, late)
+            is_late = np.isin(forecasters, _too_late(tournament, event))
+            answered[forecasters[is_late]] -= 1
+            forecasters = forecasters[~is_late]
         if event.resolution in _UNSCORED or (rule > 2 and _is_unanswerable(event)):
             unscored.append(forecasters)
     return Eligibility.of(
@@ -62,18 +62,16 @@ def _too_late(tournament: Tournament, event: Event) -> Ints:
     """The entries whose forecasts in the ledger all came once the outcome was known."""
     assert event.known_at
     known = microseconds(event.known_at)
-    first_listed = Max("at") if tournament.terms.scoring == "final" else Min("at")
-    given = event.forecasts.values("entry__number").annotate(first=first_listed)
-    late = given.filter(first__gte=known).values_list("entry__number", flat=True)
+
+    def read() -> Ints:
+        first_listed = Max("at") if tournament.terms.scoring == "final" else Min("at")
+        given = event.forecasts.values("entry__number").annotate(first=first_listed)
+        late = given.filter(first__gte=known).values_list("entry__number", flat=True)
+        return np.fromiter(late, np.int64)
+
     # Only a merge or an import changes the forecasts of a closed event.
     stamp = known, event.merged_entries.size, event.late_entries.size
-    return remembered(
-        tournament,
-        ("too late", event.number),
-        lambda: np.fromiter(late, np.int64),
-        attrgetter("nbytes"),
-        stamp,
-    )
+    return remembered(tournament, ("too late", event.number), read, attrgetter("nbytes"), stamp)
 
 
 def _asked(tournament: Tournament) -> list[int]:

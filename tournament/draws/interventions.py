@@ -40,7 +40,7 @@ def _read(tournament: Tournament) -> list[Intervention]:
     return found.listed(_held_back(tournament))
 
 
-def _unusual_events(tournament: Tournament) -> set[int]:
+def _unusual_events(tournament: Tournament) -> set[int | None]:
     changes = tournament.ledger.filter(kind__in=["edit", "resolution"]).values("event_number")
     changed = changes.annotate(all=Count("pk"), resolved=Count("pk", filter=Q(status="resolved")))
     others = tournament.events.filter(Q(known_at__lt=F("closes_at")) | ~Q(group=""))

@@ -140,9 +140,9 @@ def test_the_command_says_whether_an_entry_is_in_the_final(cup, truecast, tmp_pa
         return " ".join(truecast("verify", export, "--entry", entry).split())
 
     with_applicant(cup)
-    assert "NOT be in the final, which is still to come. Not yet admitted." in printed(4)
+    assert "NOT be in the final, which is still to come. Not admitted." in printed(4)
     finalise(cup.tournament, "Not on the staff.")
-    assert "is NOT in the final. Not yet admitted." in printed(4)
+    assert "is NOT in the final. Not admitted." in printed(4)
     assert "is NOT in the final. Has no forecast" in printed(3)
     assert "'Ann', is in the final." in printed(1)
     assert "entry 4: 'Not on the staff.'" in printed(1)
