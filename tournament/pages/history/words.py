@@ -54,7 +54,7 @@ def told(change: PastChange, event: Event) -> Told:
         event=event.number,
         lines=[_event_line(it, event) for it in change.differences],
         headline=_headline(change, event),
-        reason=records.reason_in_words(record.body),
+        reason=records.in_readers_language(records.reason_in_words(record.body)),
         seq=record.seq,
         at=record.at,
     )
