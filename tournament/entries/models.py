@@ -5,6 +5,7 @@ from django.db import models
 
 from forecasting import limits
 from forecasting.files.text import searchable
+from forecasting.receipts.records import in_readers_language
 from tournament.experts.models import Expert, Reader, new_code
 from tournament.tournaments.models import Tournament
 
@@ -88,6 +89,10 @@ class Entry(models.Model):
     def address(self) -> str:
         owner = self.expert or self.removed_expert
         return owner.email if owner else self.claim_address
+
+    @property
+    def shown_exclusion_reason(self) -> str:
+        return in_readers_language(self.exclusion_reason)
 
     @property
     def was_removed(self) -> bool:

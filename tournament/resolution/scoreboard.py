@@ -40,7 +40,7 @@ class Totals:
         """The board holds every result, also one whose condition is not yet decided."""
         entries = self._tournament.entry_count
         waiting = Settlement.objects.waiting().filter(event__tournament=self._tournament)
-        rows = waiting.values_list("losses", flat=True)
+        rows = waiting.values_list("losses", flat=True) if waiting.exists() else []
         return [widened(row[: entries + 1], entries) for row in rows]
 
     def add(self, event: Event, row: Ints, sign: int) -> None:

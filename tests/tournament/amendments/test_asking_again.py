@@ -25,7 +25,7 @@ def test_the_original_is_annulled_and_last_forecasts_are_carried_over(start, ter
     season.forecast(event, ann=0.1, bo=0.6, cy=0.5)
     season.wait(minutes=1)
     season.forecast(event, ann=0.9)
-    remove(season.tournament, 3)
+    remove(season.tournament, 3, "Left the firm.")
     season.close(event)
     copy = again(event)
     season.wait(seconds=1)

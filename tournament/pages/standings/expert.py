@@ -3,7 +3,6 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from forecasting.receipts.records import in_readers_language
 from forecasting.report.sentences import span
 from tournament.events.models import LONG_TEXTS
 from tournament.forecasts.models import Forecast
@@ -35,7 +34,7 @@ def show(visit: Visit, number: int) -> HttpResponse:
         entry=entry,
         board=board,
         standing=standing,
-        exclusion_reason=in_readers_language(entry.exclusion_reason),
+        exclusion_reason=entry.shown_exclusion_reason,
         interval=span(standing.skill_interval),
         why_not=board.why_not(number),
         odds=odds_words(standing)
