@@ -44,7 +44,7 @@ def test_the_worked_example_holds():
 
 def test_every_command_setting_and_rule_is_documented():
     assert set(re.findall(r"`truecast ([a-z-]+)", page("commands.md"))) == COMMANDS.keys()
-    assert not [name for name in VARIABLES if f"`{name}`" not in page("operating.md")]
+    assert not [name for name in VARIABLES if f"`{name}`" not in page("reference/settings.md")]
     assert not [name for name in ALL_RULES if f"`{name}`" not in page("rules.md") + page("lab.md")]
 
 

@@ -1,4 +1,4 @@
-"""The settings that an operator can choose. docs/operating.md describes each."""
+"""The settings that an operator can choose. docs/reference/settings.md describes each."""
 
 import contextlib
 import difflib
