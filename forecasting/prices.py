@@ -1,6 +1,6 @@
 """The price: the forecasts pooled by bankroll. It pays nobody, so it may be any good aggregate.
 
-Each way of pooling is the one that measured best on real contests: see docs/standings.md.
+Each way of pooling measured best on real contests: see docs/reference/measurements.md.
 """
 
 import math

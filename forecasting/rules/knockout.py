@@ -43,7 +43,7 @@ def schedule(trials: int, experts: int) -> list[Stage]:
 class Knockout(Rule):
     """Successive halving; a trial gives a sad point with probability 0.01 + 0.98 loss.
 
-    Exactly truthful: docs/rules.md has the argument. Its regret is measured, not proved.
+    Exactly truthful: docs/reference/rules.md has the argument. Its regret is measured, not proved.
     """
 
     name = "knockout"

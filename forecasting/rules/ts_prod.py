@@ -11,7 +11,7 @@ from forecasting.units import WORST, Floats, Ints
 
 @dataclass(frozen=True)
 class TsProd(Rule):
-    """Zimmert and Marinov's Tsallis-Prod step, with this project's own constants (docs/lab.md)."""
+    """Zimmert and Marinov's Tsallis-Prod step, with our own constants (docs/reference/lab.md)."""
 
     name = "ts-prod"
     title = "TS-Prod"

@@ -1,4 +1,4 @@
-"""Each entry's skill, fitted to the forecasts that were given. docs/report.md has the method."""
+"""Each entry's skill, fitted to the forecasts that were given (docs/reference/report.md)."""
 
 from importlib import import_module
 

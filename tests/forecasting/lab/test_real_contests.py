@@ -1,4 +1,4 @@
-"""The reference figures of docs/rules.md."""
+"""The figures of docs/reference/measurements.md."""
 
 import numpy as np
 import pytest
