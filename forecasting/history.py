@@ -65,7 +65,7 @@ class History:
         return event.opens if self.terms.is_bandit else event.closes
 
     def eligible(self, moment: int) -> Ints:
-        """Those who are in, whatever they answered. A bandit's roster is fixed at the start."""
+        """Those who are in, whatever they answered. A bandit's line-up is fixed at the start."""
         joined_by = min(moment, self._start) if self.terms.is_bandit else moment
         is_in = np.maximum(self._joined, self._admitted) < joined_by
         return np.flatnonzero(is_in & (self._excluded >= moment))
@@ -123,7 +123,7 @@ class History:
     def draw_held_now(self, moment: int) -> tuple[Inputs, Ints]:
         """What a round among all who are in would use, with no wait for due dates."""
         names, losses = self._trials_at(moment, self.eligible(moment), due_only=False)
-        rule = self.terms.draw_rule("round", self._roster)
+        rule = self.terms.draw_rule("round", self._line_up)
         setup = Setup.of("", rule, names.tolist(), losses, purse=None, beacon_round=None)
         return setup.inputs, np.asarray(losses)
 
@@ -146,7 +146,7 @@ class History:
         return {number: result for number, result in latest.items() if result.row is not None}
 
     @cached_property
-    def _roster(self) -> int:
+    def _line_up(self) -> int:
         return len(self.eligible(self._start))
 
     def _explored_row(self, index: int) -> Ints:
@@ -182,7 +182,7 @@ class History:
             beacon_round = beacon.first_round_after(moment_of(moment) + notice)
         return Setup.of(
             f"{self.slug}/{label}",
-            self.terms.draw_rule(kind, self._roster),
+            self.terms.draw_rule(kind, self._line_up),
             names.tolist(),
             losses,
             purse=purse,

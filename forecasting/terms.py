@@ -349,21 +349,21 @@ class Terms(_RuleParameters, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     @property
     def market(self) -> Market:
         """What keeps the bankrolls, which every tournament has outside bandit mode."""
-        return Market.suited_to(self._setting(roster=1, is_final=True))
+        return Market.suited_to(self._setting(line_up=1, is_final=True))
 
     @property
     def lots(self) -> int:
         """How many equal lots a least prize cuts the purse into."""
         return self.least_prize and self.prizes[0] // self.least_prize
 
-    def draw_rule(self, kind: DrawKind, roster: int) -> Rule:
-        """The rule with its parameters, for a roster of this many experts."""
+    def draw_rule(self, kind: DrawKind, line_up: int) -> Rule:
+        """The rule with its parameters, for a line-up of this many experts."""
         rule = self.final_rule_class if kind == "final" else self.rule_class
-        return rule.suited_to(self._setting(roster, is_final=kind == "final"))
+        return rule.suited_to(self._setting(line_up, is_final=kind == "final"))
 
-    def _setting(self, roster: int, *, is_final: bool) -> Setting:
+    def _setting(self, line_up: int, *, is_final: bool) -> Setting:
         rounds, prizes = self.events_tuned_to, max(1, len(self.prizes))
-        return Setting(rounds, roster, prizes, self.parameters, is_final)
+        return Setting(rounds, line_up, prizes, self.parameters, is_final)
 
     def fee_for(self, selected: int | None, forecasters: list[int]) -> int:
         """A selected expert who stayed silent, which bandit mode allows, earns nothing."""

@@ -27,7 +27,7 @@ WORDS: dict[Bar | None, str] = {
     None: gettext_noop("Eligible."),
     "excluded": gettext_noop("Excluded."),
     "waiting": gettext_noop("Not admitted."),
-    "after_roster": gettext_noop("Joined after the roster was fixed."),
+    "after_roster": gettext_noop("Joined after the line-up was fixed."),
     "never_forecast": gettext_noop("Has no forecast in time on a closed event."),
     "nothing_counted": gettext_noop("Forecast only events that were annulled or void."),
     "never_answered": gettext_noop("Was asked, and has no forecast that counts."),

@@ -63,7 +63,7 @@ REASONS: dict[Reason, str] = {
     "former_organiser": gettext_noop("Former organisers may forecast, but cannot win."),
     "bot": gettext_noop("Bots may forecast in this tournament, but cannot win."),
     "after_roster": gettext_noop(
-        "Joined after the roster was fixed, so forecasts for the leaderboard only."
+        "Joined after the line-up was fixed, so forecasts for the leaderboard only."
     ),
     "account_deleted": gettext_noop("The account was deleted."),
     "declined": gettext_noop("The request to join was declined."),

@@ -264,7 +264,7 @@ class TestWhatVersion1LeftToConvert:
             "bo": "Former organisers may forecast, but cannot win.",
         }
 
-    def test_a_bandit_tournament_with_no_roster_withdraws_its_events(self, site):
+    def test_a_bandit_tournament_with_no_line_up_withdraws_its_events(self, site):
         assert [it["status"] for it in site.repaired["organiser: deserted/events/"]] == ["draft"]
 
     def test_numbers_and_dates_get_their_one_spelling(self, site):

@@ -24,7 +24,7 @@ from tournament.tournaments.settings import Profile
 
 BANDIT = "harbour-pilots"
 ROUNDS = 12
-_ROSTER = 5
+_LINE_UP = 5
 _MINUTE, _DAY = timedelta(minutes=1), timedelta(days=1)
 
 
@@ -39,7 +39,7 @@ def seed_bandit(
     )
     terms = Terms(rule="fpl-elf-eps", planned_events=40, unit="tokens", round_fee=25_00)
     tournament = create_tournament(organiser, BANDIT, profile, terms)
-    enrol(tournament, experts[:_ROSTER])
+    enrol(tournament, experts[:_LINE_UP])
     crowd, start = Crowd(seed=5), timezone.now()
     for day in range(ROUNDS):
         move_to(start + day * _DAY + _MINUTE)

@@ -37,7 +37,7 @@ def join(
         state = join_state(tournament, expert, code)
         if state.refusal:
             raise (
-                InvalidInput if state in (JoinState.OVER, JoinState.ROSTER_FIXED) else NotAllowed
+                InvalidInput if state in (JoinState.OVER, JoinState.LINE_UP_FIXED) else NotAllowed
             )(state.refusal)
         log_action(_ACTIONS.get(state, "Asked to join"), tournament.pk)
         if state == JoinState.CLAIM and (entry := entry_to_claim(tournament, expert, personal)):

@@ -25,7 +25,7 @@ DECLINED_NAME = "Declined applicant"
 
 
 def may_forecast_waiting(tournament: Tournament) -> bool:
-    """A private tournament's events are not for applicants, and a bandit's roster is fixed."""
+    """A private tournament's events are not for applicants, and a bandit's line-up is fixed."""
     is_private = tournament.visibility == Tournament.Visibility.PRIVATE
     # Entries are never taken back, so strangers must not be able to use up the room for them.
     taken = 2 * (tournament.entry_count + 1)

@@ -19,7 +19,7 @@ from tournament.machinery.storage import BATCH_ROWS, save_fields
 from tournament.machinery.texts import check_text
 from tournament.tournaments.models import Tournament
 
-ROSTER_IS_FIXED = gettext_lazy("This tournament's roster was fixed when its first event opened.")
+LINE_UP_IS_FIXED = gettext_lazy("This tournament's line-up was fixed when its first event opened.")
 
 
 def add_entries(ledger: Ledger, entries: Sequence[Entry], *, waiting: bool = False) -> None:
@@ -57,9 +57,9 @@ def _enter_batch(ledger: Ledger, experts: Sequence[Expert]) -> list[Entry]:
     entries = [existing.get(expert.pk) or new_entry(expert) for expert in experts]
     new = [entry for entry in entries if entry.pk is None]
     waiting = [entry for entry in existing.values() if entry.is_waiting]
-    is_late = _is_after_roster(ledger)
+    is_late = _is_after_line_up(ledger)
     if is_late and tournament.terms.asks_one_expert:
-        raise InvalidInput(str(ROSTER_IS_FIXED))
+        raise InvalidInput(str(LINE_UP_IS_FIXED))
     add_entries(ledger, new)
     _admit(ledger, waiting)
     take_answers(ledger, [*new, *waiting])
@@ -93,7 +93,7 @@ def claim(ledger: Ledger, entry: Entry, expert: Expert) -> None:
     exclude_barred(ledger, [entry])
 
 
-def _is_after_roster(ledger: Ledger) -> bool:
+def _is_after_line_up(ledger: Ledger) -> bool:
     starts_at = ledger.tournament.starts_at
     return ledger.tournament.is_bandit and starts_at is not None and starts_at <= ledger.at
 

@@ -189,7 +189,7 @@ def usable(tournament: Tournament) -> Invites:
 
 
 def not_yet_in(tournament: Tournament) -> str:
-    """In words, those whom the start of bandit mode leaves off its roster. Empty for nobody."""
+    """In words, those whom the start of bandit mode leaves off its line-up. Empty for nobody."""
     if not tournament.is_bandit:
         return ""
     invited = tournament.invites.unused().filter(entry=None).order_by("pk")

@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy
 
-from tournament.entries.entering import ROSTER_IS_FIXED
+from tournament.entries.entering import LINE_UP_IS_FIXED
 from tournament.entries.models import GONE, EntrantField, Entry, FieldValue, Invite
 from tournament.experts.addresses import confirmed_address
 from tournament.experts.models import Expert, Reader
@@ -27,7 +27,7 @@ class JoinState(StrEnum):
     MERGED = "merged"
     NEEDS_LINK = "needs_link"
     NEEDS_INVITE = "needs_invite"
-    ROSTER_FIXED = "roster_fixed"
+    LINE_UP_FIXED = "line_up_fixed"
     OVER = "over"
 
     @property
@@ -48,7 +48,7 @@ _REFUSALS = {
     JoinState.NEEDS_INVITE: gettext_lazy(
         "This tournament is by invitation. Ask its organiser to invite you."
     ),
-    JoinState.ROSTER_FIXED: ROSTER_IS_FIXED,
+    JoinState.LINE_UP_FIXED: LINE_UP_IS_FIXED,
     JoinState.OVER: gettext_lazy("The tournament is over, so nobody can join it."),
 }
 
@@ -89,7 +89,7 @@ def closed_to_all(tournament: Tournament) -> JoinState | None:
     if tournament.is_over:
         return JoinState.OVER
     is_fixed = tournament.terms.asks_one_expert and tournament.has_started
-    return JoinState.ROSTER_FIXED if is_fixed else None
+    return JoinState.LINE_UP_FIXED if is_fixed else None
 
 
 def _anyone_s_state(tournament: Tournament, code: str) -> JoinState:

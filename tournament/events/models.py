@@ -59,7 +59,7 @@ class Events(models.QuerySet["Event"]):
         return self.filter(_HAS_BLIND_PART)
 
     def revealed(self, at: datetime) -> Self:
-        """`Event.is_revealed_at`, in SQL."""
+        """Those that have opened, and whose `reveal`, if they have one, has come."""
         # SQLite cannot add a divided duration to a time, so the quarter is found by multiplying.
         elapsed = models.Value(at) - F("opens_at")
         is_past_a_quarter = GreaterThanOrEqual(
@@ -292,11 +292,6 @@ class Event(models.Model):
     def is_blind(self) -> bool:
         """By this machine's clock, and so for words. What may be shown is for `visibility`."""
         return (reveal := self.reveal) is not None and timezone.now() < reveal
-
-    def is_revealed_at(self, moment: datetime) -> bool:
-        """Whether it has opened, and any blind part is over."""
-        shown_from = self.reveal or self.opens_at
-        return self.is_published and shown_from is not None and shown_from <= moment
 
     def window(self, known_at: datetime | None = None) -> Window:
         """For scoring. With no `known_at`, the outcome is taken to come after the close."""

@@ -65,15 +65,15 @@ def publish_events(ledger: Ledger, events: Sequence[Event]) -> None:
         )
     tournament, first = ledger.tournament, min(openings)
     if tournament.is_bandit:
-        _check_roster(ledger, first)
+        _check_line_up(ledger, first)
     tournament.starts_at = min(tournament.starts_at or first, first)
 
 
-def _check_roster(ledger: Ledger, opens_at: datetime) -> None:
+def _check_line_up(ledger: Ledger, opens_at: datetime) -> None:
     tournament = ledger.tournament
     if tournament.starts_at and tournament.starts_at <= ledger.at:
         return
-    fixed = "In bandit mode the roster is fixed when the first event opens"
+    fixed = "In bandit mode the line-up is fixed when the first event opens"
     if not tournament.entries.not_excluded().exists():
         raise InvalidInput(
             f"{fixed}, and nobody is on it yet. Keep the event as a draft until they have joined."

@@ -24,7 +24,7 @@ def follow_reader(
             return get_response(request)
         with translation.override(_language_of(request)):
             response = get_response(request)
-            response.headers.setdefault("Content-Language", translation.get_language())
+            response["Content-Language"] = str(translation.get_language())
         patch_vary_headers(response, ["Accept-Language"])
         return response
 

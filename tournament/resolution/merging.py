@@ -43,7 +43,7 @@ def closed_events_of(gone: Entry, kept: Entry) -> Answered:
 
 def check_merge(tournament: Tournament, gone: Entry, kept: Entry) -> None:
     if tournament.is_bandit:
-        raise InvalidInput("Bandit mode has a fixed roster, so its entries cannot be merged.")
+        raise InvalidInput("Bandit mode has a fixed line-up, so its entries cannot be merged.")
     if gone == kept:
         raise InvalidInput("Choose two different entries.")
     for entry in (gone, kept):

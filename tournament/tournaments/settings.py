@@ -86,7 +86,7 @@ def _set_terms(ledger: Ledger, terms: Terms) -> None:
         terms.check_group(group)
     if terms.is_bandit and tournament.starts_at and not tournament.entries.not_excluded().exists():
         raise InvalidInput(
-            "Bandit mode fixes the roster when the first event opens, and nobody is on it yet. "
+            "Bandit mode fixes the line-up when the first event opens, and nobody is on it yet. "
             "Withdraw the scheduled events until they have joined.",
             "rule",
         )

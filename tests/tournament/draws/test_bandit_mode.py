@@ -76,5 +76,5 @@ def test_there_are_no_groups(season):
 
 def test_nobody_joins_after_the_first_opening(season):
     opened(season)
-    with pytest.raises(InvalidInput, match="roster was fixed"):
+    with pytest.raises(InvalidInput, match="line-up was fixed"):
         join(season.tournament, account("di"))

@@ -30,7 +30,6 @@ def hours_on(hours):
 def assert_reveals_at(event, moment):
     assert abs(event.reveal - moment) < MOMENT
     for at, is_revealed in ((moment - MOMENT, False), (moment + MOMENT, True)):
-        assert event.is_revealed_at(at) is is_revealed
         assert (event in Event.objects.revealed(at)) is is_revealed
 
 

@@ -205,13 +205,13 @@ def test_a_scheduled_member_of_an_opened_group_can_be_annulled(season):
 
 
 @pytest.mark.parametrize("delay", [None, timedelta(minutes=30)])
-def test_no_bandit_event_is_published_on_an_empty_roster(start, delay):
+def test_no_bandit_event_is_published_on_an_empty_line_up(start, delay):
     season = start(experts=[], **BANDIT)
     with refused("nobody is on it yet"):
         season.event(opens_at=delay and later() + delay)
 
 
-def test_scheduled_bandit_events_are_withdrawn_if_the_roster_empties(start):
+def test_scheduled_bandit_events_are_withdrawn_if_the_line_up_empties(start):
     season = start(experts=["ann"], **BANDIT)
     event = season.event(opens_at=later(minutes=30))
     work("rosters")
@@ -316,7 +316,7 @@ def test_applicants_do_not_stop_a_scheduled_opening_but_stop_an_earlier_one(star
         season.event()
 
 
-def test_applicants_stop_nothing_once_the_roster_is_fixed(start):
+def test_applicants_stop_nothing_once_the_line_up_is_fixed(start):
     season = start(**BANDIT)
     with_an_applicant(season)
     season.event(opens_at=later(minutes=30))

@@ -100,12 +100,12 @@ def test_a_latecomer_to_a_bandit_tournament_cannot_win(start):
     assert join(season.tournament, account("di")).exclusion_code == "after_roster"
 
 
-def test_a_fixed_roster_takes_nobody_else(start):
+def test_a_fixed_line_up_takes_nobody_else(start):
     season = start(rule="fpl-elf-eps", planned_events=10)
     season.event()
-    assert "roster was fixed" in text_of(browser_of("di").get(f"{season.url}join/"))
+    assert "line-up was fixed" in text_of(browser_of("di").get(f"{season.url}join/"))
     refusal = Api("di")("post", CUP + "entries/", {}, 400)
-    assert "roster was fixed" in refusal["error"]["message"]
+    assert "line-up was fixed" in refusal["error"]["message"]
 
 
 def test_excluding_twice_keeps_the_first_reason_and_says_so(season):

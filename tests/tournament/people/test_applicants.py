@@ -205,12 +205,12 @@ def test_answering_none_that_waits_says_why(start, ticked, words):
     assert page.redirect_chain == [(PEOPLE, 302)]
 
 
-def test_nobody_is_approved_once_the_roster_is_fixed(start):
+def test_nobody_is_approved_once_the_line_up_is_fixed(start):
     season = start(profile=APPROVAL, rule="fpl-elf-eps", planned_events=10)
     answer(season, "ann")
     season.event(hours=9, opens_at=timezone.now() + timedelta(hours=1))
     season.wait(hours=2)
-    with pytest.raises(InvalidInput, match="roster was fixed"):
+    with pytest.raises(InvalidInput, match="line-up was fixed"):
         answer(season, "bo")
 
 

@@ -157,7 +157,7 @@ def test_a_field_s_label_and_choices_are_checked(season, field, words):
     assert words in refusal["error"]["message"]
 
 
-def test_a_fixed_roster_does_not_stop_an_expert_from_answering(start):
+def test_a_fixed_line_up_does_not_stop_an_expert_from_answering(start):
     season = start(rule="fpl-elf-eps", planned_events=10)
     season.event()
     team = ask_for_team(season)

@@ -1,7 +1,6 @@
 import io
 
 import numpy as np
-from django.utils import timezone
 
 from forecasting.receipts.verify import verify
 from forecasting.units import WORST
@@ -35,7 +34,7 @@ def test_the_demo_has_each_kind_of_tournament_and_says_that_it_is_simulated(
     market = tournaments["harbour-market"]
     quotes = quotes_of(market, market.events.open())
     assert [quote.trend.size > 5 for quote in quotes.values()] == [True] * 6
-    assert sum(not it.is_revealed_at(timezone.now()) for it in market.events.open()) == 1
+    assert sum(it.is_blind for it in market.events.open()) == 1
     board = Leaderboard(market)
     losses = sorted(row.mean_loss for row in board.rows(board.order()))
     skipping = np.mean([it.losses[0] for it in Settlement.objects.filter(event__tournament=market)])

@@ -27,8 +27,8 @@ def rules(visit: Visit) -> HttpResponse:
     events = published.count()
     return visit.render(
         "terms/rules.html",
-        rule=terms.draw_rule("round", roster=experts),
-        final_rule=terms.draw_rule("final", roster=experts),
+        rule=terms.draw_rule("round", line_up=experts),
+        final_rule=terms.draw_rule("final", line_up=experts),
         round_words=in_words(terms.rule_class),
         final_words=in_words(terms.final_rule_class),
         events=events,

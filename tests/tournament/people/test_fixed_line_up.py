@@ -52,7 +52,7 @@ def test_those_who_are_in_still_get_their_fields(season):
 
 def test_someone_removed_is_not_invited_back(season):
     remove(season.tournament, 1, "A mistake.")
-    with pytest.raises(InvalidInput, match="roster was fixed"):
+    with pytest.raises(InvalidInput, match="line-up was fixed"):
         invites.invite_again(season.tournament, 1)
 
 
@@ -64,7 +64,7 @@ def test_a_link_that_cannot_work_is_not_passed_on(season):
     assert season.tournament.join_code not in page.content.decode()
     assert invites.link_table(season.tournament, "")[1:] == []
     assert pending_for(account("di")) == []
-    with pytest.raises(InvalidInput, match="roster was fixed"):
+    with pytest.raises(InvalidInput, match="line-up was fixed"):
         invites.resend(season.tournament, row.pk)
 
 
