@@ -214,10 +214,10 @@ def test_no_bandit_event_is_published_on_an_empty_line_up(start, delay):
 def test_scheduled_bandit_events_are_withdrawn_if_the_line_up_empties(start):
     season = start(experts=["ann"], **BANDIT)
     event = season.event(opens_at=later(minutes=30))
-    work("rosters")
+    work("line_ups")
     assert fresh(event).status == "scheduled"
     exclude(season.tournament, 1, "A duplicate.")
-    work("rosters")
+    work("line_ups")
     assert (fresh(event).status, season.tournament.starts_at) == ("draft", None)
 
 
