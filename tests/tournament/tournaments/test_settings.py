@@ -22,7 +22,7 @@ def test_a_new_title_does_not_undo_a_switch_to_private(season):
 def test_a_setting_that_changed_since_it_was_seen_is_not_overwritten(season):
     original = settings_of(season.tournament)
     change_settings(season.tournament, {"visibility": "private"})
-    with refused("changed while your form was open"):
+    with refused("Someone else changed this at the same moment"):
         change_settings(season.tournament, {"visibility": "unlisted"}, original)
 
 
