@@ -29,6 +29,7 @@ TYPED = (
     "Checked",
     "Hedge",
     "Knockout",
+    "TS-Prod",
 )
 """What the tests' people wrote, and names that no language changes."""
 ACCOUNT_PAGES = ("login", "signup", "password/reset", "password/change", "email", "2fa")

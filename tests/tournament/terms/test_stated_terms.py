@@ -63,7 +63,7 @@ def test_a_published_site_uses_the_beacon_where_a_draw_decides_money(
 
 
 def test_a_unit_longer_than_20_characters_is_refused(clock):
-    assert "The unit has 21 characters" in str(created(400, unit="x" * 21))
+    assert "There are 21 characters in the unit" in str(created(400, unit="x" * 21))
 
 
 @pytest.mark.parametrize(
