@@ -76,7 +76,7 @@ SYSTEMS: dict[str, Callable[[Gradebook], Table]] = {"canvas": canvas_table, "moo
 
 def _handed_in(book: Gradebook) -> list[Mark]:
     if not book.syllabus.counting:
-        raise InvalidInput("None of these events has a result that counts, so there are no points.")
+        raise InvalidInput("None of these events has a result that counts, so there are no grades.")
     if not (marks := [mark for mark in book.marks if mark.is_handed_in]):
         raise InvalidInput("There are no students to hand in.")
     return marks

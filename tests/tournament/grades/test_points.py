@@ -128,7 +128,7 @@ def test_a_student_who_has_not_joined_has_0_points(season):
     enrol(season, ("Di Fox", "di@example.org"))
     play(season, ann=0.9)
     assert points(season)["Di Fox"] == 0
-    assert "Not joined, so 0 points:</strong> Di Fox." in page()
+    assert "Not joined, so graded 0:</strong> Di Fox." in page()
 
 
 def test_a_late_joiner_is_pointed_out_and_can_be_excused_from_what_they_missed(season):

@@ -55,7 +55,7 @@ def test_everyone_on_the_roster_has_a_row_with_its_name_and_a_status(course):
     assert column("roster_name") == ["Ann Lée", "Bo Ek", "Cy Ray", "Di Fox", "The Teacher"]
     assert column("roster_status") == ["joined", "excluded", "joined", "not joined", "organiser"]
     assert column("points") == ["95.0", "75.0", "48.0", "0.0", ""]
-    assert "Excluded from prizes, but with their points:</strong> Bo Ek." in page()
+    assert "Excluded from prizes, but with their grade:</strong> Bo Ek." in page()
     assert "Left out for Canvas and Moodle:</strong> The Teacher." in page()
 
 
@@ -176,7 +176,7 @@ def test_a_namesake_who_is_not_on_the_roster_is_refused_for_canvas(season):
 
 
 def test_nothing_is_handed_in_without_a_result_or_a_student(season):
-    assert "there are no points" in refusal("gradebook-canvas.csv")
+    assert "there are no grades" in refusal("gradebook-canvas.csv")
     play(season, ann=0.9)
     assert "no students to hand in" in refusal("gradebook-moodle.csv?who=bots")
 
