@@ -70,10 +70,10 @@ TEXTS: dict[str, str | _Plural] = {
         "The order could be luck: these events cannot tell anyone from the leader."
     ),
     "price_first": gettext_noop(
-        "The price, which pools everyone's forecasts, would have come first."
+        "The price, which combines everyone's forecasts, would have come first."
     ),
     "price_placed": gettext_noop(
-        "The price, which pools everyone's forecasts, would have ranked %(place)s of %(experts)s."
+        "The price, which combines everyone's forecasts, would have ranked %(place)s of %(experts)s."
     ),
     "behind_yes_or_no": ngettext_lazy(
         "Always saying 50%% would have beaten %(count)s expert.",
@@ -313,8 +313,8 @@ TEXTS: dict[str, str | _Plural] = {
     ),
     "sizes_title": gettext_noop("How the crowd improves with its size"),
     "sizes_reading": ngettext_lazy(
-        "The mean loss of the pooled forecasts of experts picked at random, on %(events)s event. Lower is better.",
-        "The mean loss of the pooled forecasts of experts picked at random, on %(events)s events. Lower is better.",
+        "The mean loss of the combined forecasts of experts picked at random, on %(events)s event. Lower is better.",
+        "The mean loss of the combined forecasts of experts picked at random, on %(events)s events. Lower is better.",
         "events",
     ),
     "crowd_size": gettext_noop("Experts in the crowd"),

@@ -96,7 +96,7 @@ def price_over_time(quote: Quote, price: Price, now: datetime) -> Chart | None:
             "Worked out after the close, from the forecasts that stood at each moment."
         )
     else:
-        reading = gettext("The forecasts that stood at each moment, pooled with equal weights.")
+        reading = gettext("The forecasts that stood at each moment, combined with equal weights.")
     title = gettext("The price over time") if quote.has_price else gettext("The crowd over time")
     return Chart(title, reading, _time_axis(times[0], times[-1]), y, series)
 
