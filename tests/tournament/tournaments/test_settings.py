@@ -104,7 +104,9 @@ def test_an_address_is_small_letters_digits_and_hyphens(season):
     ("experts", "is_scheduled", "terms"),
     [(["ann"], True, BANDIT), ([], False, BANDIT), ([], True, Terms(scoring="average"))],
 )
-def test_nothing_else_about_the_line_up_stops_a_change_of_terms(start, experts, is_scheduled, terms):
+def test_nothing_else_about_the_line_up_stops_a_change_of_terms(
+    start, experts, is_scheduled, terms
+):
     season = start(experts=experts)
     season.event(opens_at=later(minutes=5), publish=is_scheduled)
     change_settings(season.tournament, {"terms": terms})
