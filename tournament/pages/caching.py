@@ -11,7 +11,7 @@ from tournament.pages.access import Visit
 from tournament.tournaments.remembering import remembered
 
 
-def wording() -> Hashable:
+def wording() -> tuple[Hashable, ...]:
     """What a key needs, beside its subject, if the text that it keeps is for the reader."""
     return translation.get_language(), timezone.get_current_timezone_name()
 

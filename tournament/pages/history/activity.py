@@ -43,7 +43,7 @@ def _changes_written(tournament: Tournament, actions: Sequence[Action]) -> list[
 
 def _told(tournament: Tournament, seqs: set[int]) -> dict[int, Told]:
     numbers = tournament.ledger.filter(seq__in=seqs).values_list("event_number", flat=True)
-    events = tournament.events.filter(number__in=set(numbers)).defer(*LONG_TEXTS)
+    events = tournament.events.filter(number__in=set(filter(None, numbers))).defer(*LONG_TEXTS)
     by_number = {event.number: event for event in events}
     return {it.record.seq: told(it, by_number[it.event]) for it in past_changes(tournament, seqs)}
 
