@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
+from typing import Self
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from forecasting.files.shapes import FORECASTS, read_cells
 from forecasting.files.table import Tables
 from forecasting.files.text import plural
 from forecasting.language import gettext
-from forecasting.scoring import Submissions, final_scores, widened
+from forecasting.scoring import Submissions, final_scores, score, widened
 from forecasting.trials import NEVER, Result, Scheduled, Trials
 from forecasting.units import Ints, microseconds
 
@@ -84,8 +85,14 @@ class Contest:
             return None
         if not event.counts:
             return Result(number, 0, True, None)
-        scores = final_scores(event.question, self.submissions[number - 1], event.outcome)
-        return Result(number, 0, True, scores.row())
+        scored = event.question, self.submissions[number - 1], event.outcome
+        window = event.window
+        scores = score(*scored, "average", window) if window else final_scores(*scored)
+        return Result(number, 0, True, scores.row() if scores else None)
+
+    def without_scoring(self) -> Self:
+        """As if its files did not say how their tournament scored."""
+        return replace(self, events=[replace(event, scored_as=None) for event in self.events])
 
     def summary(self) -> str:
         events = plural(len(self.events), "event")

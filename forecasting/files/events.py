@@ -3,15 +3,17 @@
 import contextlib
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from forecasting import limits
+from forecasting.blind import BlindPart, check_reveal
 from forecasting.errors import InvalidInput
 from forecasting.files import roles
 from forecasting.files.columns import Column
+from forecasting.files.exported import ScoredAs, read_scored_as, with_additions
 from forecasting.files.headers import Kind, Sample
 from forecasting.files.lists import parts_of
 from forecasting.files.numbers import is_blank, number_reader
@@ -28,6 +30,8 @@ from forecasting.questions import (
     on_grid,
     question_of,
 )
+from forecasting.scoring import Window
+from forecasting.units import microseconds
 
 ANNULLED = "\0annulled"
 """An outcome that no option can be: no text that is read holds a NUL."""
@@ -57,6 +61,9 @@ _ROLES = {
     "scheduled_close": (),
     "reveals_at": (),
     "grid": (),
+    "added_options": (),
+    "tournament_scoring": (),
+    "blind_share": (),
 }
 _TIMES = ("opens_at", "closes_at", "due_at", "known_at", "scheduled_close", "reveals_at")
 TRUTHS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0"), True) | dict.fromkeys(
@@ -99,12 +106,30 @@ class FileEvent:
     tags: tuple[str, ...] = ()
     alias: str = ""
     """A further name by which forecasts may call it."""
+    scored_as: ScoredAs | None = None
+    """In the tournament that exported it."""
+
+    @property
+    def is_averaged(self) -> bool:
+        return self.scored_as is not None and self.scored_as.scoring == "average"
+
+    @property
+    def window(self) -> Window | None:
+        """With none, each expert's last forecast is scored."""
+        if not (self.scored_as and self.is_averaged and self.opens_at and self.closes_at):
+            return None
+        planned = self.scheduled_close or self.closes_at
+        times = self.opens_at, planned, self.closes_at, self.known_at or self.closes_at
+        opens, scheduled_close, closed, known = map(microseconds, times)
+        share = self.scored_as.blind_share
+        blind = BlindPart.of(share, self.opens_at, planned, self.reveals_at, imported=True)
+        return Window(opens, scheduled_close, closed, known, blind)
 
     @property
     def counts(self) -> bool:
         """Under `final` scoring, an outcome that was known before the close counts for nobody."""
         is_void = self.known_at and self.closes_at and self.known_at < self.closes_at
-        return self.outcome not in (None, ANNULLED) and not is_void
+        return self.outcome not in (None, ANNULLED) and (self.is_averaged or not is_void)
 
 
 def truth(text: str) -> bool:
@@ -206,7 +231,26 @@ class _EventReader:
             facts[role] = "" if is_blank(text := self.cell[role](index)) else text
         facts["tags"], names = parts_of(self.cell["tags"](index)), self.table.with_role("event")
         title = self.cell["title"](index) or " · ".join(it[index] for it in names if it[index])
-        return FileEvent(row, key, title or key, question, outcome, **facts)
+        question = with_additions(question, self.cell["added_options"](index))
+        facts["scored_as"] = read_scored_as(
+            self.cell["tournament_scoring"](index), self.cell["blind_share"](index)
+        )
+        event = FileEvent(row, key, title or key, question, outcome, **facts)
+        return self._averaged(event, self.cell["status"](index)) if event.is_averaged else event
+
+    def _averaged(self, event: FileEvent, status: str) -> FileEvent:
+        if status in ("open", "scheduled") and not event.outcome:
+            return event
+        planned = event.scheduled_close or event.closes_at
+        if not (event.opens_at and event.closes_at and planned):
+            raise InvalidInput("Average scoring needs opens_at and closes_at.")
+        if min(planned, event.closes_at) <= event.opens_at:
+            raise InvalidInput("The close must come after the opening.", "closes_at")
+        if event.reveals_at:
+            check_reveal(event.opens_at, event.reveals_at, planned)
+        if planned < event.closes_at:
+            self.table.note("An event that stayed open after its scoring ended is closed then.")
+        return replace(event, closes_at=min(planned, event.closes_at))
 
 
 def read_events(table: Table) -> list[FileEvent]:
@@ -231,6 +275,11 @@ def read_events(table: Table) -> list[FileEvent]:
     if len(events) == len(table):
         _question_the_rest(table, list(events.values()))
     table.problems.raise_any()
+    if table.find("scheduled_close") and not any(each.scored_as for each in events.values()):
+        table.note(
+            "It does not say how its tournament scored, so the losses may differ from those there. "
+            "A new export says so, in the column “tournament_scoring”."
+        )
     return list(events.values())
 
 
@@ -253,6 +302,8 @@ def _question_the_rest(table: Table, events: list[FileEvent]) -> None:
         elif column.key == "conditionevent":
             if any(column[index] and not each.outcome for index, each in enumerate(events)):
                 roles.ask_about(table, column, "an event that is not resolved depends on it", [])
+            elif {each.key for each in events if not each.outcome}.intersection(column.values):
+                roles.ask_about(table, column, "an outcome counts only once it is decided", [])
         elif not table.find("outcome") and _could_be_outcomes(table, column, events):
             roles.ask_about(table, column, "looks like the outcomes", ["outcome"])
         elif not table.find("options") and all("|" in text for text in column.examples or [""]):

@@ -35,6 +35,9 @@ _WORDS = {
     "range_max": "the end of the range",
     "log_scale": "whether the scale is logarithmic",
     "grid": "whether it is scored on 201 points",
+    "added_options": "when options were added",
+    "tournament_scoring": "how its tournament scored",
+    "blind_share": "the blind part's share",
 }
 _OF_EACH_FILE = ("column", "ignore", "row", "sheet", "encoding")
 

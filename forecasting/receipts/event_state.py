@@ -134,7 +134,12 @@ class EventState:
     def add_options(self, body: records.OptionsAdded, at: datetime) -> None:
         require(isinstance(self.question, MultipleChoice), "the event has no options")
         assert isinstance(self.question, MultipleChoice)
-        require(self._is_unclosed(at), "options were added after the close")
+        if body.added_at:
+            require(self.published.imported, "only imported history can date its options")
+            require(not self.counted_at, "options were added after the close")
+            at = body.added_at
+        else:
+            require(self._is_unclosed(at), "options were added after the close")
         self.question = self.question.with_options(body.options, body.catch_all, at)
 
     def ask_again(self, copy: "EventState") -> None:

@@ -188,6 +188,8 @@ class OptionsAdded(BaseBody, frozen=True, tag="options"):
     catch_all: str
     """The option that covered them until now."""
     reason: str
+    added_at: Time | None = None
+    """For imported history: when it happened there. None is the record's own time."""
 
 
 class AskedAgain(BaseBody, frozen=True, tag="again"):

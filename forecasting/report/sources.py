@@ -36,6 +36,7 @@ def of_contest(contest: Contest) -> Source:
             contest.submissions[number - 1],
             event.group,
             event.tags,
+            event.window,
             closed=_moment(event.closes_at, -NEVER),
             settled=_moment(event.due_at or event.known_at or event.closes_at, NEVER),
         )

@@ -433,7 +433,9 @@ class Ledger:
         elif kind == "options":
             options = event["question"]["options"] + body["options"]
             event["question"] = event["question"] | {"options": options}
-            event["additions"].append((at, body))
+            event["additions"].append(
+                (micros(body["added_at"]) if "added_at" in body else at, body)
+            )
         elif kind == "close":
             event |= body | {"version": self.version}
             event["at_close"] = self.forecasters(event)

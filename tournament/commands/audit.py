@@ -94,7 +94,7 @@ def _refuse(options: argparse.Namespace, names: list[str], needs: str) -> None:
 def _audit_contest(options: argparse.Namespace) -> None:
     if options.blind_share is not None and not (options.copier and options.blind_share <= 100):
         raise InvalidInput("--blind-share goes with --copier, and is from 0 to 100.")
-    contest, trials, losses = file_options.scored_contest(options)
+    contest, trials, losses = file_options.scored_contest(options, by_last_forecast=True)
     losses = among(final_pool(contest), losses)
     rule = rule_options.rule_from(options, len(contest.counting()), losses.shape[1])
     if not isinstance(rule, Market):

@@ -120,12 +120,17 @@ def contest_from(options: argparse.Namespace) -> Contest:
     return contest
 
 
-def scored_contest(options: argparse.Namespace) -> tuple[Contest, list[int], Ints]:
+def scored_contest(
+    options: argparse.Namespace, *, by_last_forecast: bool = False
+) -> tuple[Contest, list[int], Ints]:
     if not options.forecasts and layout_from(options).shape == "auto":
         raise InvalidInput(
             "Give the forecasts too, or say with --layout that the one file holds them."
         )
     contest = contest_from(options)
+    if by_last_forecast and any(event.is_averaged for event in contest.events):
+        note("Its tournament had average scoring, but this takes each expert's last forecast.")
+        contest = contest.without_scoring()
     if not contest.experts:
         raise InvalidInput(f"{(options.forecasts or options.events).name} holds no forecasts.")
     if unresolved := sum(event.outcome is None for event in contest.events):

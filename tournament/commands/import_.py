@@ -1,8 +1,10 @@
 import argparse
 from contextlib import nullcontext
 from functools import partial
+from operator import attrgetter
 from typing import get_args
 
+from forecasting.files.exported import ScoredAs
 from forecasting.files.reading import BadFile
 from forecasting.files.rows import Upload
 from forecasting.receipts.verify import is_export
@@ -39,7 +41,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--title")
     parser.add_argument("--visibility", choices=Tournament.Visibility.values, default="public")
-    parser.add_argument("--scoring", choices=get_args(Scoring), default="final")
+    parser.add_argument(
+        "--scoring", choices=get_args(Scoring), help="default: as the file says, or final"
+    )
     rule_options.add_rule(parser, list(RULES), default=None)
     add_json_option(parser)
 
@@ -106,9 +110,15 @@ def _copy(options: argparse.Namespace) -> tuple[Tournament, str]:
 
 def _contest(existing: Tournament | None, options: argparse.Namespace) -> tuple[Tournament, str]:
     contest = file_options.contest_from(options)
+    stated = [event.scored_as for event in contest.events if event.scored_as]
+    scored_as = max(stated, key=attrgetter("blind_share"), default=ScoredAs("final"))
+    if options.scoring not in (None, scored_as.scoring) and not existing:
+        contest, scored_as = contest.without_scoring(), ScoredAs(options.scoring)
     terms = StatedTerms(
         rule=options.mechanism,
-        scoring=options.scoring,
+        scoring=scored_as.scoring,
+        blind_share=scored_as.blind_share,
+        live_market=bool(scored_as.blind_share),
         planned_events=sum(event.counts or not event.outcome for event in contest.events) or 1,
         **{name: getattr(options, name) for name in PARAMETERS},
     ).terms()

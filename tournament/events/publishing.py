@@ -6,6 +6,8 @@ from datetime import datetime
 from forecasting import limits
 from forecasting.blind import check_reveal
 from forecasting.errors import InvalidInput
+from forecasting.questions import MultipleChoice
+from forecasting.questions.choices import Addition
 from forecasting.receipts import records
 from forecasting.receipts.canonical import sha256
 from tournament.events.edits import about, check_no_result_in
@@ -54,19 +56,30 @@ def publish_events(ledger: Ledger, events: Sequence[Event]) -> None:
                 check_reveal(event.opens_at, event.reveals_at, event.scheduled_close)
         event.is_published = True
         openings.append(event.opens_at)
-        ledger.append(
-            records.Published(
-                event=event.number,
-                commitment=sha256(bytes(event.secret)),
-                imported=event.is_imported,
-                scheduled_close=event.scheduled_close if event.was_closed_early else None,
-                **{name: getattr(event, name) for name in _PUBLISHED},
-            )
-        )
+        _record(ledger, event)
     tournament, first = ledger.tournament, min(openings)
     if tournament.is_bandit:
         _check_line_up(ledger, first)
     tournament.starts_at = min(tournament.starts_at or first, first)
+
+
+def _record(ledger: Ledger, event: Event) -> None:
+    """Imported history may have gained options. Each addition has a record of its own."""
+    details, question = {name: getattr(event, name) for name in _PUBLISHED}, event.question
+    added: Sequence[Addition] = ()
+    if event.is_imported and isinstance(question, MultipleChoice):
+        details["question"], added = question.stages[0], question.added
+    ledger.append(
+        records.Published(
+            event=event.number,
+            commitment=sha256(bytes(event.secret)),
+            imported=event.is_imported,
+            scheduled_close=event.scheduled_close if event.was_closed_early else None,
+            **details,
+        )
+    )
+    for each in added:
+        ledger.append(records.OptionsAdded(event.number, each.options, each.catch_all, "", each.at))
 
 
 def _check_line_up(ledger: Ledger, opens_at: datetime) -> None:

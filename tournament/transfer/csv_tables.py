@@ -12,6 +12,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from forecasting.batches import batched
+from forecasting.files.exported import additions_cell
 from forecasting.files.lists import joined
 from forecasting.files.text import fold
 from forecasting.questions import Continuous, Discrete, MultipleChoice, Question
@@ -125,13 +126,16 @@ def _event_cells(event: Event) -> dict[str, object]:
         "condition_event": event.condition_event,
         "condition_outcome": event.condition_outcome,
         "reveals_at": event.reveal,
+        "added_options": additions_cell(question),
+        "tournament_scoring": event.tournament.terms.scoring,
+        "blind_share": blind.share if (blind := event.blind_part) else None,
     }
 
 
 _EVENT_HEADER = """
     event title type options opens_at closes_at due_at outcome known_at group tags unit
     range_min range_max log_scale description criteria status scheduled_close grid
-    key condition_event condition_outcome reveals_at
+    key condition_event condition_outcome reveals_at added_options tournament_scoring blind_share
 """.split()
 
 

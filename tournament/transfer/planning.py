@@ -8,8 +8,11 @@ from forecasting.errors import InvalidInput
 from forecasting.files.cells import NO_TIME
 from forecasting.files.contest import Contest
 from forecasting.files.events import ANNULLED, FileEvent
+from forecasting.files.exported import ScoredAs
 from forecasting.files.problems import Problems
+from forecasting.questions import MultipleChoice
 from forecasting.scoring import Submissions
+from forecasting.terms import Terms
 from forecasting.units import microseconds, moment_of
 from tournament.events.models import Event
 from tournament.events.plans import Plan, check_plan, fill
@@ -71,6 +74,8 @@ def plan_import(tournament: Tournament, contest: Contest, now: datetime) -> list
             # With no times, events follow the file's order, each known before the next.
             closes_at = event.closes_at or now - (len(contest.events) - place) * _SECOND
             is_history = takes_history and closes_at <= now
+            if is_history:
+                _check_scoring(event, tournament.terms)
             plan = _plan(event, closes_at, submissions if is_history else None)
             if plan.reveals_at and plan.reveals_at <= now and not is_history:
                 plan = replace(plan, reveals_at=None)  # it opens afresh, with the default
@@ -90,16 +95,30 @@ def plan_import(tournament: Tournament, contest: Contest, now: datetime) -> list
     return arrivals
 
 
+def _check_scoring(event: FileEvent, terms: Terms) -> None:
+    here = ScoredAs(terms.scoring, terms.blind_share if event.reveals_at else 0)
+    if event.scored_as not in (None, here):
+        raise InvalidInput(
+            f"The event had {event.scored_as}, and would have {here} here, so its losses would "
+            "change. Change this tournament's terms, or leave this column out to score it anew.",
+            "tournament_scoring",
+        )
+
+
 def _plan(event: FileEvent, closes_at: datetime, history: Submissions | None) -> Plan:
-    opens_at = event.opens_at
+    opens_at, question, due_at = event.opens_at, event.question, event.due_at or closes_at
+    if history is None and isinstance(question, MultipleChoice):
+        question = MultipleChoice(question.options)  # it opens afresh, with all of them
+    if history is not None and event.is_averaged and event.scheduled_close:
+        due_at = max(due_at, event.scheduled_close)  # a ledger takes no earlier one
     if opens_at is None and history is not None:
         timed = history.times[history.times != NO_TIME]
         opens_at = moment_of(int(timed.min(initial=microseconds(closes_at - _SECOND))))
     return Plan(
         title=event.title,
-        question=event.question,
+        question=question,
         closes_at=closes_at,
-        due_at=event.due_at or closes_at,
+        due_at=due_at,
         opens_at=opens_at,
         reveals_at=event.reveals_at,
         description=event.description,

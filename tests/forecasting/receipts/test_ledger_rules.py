@@ -158,6 +158,19 @@ FORBIDDEN = {
     "a due date mended to before the close": ([*OPEN, edit(15, 20, 19)], "before the close"),
     "options for yes or no": ([*OPEN, options(15)], "has no options"),
     "options at the close": ([*CHOOSING, options(20)], "added after the close"),
+    "options that are dated back": (
+        [*CHOOSING, options(15, added_at=time(12))],
+        "only imported history can date",
+    ),
+    "dated options after history's close": (
+        [
+            *START,
+            event(question=CHOICE, imported=True),
+            close(given=[]),
+            options(21, added_at=time(12)),
+        ],
+        "added after the close",
+    ),
     "options out of no option": ([*CHOOSING, options(15, catch_all="z")], "not one of the options"),
     "an option twice": ([*CHOOSING, options(15, options=["A"])], "must all differ"),
     "no options": ([*CHOOSING, options(15, options=[])], "at least one new option"),

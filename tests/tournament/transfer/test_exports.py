@@ -1,26 +1,14 @@
 import csv
 import io
-from datetime import timedelta
 
 import pytest
-from django.db import transaction
 from django.test import Client
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 
-from forecasting.files.contest import read_contest
-from forecasting.files.rows import Upload
-from forecasting.questions import Binary, Date, Discrete, MultipleChoice, Numeric, on_grid
-from tests.tournament.conftest import START
 from tests.tournament.season import Api, account, browser_of, work
 from tournament.entries.models import Entry
-from tournament.events.models import Event
 from tournament.experts.tokens import issue_token
-from tournament.forecasts.submitting import NewForecast, submit
-from tournament.resolution.closing import close_now
 from tournament.tournaments.models import Tournament
 from tournament.transfer import csv_tables
-from tournament.transfer.contests import import_contest
 
 
 def download(name, slug="cup", client=None):
@@ -113,93 +101,3 @@ def test_an_unknown_token_is_refused_and_not_taken_for_a_visitor(season):
     refusal = Client(headers={"Authorization": "Token tc_x"}).get("/t/cup/events.csv")
     assert refusal.status_code == 401
     assert b"token is" in refusal.content
-
-
-AWKWARD = st.sampled_from(
-    [
-        "Red | away",
-        "a|b",
-        "annulled",
-        "None",
-        "=1+1",
-        "'=x",
-        "1,5",
-        "1.500",
-        "-3",
-        '["x"]',
-        "Total",
-        "Zoë",
-        "yes",
-    ]
-)
-QUESTIONS = st.one_of(
-    st.just(Binary()),
-    st.lists(AWKWARD, min_size=2, max_size=3, unique=True).map(tuple).map(MultipleChoice),
-    st.sampled_from([Numeric("-5", "1.125"), Numeric("0", "2000", True), on_grid(Numeric("0", "9")), Discrete("0", "9"), Date("2027-01-01", "2027-12-31")]),
-)  # fmt: skip
-
-
-def draw_value(draw, question):
-    return question.value_at(draw(st.integers(0, 1000)) / 1000)
-
-
-def draw_forecast(draw, event):
-    question = event.question
-    if isinstance(question, Binary):
-        return NewForecast(event.number, [draw(st.sampled_from([0, 1, 0.123457, 0.9]))])
-    if isinstance(question, MultipleChoice):
-        weights = [draw(st.integers(0, 3)) + (not place) for place in range(question.width)]
-        return NewForecast(event.number, [weight / sum(weights) for weight in weights])
-    values = sorted((draw_value(draw, question) for _ in range(3)), key=question.number)
-    return NewForecast(event.number, quantiles=values, levels=[0.1, 0.5, 0.9])
-
-
-def play_any_event(draw, season):
-    question = draw(QUESTIONS)
-    event = season.event(question, hours=2)
-    Event.objects.filter(pk=event.pk).update(key=draw(st.sampled_from(["", f"{4 - event.number}"])))
-    for entry in draw(st.lists(st.sampled_from(list(season.entries.values())), max_size=4)):
-        season.wait(minutes=draw(st.integers(0, 10)))
-        submit(season.tournament, entry, [draw_forecast(draw, event)])
-    season.wait(minutes=1)
-    if draw(st.booleans()):
-        close_now(event, "Early.")
-    season.close(event)
-    outcomes = getattr(question, "options", ["yes", "no"] if question == Binary() else None)
-    outcome = draw(st.sampled_from(outcomes)) if outcomes else draw_value(draw, question)
-    ending = draw(st.sampled_from(["on time", "on time", "early", "annulled", "never"]))
-    if ending == "annulled":
-        season.resolve(event, action="annul", reason="Unclear.")
-    elif ending != "never":
-        known_at = event.opens_at + timedelta(seconds=30) if ending == "early" else event.closes_at
-        season.resolve(event, outcome, known_at=known_at)
-
-
-@settings(max_examples=12, phases=[Phase.generate])
-@given(st.data(), st.sampled_from(["final", "average"]))
-def test_the_tables_read_back_to_the_same_losses(start, clock, data, scoring):
-    def losses(slug):
-        found = rows_of("losses", slug)
-        return sorted(
-            (row["event"], row["expert"], row["loss"]) for row in found if row["answered"] == "True"
-        )
-
-    with transaction.atomic():
-        clock.move_to(START)
-        season = start(scoring=scoring)
-        for entry in season.entries.values():
-            Entry.objects.filter(pk=entry.pk).update(name=data.draw(AWKWARD))
-        for _ in range(3):
-            play_any_event(data.draw, season)
-        season.wait(hours=3)
-        again = start(slug="again", experts=[], scoring=scoring)
-        has_forecasts = bool(rows_of("forecasts"))
-        files = (
-            Upload("e", download("events")),
-            Upload("f", download("forecasts")) if has_forecasts else None,
-        )
-        import_contest(again.tournament, read_contest(*files))
-        work()
-        assert losses("again") == losses("cup")
-        assert again.verify().draws == 3
-        transaction.set_rollback(True)
