@@ -6,7 +6,6 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from tournament.commands.cli import main
 
 from forecasting.files.contest import read_contest
 from forecasting.files.reading import BadFile
@@ -21,6 +20,7 @@ from tests.tournament.season import work
 from tests.tournament.transfer.test_exports import download, rows_of
 from tests.tournament.transfer.uploads import Review
 from tournament.amendments.options import add_options
+from tournament.commands.cli import main
 from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.forecasts.submitting import NewForecast, submit
