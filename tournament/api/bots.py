@@ -19,6 +19,7 @@ from rest_framework.response import Response
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotAllowed
 from forecasting.questions import KINDS
+from forecasting.receipts.canonical import sha256
 from tournament.api.endpoint import FORECAST, Endpoint, Number, operation
 from tournament.api.errors import is_about_timing
 from tournament.api.posts import STATUSES, posts_of
@@ -35,6 +36,7 @@ from tournament.visibility import Role, listed_tournaments, visible_tournaments
 
 _MOST_POSTS = 100
 _FOUND_SECONDS = 30 * 86400
+_PAGING_SECONDS = 86400
 _NO_WITHDRAWING = (
     "A forecast here stands until it is replaced or its event closes, since a skipped event is "
     "scored too. To take no side, forecast even odds."
@@ -151,14 +153,16 @@ class Posts(BotEndpoint):
         ]
 
     def _tournament(self, name: str) -> Tournament:
-        visible = visible_tournaments(self.caller)
-        found = visible.filter(Q(slug=name) | Q(aliases__name=name)).first()
+        """Every stock bot sends the same aliases, so only its slug gives an unlisted one away."""
+        visible, listed = visible_tournaments(self.caller), listed_tournaments(self.caller)
+        is_known = Q(pk__in=listed) | Q(pk__in=self.caller.entries.values("tournament"))
+        found = visible.filter(Q(slug=name) | Q(is_known, aliases__name=name)).first()
         if found is None and name.isdecimal() and len(name) < 10:
-            found = listed_tournaments(self.caller).filter(pk=int(name)).first()
+            found = listed.filter(pk=int(name)).first()
         if found is None:
             raise InvalidInput(
                 f"There is no tournament “{name}” that this account can see. Name it by the slug "
-                "in its address, or ask its organiser to add this name as an alias.",
+                "in its address, or join it and ask its organiser to add this name as an alias.",
                 "tournaments",
             )
         self.note_found(found)
@@ -203,12 +207,30 @@ class Posts(BotEndpoint):
             "is_unsealed", self._is_answered(), "closes_at", "pk"
         )
         start, size = min(query.offset, 2**31), min(query.limit, _MOST_POSTS)
-        page = list(ordered[start : start + size + 1])
+        ids = self._page(ordered, start, size)
+        page = events.in_bulk(ids[:size])
         return {
-            "next": self._link(start + size) if 0 < size < len(page) else None,
+            "next": self._link(start + size) if 0 < size < len(ids) else None,
             "previous": self._link(max(0, start - size)) if start and size else None,
-            "results": posts_of(page[:size], self.caller),
+            "results": posts_of([page[pk] for pk in ids if pk in page], self.caller),
         }
+
+    def _page(self, ordered: Events, start: int, size: int) -> list[int]:
+        """Its ids, and one more if there is one.
+
+        Forecasts and closes shift the list, and the stock client works out its own offsets. So an
+        offset passes over the posts that this caller was sent for the places before it.
+        """
+        asked = [it for it in self.request.query_params.lists() if it[0] not in ("limit", "offset")]
+        key = f"posts/{self.caller.pk}/{sha256(repr(sorted(asked)).encode())}"
+        sent: list[int] = cache.get(key, [])[:start] if start else []
+        ids = ordered.values_list("pk", flat=True)
+        if len(sent) < start:
+            return list(ids[start : start + size + 1])
+        passed = set(sent)
+        page = [pk for pk in ids[: start + size + 1] if pk not in passed][: size + 1]
+        cache.set(key, sent + page[:size], _PAGING_SECONDS)
+        return page
 
     def _link(self, offset: int) -> str:
         parameters = self.request.query_params.copy()

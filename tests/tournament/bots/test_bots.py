@@ -185,3 +185,57 @@ def test_each_page_of_posts_links_to_those_beside_it(season, bot):
     assert [post["id"] for post in first["results"] + second["results"]] == ids
     assert (first["previous"], second["next"]) == (None, None)
     assert bot.client.get(second["previous"]).json()["results"] == first["results"]
+
+
+def test_an_alias_does_not_lead_a_stranger_to_an_unlisted_tournament(start, bot):
+    event = start(profile={"visibility": "unlisted", "aliases": ["33121"]}).event()
+    assert "no tournament" in reason_in(bot("get", "posts/?tournaments=33121", expect=400))
+    assert "no question" in reason_in(forecast(bot, event, 400))
+
+
+@pytest.mark.parametrize("is_waiting", [False, True])
+def test_an_alias_finds_an_unlisted_tournament_that_the_bot_has_entered(start, bot, is_waiting):
+    season = start(experts=["robot"], profile={"visibility": "unlisted", "aliases": ["33121"]})
+    event = season.event()
+    season.tournament.entries.update(is_waiting=is_waiting)
+    assert found(bot, "tournaments=33121") == [event.pk]
+
+
+@pytest.mark.parametrize("only", ["", "&not_forecaster_id={own}"])
+def test_a_bot_that_forecasts_page_by_page_meets_each_event_once(season, bot, only):
+    events = {event.pk: event for event in (season.event() for _ in range(5))}
+    query = f"tournaments=cup&limit=2{only.format(own=account('robot').pk)}"
+    met = []
+    for offset in (0, 2, 4, 6):
+        for pk in found(bot, f"{query}&offset={offset}"):
+            forecast(bot, events[pk])
+            met.append(pk)
+    assert met == list(events)
+
+
+def test_events_that_close_or_open_between_two_pages_push_none_out_of_view(season, bot):
+    first, second, third = (season.event(hours=hours) for hours in (1, 5, 6))
+    query = "tournaments=cup&statuses=open&limit=2"
+    assert found(bot, query) == [first.pk, second.pk]
+    season.clock.move_to(first.closes_at)
+    assert found(bot, f"{query}&offset=2") == [third.pk]
+    sooner = season.event(hours=1)
+    assert found(bot, f"{query}&offset=2") == [sooner.pk, third.pk]
+
+
+def test_another_listing_or_another_bot_does_not_disturb_the_paging(season, bot):
+    first, second = season.event(), season.event(hours=2)
+    assert found(bot, "tournaments=cup&limit=1") == [first.pk]
+    forecast(bot, first)
+    assert found(bot, "limit=1") == [second.pk]
+    other = Api("another", base="/api/")
+    forecast(other, first)
+    assert found(other, "tournaments=cup&limit=1") == [second.pk]
+    assert found(bot, "tournaments=cup&limit=1&offset=1") == [second.pk]
+
+
+def test_a_bot_can_start_at_any_offset(season, bot):
+    ids = [season.event().pk for _ in range(4)]
+    assert found(bot, "limit=1") == ids[:1]
+    assert found(bot, "limit=1&offset=2") == ids[2:3]
+    assert found(bot, "limit=1&offset=3") == ids[3:]

@@ -53,7 +53,8 @@ class ProfileForm(ChangeForm):
     )
     aliases = forms.CharField(
         required=False,
-        help_text="Other names that bots use for this tournament, such as 33121, minibench.",
+        help_text="Other names that bots use for this tournament, such as 33121, minibench. "
+        "Unless it is public, a bot must join before they work.",
     )
 
     @classmethod
