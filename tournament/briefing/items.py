@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
 from tournament.events.models import Event
-from tournament.outbox.plain import plain_line
+from tournament.outbox.plain import plain_sentence
 from tournament.prices.quotes import Quote
 
 MOST_ITEMS = 5
@@ -59,4 +59,4 @@ def stopped(words: str) -> str:
 
 def say(template: str, **context: object) -> str:
     """Plain text, which each form escapes in its own way."""
-    return plain_line(render_to_string(f"briefing/words/{template}.txt", context))
+    return plain_sentence(render_to_string(f"briefing/words/{template}.txt", context))

@@ -21,7 +21,7 @@ from tournament.notices.cursors import advance, due, events_of, mark_told, openi
 from tournament.notices.models import Cursor, Destination, PendingNotice, Topic
 from tournament.notices.results import results_in
 from tournament.outbox.models import GIVE_UP_AFTER
-from tournament.outbox.plain import plain_line
+from tournament.outbox.plain import plain_sentence
 from tournament.tournaments.models import Tournament
 from tournament.visibility import visible_quotes
 
@@ -103,7 +103,7 @@ def _id(cursor: Cursor, name: object) -> str:
 
 
 def _words(template: str, **context: object) -> str:
-    return plain_line(render_to_string(f"mail/{template}.txt", context))
+    return plain_sentence(render_to_string(f"mail/{template}.txt", context))
 
 
 def _in_utc(moment: datetime) -> str:
@@ -220,4 +220,6 @@ def _large_move(event: Event, before: Ints, after: Ints) -> str:
     is_large = np.abs(new - old).max().round(6) >= LARGE_MOVE
     if not (is_large and (move := what_moved(question, before, after))):
         return ""
-    return plain_line(f"{move.sentence()} {event.unit if isinstance(question, Numeric) else ''}")
+    return plain_sentence(
+        f"{move.sentence()} {event.unit if isinstance(question, Numeric) else ''}"
+    )

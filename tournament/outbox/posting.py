@@ -11,7 +11,7 @@ from django.utils import translation
 from forecasting.batches import batched
 from tournament.machinery.storage import BATCH_ROWS
 from tournament.outbox.models import Mail, MailServer
-from tournament.outbox.plain import plain_line, plain_text
+from tournament.outbox.plain import plain_sentence, plain_text
 
 
 class Letter(NamedTuple):
@@ -24,7 +24,7 @@ class Letter(NamedTuple):
 
 def letter(subject: str, body: str) -> Letter:
     # A mail program would decode "=?", and so bring back the characters taken out here.
-    return Letter(plain_line(subject).replace("=?", "= ?"), plain_text(body))
+    return Letter(plain_sentence(subject).replace("=?", "= ?"), plain_text(body))
 
 
 def write_letter(subject: str, template: str, **context: Any) -> Letter:

@@ -5,6 +5,7 @@ import re
 import pytest
 from django.utils.translation import trans_real
 
+from tests.tournament.briefing.weeks import MONTH, trade
 from tests.tournament.prices.market import everyone, live_market
 from tests.tournament.season import browser_of, text_of, work
 
@@ -50,3 +51,8 @@ def test_an_event_s_picture_is_the_same_in_every_language(market, monkeypatch):
     monkeypatch.setattr(chinese, "gettext", lambda text: text.replace("%%", "％"))
     assert "％" in text_of(read("e/2/price/", "zh-hans"))
     assert read("e/2/card.png", "zh-hans").content == read("e/2/card.png", "en").content
+
+
+def test_the_briefing_keeps_a_number_and_its_percent_sign_together(market):
+    trade(market, market.event(hours=MONTH), 0.3, 0.7)
+    assert "von 30\N{NO-BREAK SPACE}% auf 70\N{NO-BREAK SPACE}%" in read("briefing/", "de").text
