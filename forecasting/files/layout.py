@@ -13,7 +13,7 @@ from forecasting.files.numbers import Scale
 from forecasting.files.times import DateOrder
 
 Shape: TypeAlias = Literal["auto", "long", "row-per-expert", "row-per-event"]
-RowRole: TypeAlias = Literal["header", "ignore", "keep", "outcome"]
+RowRole: TypeAlias = Literal["header", "ignore", "keep", "outcome", "replace"]
 IGNORE = "ignore"
 _MOST_ROWS = 100_000
 

@@ -90,6 +90,8 @@ class Reading(msgspec.Struct, kw_only=True):
     sheets: list[str] = []
     header_row: int = 0
     shape: str = ""
+    zone: str = ""
+    """That of its times which name none. Empty if it has no such time."""
     columns: list[ColumnUse] = []
     roles: list[str] = []
     """Those that a column of this file could be given."""

@@ -228,7 +228,11 @@ class Table:
 
     def time_reader(self, *columns: Column) -> TimeReader:
         texts = (text for column in columns for text in column.values)
-        return TimeReader(texts, self.layout.dates, self.layout.zone, self.note)
+        return TimeReader(texts, self.layout.dates, self.layout.zone, self.note, self._note_zone)
+
+    def _note_zone(self, zone: str) -> None:
+        self.reading.zone = zone
+        self.note(f"Times that name no zone are in {zone}.")
 
     def blame(self, column: Column, causes: Mapping[int, object]) -> None:
         """Notes a problem in each row whose cell has one of these codes."""

@@ -38,15 +38,16 @@ class TimeReader:
         order: DateOrder = "auto",
         zone: str = "",
         note: Callable[[str], None] = lambda text: None,
+        note_zone: Callable[[str], None] = lambda zone: None,
     ) -> None:
-        """`note` is told of what had to be assumed."""
+        """`note` is told of what had to be assumed, and `note_zone` of each use of the zone."""
         if order == "auto":
             dates = [match for text in texts if (match := _YEAR_LAST.match(text))]
             day_first = any(int(date[1]) > 12 or date[2] == "." for date in dates)
             month_first = any(int(date[3]) > 12 for date in dates)
             order = "auto" if day_first == month_first else "dmy" if day_first else "mdy"
         self._order, self._zone = order, zone_named(zone)
-        self._note = note
+        self._note, self._note_zone = note, note_zone
 
     def moment(self, text: str) -> datetime | None:
         """A date alone is the start of that day."""
@@ -66,7 +67,7 @@ class TimeReader:
 
     def _in_utc(self, moment: datetime) -> datetime:
         if moment.tzinfo is None:
-            self._note(f"Times that name no zone are in {self._zone}.")
+            self._note_zone(str(self._zone))
             moment = moment.replace(tzinfo=self._zone)
         return moment.astimezone(UTC)
 

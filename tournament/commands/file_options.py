@@ -19,7 +19,7 @@ from tournament.commands.output import note
 _OF_EACH_FILE = {
     "column": ("ROLE=HEADER", "what a column holds, such as expert=Name"),
     "ignore": ("HEADER", "a column to leave out; or FIRST..LAST, or a pattern with *"),
-    "row": ("ROLE=ROWS", "what rows are: header, outcome, keep or ignore, as in ignore=5,9-12"),
+    "row": ("ROLE=ROWS", "header, outcome, keep, replace or ignore, as in ignore=5,9-12"),
     "sheet": ("NAME", "the sheet of a workbook"),
     "encoding": ("NAME", "such as utf-8 or cp1250"),
 }
@@ -64,7 +64,12 @@ def add_files(parser: argparse.ArgumentParser, *, optional: bool = False) -> Non
     _add(group, "blank", metavar="VALUE", help="a value that means no forecast")
     _add(group, "scale", choices=get_args(Scale)[1:], help="whether 1 is 100%% or 1%%")
     _add(group, "dates", choices=get_args(DateOrder)[1:], help="day first or month first")
-    _add(group, "zone", metavar="NAME", help="of times that name none (default: UTC)")
+    _add(
+        group,
+        "zone",
+        metavar="NAME",
+        help="of times that name none (default: as before, or UTC)",
+    )
     group = parser.add_argument_group("the same, for the events file alone")
     for option, (value, _) in _OF_EACH_FILE.items():
         _add(group, f"events-{option}", metavar=value)

@@ -4,9 +4,11 @@ from functools import partial
 from operator import attrgetter
 from typing import get_args
 
+from forecasting.errors import InvalidInput
 from forecasting.files.exported import ScoredAs
 from forecasting.files.reading import BadFile
 from forecasting.files.rows import Upload
+from forecasting.files.text import listed
 from forecasting.receipts.verify import is_export
 from forecasting.rules import PARAMETERS, RULES
 from forecasting.scoring import Scoring
@@ -26,6 +28,7 @@ from tournament.transfer.ledger_import import import_copy
 from tournament.transfer.outcomes import NEEDS_A_REASON
 from tournament.transfer.staging import founded_when_done
 from tournament.transfer.updates import read_update, store_update, takes_updates
+from tournament.transfer.zones import zones_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -81,6 +84,9 @@ def _tell(
 def _update(tournament: Tournament, options: argparse.Namespace) -> None:
     """The site's background work then brings the draws, prices and odds up to date."""
     main, forecasts = (it and Upload.from_path(it) for it in (options.events, options.forecasts))
+    zones = [] if file_options.layout_from(options).zone else zones_of(tournament)
+    if zones:
+        options.settings = [*options.settings, ("zone", zones[0])]
     layouts = file_options.layouts_from(options)
     with file_options.showing_readings():
         try:
@@ -89,6 +95,11 @@ def _update(tournament: Tournament, options: argparse.Namespace) -> None:
             if NEEDS_A_REASON in str(refusal):
                 refusal.args = (f"{refusal}\n  Correct them: --reason TEXT",)
             raise
+    if len(zones) > 1 and any(reading.zone for reading in update.readings):
+        raise InvalidInput(
+            f"Some times name no zone, and this tournament's files have been in {listed(zones)}. "
+            "Say which zone it is with --zone."
+        )
     file_options.print_readings(update.readings)
     with progress_bar("Storing") as progress:
         changes = store_update(tournament, update, progress)

@@ -143,6 +143,8 @@ class Event(models.Model):
     """A conditional event counts only if the event of that number has this outcome."""
     annulled_by_condition = models.BooleanField(default=False)
     """It was annulled because its condition failed, and by nobody's decision."""
+    yields_to_files = models.BooleanField(default=False, db_default=False)
+    """Its result is a file's first, or the product's own, so a file may correct it."""
     asked_again_as = models.PositiveIntegerField(null=True)
     """The number of the copy that took its place."""
     opens_at = models.DateTimeField(null=True)
@@ -349,6 +351,16 @@ class Repetition(models.Model):
     closes_at = models.DateTimeField()
     due_at = models.DateTimeField()
     """The first event's times as they were. Closing it early or late must not move the others."""
+
+
+class FileZone(models.Model):
+    """A zone in which an import into the tournament read times that named none."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="file_zones")
+    name = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "name"], name="file_zone")]
 
 
 class Suggestions(models.QuerySet["Suggestion"]):

@@ -38,6 +38,7 @@ class Decision:
     """The product's own reason, where no person decided."""
     replaces: StoredResult | None = None
     """What the person was looking at. If the event has another result by now, it is refused."""
+    is_from_file: bool = False
 
 
 @dataclass(frozen=True)
@@ -168,6 +169,8 @@ def settle_events(
     results = []
     for event, decision in decisions:
         result = result_of(event, decision, given[event.pk], ledger.at)
+        is_files_first = decision.is_from_file and not event.resolution
+        event.yields_to_files = is_files_first or bool(decision.code)
         since = min(ledger.at, event.due_at) if as_history else ledger.at
         results.append(replace(result, since=since))
         ledger.append(
@@ -243,6 +246,7 @@ def store_results(
         "outcome",
         "known_at",
         "annulled_by_condition",
+        "yields_to_files",
         "crowd",
         "forecaster_count",
     )

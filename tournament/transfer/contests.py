@@ -28,6 +28,7 @@ from tournament.transfer.entrants import entrant, entries_of, give_fields
 from tournament.transfer.forecast_rows import store_in_steps
 from tournament.transfer.planning import Arrival, dated, decision_of, plan_import
 from tournament.transfer.turns import taking_turns
+from tournament.transfer.zones import remember_zones
 
 SMALL_PAIRS = 10_000
 """A contest up to this size is stored in one transaction."""
@@ -118,6 +119,7 @@ class _Import:
         rows = list(zip(self.entries, self.people, self.matches, strict=True))
         new = [(entry, person) for entry, person, match in rows if not match]
         give_fields(ledger, new, [(match, person) for _, person, match in rows if match])
+        remember_zones(ledger.tournament, self.contest.readings)
         self.with_last_step()
 
     def store(self, tournament: Tournament, arrivals: list[Arrival]) -> None:

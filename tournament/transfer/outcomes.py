@@ -67,7 +67,8 @@ def read_outcomes(tournament: Tournament, table: Table, reason: str) -> Outcomes
     outcomes.new_rows = [int(row) for index, row in enumerate(table.rows) if index not in found]
     originals = tournament.events.exclude(asked_again_as=None)
     copies = set(originals.values_list("asked_again_as", flat=True))
-    _decide(table, found, copies, reason, outcomes)
+    decided = tournament.events.filter(settlements__is_current=True, yields_to_files=False)
+    _decide(table, found, copies, set(decided.values_list("number", flat=True)), reason, outcomes)
     table.problems.raise_any()
     if rows := _rows_that_differ(table, found):
         outcomes.notes.append(
@@ -135,6 +136,7 @@ def _decide(
     table: Table,
     found: dict[int, Event],
     copies: Container[int | None],
+    decided_on_site: Container[int],
     reason: str,
     outcomes: Outcomes,
 ) -> None:
@@ -144,6 +146,7 @@ def _decide(
     on_ranges = [index for index, event in found.items() if isinstance(event.question, Continuous)]
     values = RangeValues(table, map(outcome_of, on_ranges))
     unchanged, still_open, unexplained, closed_early = [], [], {}, []
+    overruling = {}
     for index, event in found.items():
         with table.problems.at(row := int(table.rows[index])):
             outcome = values.outcome(event.question, outcome_of(index))
@@ -160,6 +163,12 @@ def _decide(
                     f"Not annulled, as row {row} may still speak of the original: event "
                     f"{event.number}, which asks it again."
                 )
+            elif event.number in decided_on_site and table.layout.rows.get(row) != "replace":
+                again = f"settle event {event.number}, whose result was taken back"
+                overruling[row] = (
+                    _correction_in_words(event, decision) if event.resolution else again
+                )
+                closed_early += [row] * _may_be_void(event, decision)
             elif is_unusual and not decision.reason.strip():
                 unexplained[row] = _correction_in_words(event, decision)
             else:
@@ -181,6 +190,14 @@ def _decide(
             f"An event was closed early: see {rows_named(rows)}. If its outcome was known before "
             "that, give the time in a column “known_at”, and it will count for nobody.",
             roles.rows_are("The outcome came after the close, so score it", "keep", rows),
+        )
+    # Last, since a row has one role, and this one answers the question above too.
+    if rows := list(overruling):
+        table.problems.ask(
+            f"It would {listed(list(overruling.values()))}. That would undo a correction, or a "
+            "decision made on the site. If the site is right, mend the file.",
+            roles.rows_are(f"The site is right, so leave out {rows_named(rows)}", IGNORE, rows),
+            roles.rows_are("The file is right", "replace", rows),
         )
 
 

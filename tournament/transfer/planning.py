@@ -131,8 +131,10 @@ def _plan(event: FileEvent, closes_at: datetime, history: Submissions | None) ->
 
 def decision_of(outcome: str, known_at: datetime | None, reason: str = "") -> Decision:
     if outcome == ANNULLED:
-        return Decision("annul", reason=reason, code=None if reason else "imported")
-    return Decision("resolve", outcome, known_at, reason)
+        return Decision(
+            "annul", reason=reason, code=None if reason else "imported", is_from_file=True
+        )
+    return Decision("resolve", outcome, known_at, reason, is_from_file=True)
 
 
 def dated(event: Event, given: Submissions, latest: datetime) -> Submissions:

@@ -33,6 +33,7 @@ from tournament.tournaments.models import Tournament
 from tournament.transfer.additions import Additions, Sheet, read_sheet
 from tournament.transfer.outcomes import FIXTURES, OUTCOMES, Outcomes, read_outcomes
 from tournament.transfer.planning import Arrival, plan_import
+from tournament.transfer.zones import remember_zones
 
 
 class Changes(msgspec.Struct, frozen=True):
@@ -119,6 +120,8 @@ def read_update(
     new_events = None
     if main and listing and outcomes.new_rows:
         new_events = read_contest(main, None, events_layout=_of_rows(listing, outcomes.new_rows))
+        # Their other columns of times were not read above.
+        listing.reading.zone = listing.reading.zone or new_events.readings[0].zone
     return Update(outcomes, new_events, sheet, tables.readings())
 
 
@@ -156,6 +159,7 @@ def store_update(
             add_events(ledger, [each.event(html) for each in arrivals], publish=True)
         additions.store(ledger, progress)
         settle(ledger)
+        remember_zones(tournament, update.readings)
         with_last_step(changes := update.changes(additions))
     annul_failed_conditionals(tournament.events.all())
     return changes

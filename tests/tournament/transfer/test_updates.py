@@ -1,10 +1,12 @@
 """The same file of fixtures, imported night after night."""
 
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
 
+from tests.tournament.season import browser_of
 from tests.tournament.transfer.uploads import Review
 from tournament.amendments.asking_again import ask_again
 from tournament.draws.finalising import finalise
@@ -33,6 +35,15 @@ def test_a_result_given_since_the_preview_is_not_corrected_unasked(season):
     review = Review(season, "outcomes", file="event,outcome,reason\n1,yes,The gauge.\n")
     assert "1 outcome" in review.text()
     season.resolve(event, "no")
+    assert "a decision made on the site" in review.confirm()
+    assert outcomes(season) == ["no"]
+
+
+def test_nor_is_one_that_another_file_gave_since_the_preview(season):
+    season.close(season.event())
+    review = Review(season, "outcomes", file="event,outcome,reason\n1,yes,The gauge.\n")
+    assert "1 outcome" in review.text()
+    Review(season, "outcomes", file="event,outcome\n1,no\n").confirm()
     assert "A result was given since your preview" in review.confirm()
     assert outcomes(season) == ["no"]
     review.confirm()
@@ -69,6 +80,82 @@ def test_a_correction_waits_for_a_reason(season, nightly, capsys, result, stored
     results = season.tournament.ledger.filter(kind="resolution").order_by("seq")
     assert [it.record.body.reason for it in results] == ["", "Overturned.", ""]
     assert outcomes(season) == [stored, "D"]
+
+
+@pytest.mark.parametrize(
+    ("decision", "stored", "words"),
+    [
+        ({"outcome": "A"}, "A", "correct event 1 (A to H)"),
+        ({"action": "annul"}, "annulled", "correct event 1 (annulled to H)"),
+        ({"action": "take_back"}, "", "settle event 1, whose result was taken back"),
+    ],
+)
+def test_a_standing_reason_does_not_undo_what_was_decided_on_the_site(
+    season, nightly, capsys, decision, stored, words
+):
+    nightly("H ", "--reason", "Nightly.")
+    season.resolve(season.tournament.events.get(number=1), **decision)
+    with pytest.raises(SystemExit) as stop:
+        nightly("H ", "--reason", "Nightly.")
+    said = f"{stop.value} {capsys.readouterr().err}"
+    assert f"{words}. That would undo a correction" in said
+    assert "--row replace=2" in said
+    assert outcomes(season) == [stored, ""]
+    nightly("H ", "--reason", "The file is right.", "--row", "replace=2")
+    assert outcomes(season) == ["H", ""]
+
+
+def test_nor_does_it_undo_a_correction_that_was_uploaded(season, nightly, capsys):
+    nightly("H ")
+    Review(season, "outcomes", file="number,outcome,reason\n1,A,Overturned.\n").confirm()
+    with pytest.raises(SystemExit) as stop:
+        nightly("H ", "--reason", "Nightly.")
+    assert "undo a correction" in f"{stop.value} {capsys.readouterr().err}"
+    assert outcomes(season) == ["A", ""]
+
+
+def test_a_file_that_was_mended_to_agree_with_the_site_runs_on(season, nightly):
+    nightly("H ")
+    season.resolve(season.tournament.events.get(number=1), "A")
+    assert "nothing new" in nightly("A ", "--reason", "Nightly.")
+
+
+@pytest.fixture
+def from_berlin(season, truecast, tmp_path):
+    """Imports again by command what the page read as Berlin's times, with one more event."""
+    rows = "event,closes_at,outcome\na,2027-01-05 12:00,\n"
+    Review(season, zone="Europe/Berlin", file=rows).confirm()
+    (file := tmp_path / "events.csv").write_text(rows + "b,2027-01-06 12:00,\n")
+    return partial(truecast, "import", file, "--tournament", "cup")
+
+
+def closing_hours(season):
+    return [it.closes_at.hour for it in season.tournament.events.order_by("number")]
+
+
+def test_the_command_reads_times_in_the_zone_that_the_page_used(season, from_berlin):
+    assert from_berlin("--json")["changes"]["notes"] == []
+    assert closing_hours(season) == [11, 11]
+
+
+def test_the_page_starts_at_the_zone_of_the_earlier_files(season, from_berlin):
+    page = browser_of("organiser").get(f"{season.url}manage/import/")
+    assert page.context["form"]["zone"].value() == "Europe/Berlin"
+
+
+def test_after_files_in_two_zones_the_command_asks_which(season, from_berlin, capsys):
+    Review(season, zone="Asia/Tokyo", file="event,closes_at\nc,2027-01-07 12:00\n").confirm()
+    with pytest.raises(SystemExit) as stop:
+        from_berlin()
+    assert "in Europe/Berlin and Asia/Tokyo" in f"{stop.value} {capsys.readouterr().err}"
+    from_berlin("--zone", "Europe/Berlin")
+    assert closing_hours(season) == [11, 3, 11]
+
+
+def test_a_zone_that_no_time_needed_is_not_remembered(season, from_berlin):
+    Review(season, zone="Asia/Tokyo", file="event,closes_at\nc,2027-01-07T12:00Z\n").confirm()
+    from_berlin()
+    assert closing_hours(season) == [11, 12, 11]
 
 
 def test_the_outcome_of_an_open_event_waits_and_holds_up_no_other(season, nightly):
@@ -130,7 +217,8 @@ def test_a_finished_tournament_takes_no_file(season):
 def test_the_page_asks_for_the_reason_too(season):
     season.play()
     review = Review(season, "outcomes", file="number,outcome\n1,no\n")
-    assert "Your reason for correcting" in review.text()
+    assert "a decision made on the site" in review.text()
+    assert "Your reason for correcting" in review.send({"main-doubt0": "1"})
     assert "1 correction" in review.send({"reason": "Misread."})
     assert "Check the new preview" in review.send({"confirm": "", "reason": "Mistyped."})
     review.send({"confirm": "", "reason": "Mistyped."})

@@ -38,6 +38,7 @@ _ROW_LABELS: dict[RowRole, str] = {
     "ignore": "Rows to leave out",
     "outcome": "The row that gives the outcomes",
     "keep": "Odd rows to read as they are",
+    "replace": "Rows that replace what was decided on the site",
 }
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -41,8 +42,9 @@ class UploadForm(ZonedForm):
     )
     field_order = ["kind", "file", "forecasts"]
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(self, *arguments: Any, zones: Sequence[str]) -> None:
+        """`zones` are those of the tournament's earlier files."""
+        super().__init__(*arguments, initial={"zone": zones[0]} if len(zones) == 1 else {})
         self.fields["zone"].required, self.fields["zone"].help_text = False, ZONE_HELP
 
 

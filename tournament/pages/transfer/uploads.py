@@ -9,11 +9,12 @@ from tournament.pages.transfer.controls import Controls
 from tournament.pages.transfer.forms import UploadForm
 from tournament.transfer import imports
 from tournament.transfer.models import Import
+from tournament.transfer.zones import zones_of
 
 
 @organiser_page
 def upload(visit: Visit) -> HttpResponse:
-    form = UploadForm(visit.posted, visit.request.FILES or None)
+    form = UploadForm(visit.posted, visit.request.FILES or None, zones=zones_of(visit.tournament))
     if form.is_valid():
         with form.showing_refusals():
             data = form.cleaned_data
