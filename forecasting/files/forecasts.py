@@ -41,12 +41,25 @@ class ForecastReader:
             return picked.where(np.arange(0)), question.stack([])
         if isinstance(question, Continuous):
             return self._distributions(question, picked)
+        self._refuse_quantiles(picked)
         picked, probabilities = self.probabilities.of(picked)
         if isinstance(question, Binary):
             picked, rows = self._binary(picked, probabilities)
         else:
             picked, rows = self._choices(question, picked, probabilities)
         return picked, self._checked(question, picked, rows)
+
+    def _refuse_quantiles(self, picked: Picked) -> None:
+        """Typed into a CSV file, 0,3 is a probability of 0 and a quantile of 3."""
+        levels = self.table.find("quantile")
+        if levels is None or levels is self.options:
+            return
+        if rows := [self._row(it) for it in picked.indexes.tolist() if levels[it].isdigit()]:
+            cause = gettext(
+                "Only a number or a date has quantiles. If you typed a decimal comma, "
+                "write a point instead."
+            )
+            self.table.problems.add(rows, levels.name, cause)
 
     def _checked(self, question: Question, picked: Picked, rows: Floats) -> Ints:
         try:
@@ -157,7 +170,7 @@ class ForecastReader:
                     points = "|".join(parts_of(text)) if text[0] == "[" else text
                     forecasts[cell] = question.from_exact(points.replace(",", "."))
         for found in self._gathered(picked, levels):
-            with self.table.problems.at(self._row(indexes[found[0]])):
+            with self.table.problems.at(self._row(indexes[found[0]]), "value"):
                 stated = [values.plain(question.kind, text_of(indexes[cell])) for cell in found]
                 forecasts[found[0]] = question.from_quantiles(
                     stated, _fractions([levels[cell] or 0 for cell in found])

@@ -115,7 +115,10 @@ def assign(table: Table, roles: Sequence[str]) -> None:
             if role == "submitted_at" and len(rivals) == 1:
                 both = answers[0].settings + answers[1].settings
                 answers.append(Answer("They hold the date and the time of day", both))
-            table.problems.ask(f"{listed([first, *rivals])} could each be {words(role)}.", *answers)
+            question = f"%(columns)s could each be {words(role)}."
+            if role == "probability":  # the one that experts meet
+                question = gettext("%(columns)s could each be the probability.")
+            table.problems.ask(question % {"columns": listed([first, *rivals])}, *answers)
 
 
 def _rivals(first: Column, other: Column, role: str) -> bool:

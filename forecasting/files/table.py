@@ -94,7 +94,13 @@ class Table:
     def _text(self, upload: Upload) -> Sheet:
         self.reading.encoding = self.layout.encoding or encoding_of(upload)
         sheets = text_sheets(upload, self.reading.encoding)
-        best = max(sheets, key=lambda sheet: find_header(sample_of(sheet), self.kind)[1])
+
+        def fit(sheet: Sheet) -> tuple[tuple[int, int], int]:
+            """Decimal commas split the rows, but not the header above them."""
+            start, found = find_header(sample_of(sheet), self.kind)
+            return found, -start
+
+        best = max(sheets, key=fit)
         self.has_semicolons = best.name == ";"
         return best
 

@@ -17,6 +17,7 @@ from forecasting.files.people import Person, fields_of, find_people, people_of_r
 from forecasting.files.reading import answer
 from forecasting.files.table import Table
 from forecasting.files.text import fold, listed
+from forecasting.language import gettext
 from forecasting.questions import Binary
 from forecasting.units import Ints
 
@@ -67,7 +68,7 @@ def _take_forecasts(table: Table, are_named: bool) -> list[Column]:
                 roles.ask_about(table, column, "holds some numbers", ["forecast"])
     if not (columns := table.with_role("forecast")):
         table.problems.raise_any()
-        raise InvalidInput(f"{table.name} has no column of forecasts.")
+        raise InvalidInput(gettext("%(file)s has no column of forecasts.") % {"file": table.name})
     return columns
 
 
@@ -158,7 +159,8 @@ def _match_columns(table: Table, columns: list[Column], events: list[FileEvent])
     by_position = answer("Match the columns to the events by position", "in-order")
     if strays:
         answers = [roles.leave_out(*strays)] if event_of else []
-        table.problems.ask(f"No event is named by {listed(strays)}.", *answers, by_position)
+        question = gettext("No event is named by %(columns)s.") % {"columns": listed(strays)}
+        table.problems.ask(question, *answers, by_position)
     elif repeats := [column for column, event in event_of.items() if uses[event] > 1]:
         answers = [roles.leave_out(column) for column in repeats[:4]]
         table.problems.ask(f"{listed(repeats)} repeat an event.", *answers, by_position)

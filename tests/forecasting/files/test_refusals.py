@@ -23,6 +23,7 @@ CHOICE = "event,options,outcome\na,Red|Blue,Red\n"
         (LONG + "Bo,b,maybe\n", EVENTS, "row 5, column “probability”: “maybe” is not a number"),
         (LONG + "Bo,z,0.5\n", EVENTS, "no event “z”"),
         (LONG + "Bo,b,0,5\n", EVENTS, "has 4 cells"),
+        ("expert,event,option,probability,quantile\nBo,a,,0,3,\n", EVENTS, "decimal comma"),
         (LONG + '"Bo,b,0.5\n', EVENTS, "quotation marks"),
         (LONG + "x" * 151 + ",b,0.5\n", EVENTS, "at most 150 characters"),
         ("expert,event,option,p\nBo,a,yes,.9\nBo,a,no,.3\n", EVENTS, "do not add up"),

@@ -47,6 +47,11 @@ def test_an_event_left_blank_gets_no_forecast(events):
     assert saved() == {1: [700_000]}
 
 
+def test_decimal_commas_do_not_hide_a_header_in_another_language(events):
+    send("Ereignis;Wahrscheinlichkeit\n1;0,3\n")
+    assert saved() == {1: [300_000]}
+
+
 def test_a_bad_row_saves_nothing(events):
     assert "add up to 60%" in send("event,option,probability\n1,,0.7\n2,Red,0.3\n2,=Blue,0.3\n")
     assert not saved()
