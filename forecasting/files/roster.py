@@ -17,10 +17,17 @@ from forecasting.files.rows import Upload
 from forecasting.files.table import Table, Tables
 from forecasting.files.text import header_key, listed
 
-_PARTS = ("first_name", "given_name", "last_name", "family_name", "surname")
-_NAMES = ("full_name", "student_name", "student", *_PARTS)
+_PARTS = (
+    "first_name", "given_name", "first", "last_name", "family_name", "surname", "last",
+    "vorname", "nachname", "nombre", "apellido", "apellidos",
+)  # fmt: skip
+_NAMES = ("full_name", "student_name", "student", "姓名", *_PARTS)
 _ROLES = {"email": EMAIL_HEADERS, "name": _NAMES, "field": ()}
 _ADDRESS = re.compile(r"[^\s@<>,;:\"]+@[^\s@<>,;:\"]+")
+_NAMED = re.compile(
+    rf"(?:\d+[.)] )?([^@]*?[^@ ,;]):?(?: [-\u2013])? [<(]?({_ADDRESS.pattern}?)[>),;]*"
+)
+_LISTED = re.compile(r'(?:"[^"]{0,200}" ?|[^@<>]{0,200})<[^<>]{0,300}>|[^ ,;]+')
 _GRADE = re.compile(r"\d{1,4}[.,](?!0$)\d{1,5}( ?%)?")  # pandas writes an id as 71.0
 _TEST_STUDENT = ("studenttest", "teststudent")
 
@@ -117,24 +124,42 @@ def _mailbox(text: str) -> Person:
 
 
 def read_pasted_roster(text: str) -> list[Person]:
-    """A table copied from a spreadsheet, with or without its header, or a list of addresses.
+    """A table copied from a spreadsheet, or a list of addresses, of names or of both.
 
     >>> [each.address for each in read_pasted_roster("Ada <ada@example.org>, bo@example.org")]
     ['ada@example.org', 'bo@example.org']
     >>> read_pasted_roster("Name\\tEmail\\tTeam\\nAda\\tada@example.org\\tRed")
     [Person(name='Ada', address='ada@example.org', fields={'Team': 'Red'})]
     """
-    lines = [line for line in text.splitlines() if line.strip()]
-    top = lines[0] if lines[1:] else "@"
-    is_full = "\t" in top and all(top.split("\t"))
-    has_header = "@" not in top and (is_full or bool(ROSTER.roles_in(re.split("[\t,;]", top))))
-    is_table = all(line.count("@") == 1 and re.search("[\t,;].", line) for line in lines)
-    if lines and (has_header or is_table):
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if _is_table(lines):
         try:
             upload, layout = Upload("The list", text.encode()), Layout(encoding="utf-8")
             return read_roster(upload, layout)[0]
         except BadFile as refusal:
-            raise refusal.in_words() from None
-    pieces = re.findall(r'(?:"[^"\n]*"|[^,;\n\t])+', text)
-    parts = (part for each in pieces for part in ([each.strip()] if "<" in each else each.split()))
-    return [*{person.address: person for person in map(_mailbox, parts)}.values()]
+            way_out = "Change the list, or upload it as a file to choose how it is read."
+            raise InvalidInput(f"{refusal.in_words()}\n{way_out}") from None
+    if lines[1:] and "@" not in text:
+        return [*map(Person, lines)]
+    people = (person for line in lines for person in _people_on(" ".join(line.split())))
+    return [*{person.address: person for person in people}.values()]
+
+
+def _is_table(lines: list[str]) -> bool:
+    """It has a header, which may be below a title, or else a cell beside each address."""
+    above = takewhile(lambda line: "@" not in line, lines[:-1])
+    if any("\t" in line or ROSTER.roles_in(re.split("[,;]", line)) for line in above):
+        return True
+    rows = [line for line in lines if "@" in line]
+    if not rows or any(row.count("@") > 1 for row in rows):
+        return False
+    has_commas = rows == lines and not any(map(_NAMED.fullmatch, rows))
+    return all(re.search("[\t,;]." if has_commas else "\t", row) for row in rows)
+
+
+def _people_on(line: str) -> list[Person]:
+    """Among several addresses only `<>` marks a name, or a mistyped address would pass for one."""
+    if named := _NAMED.fullmatch(line):
+        return [_mailbox(f"{named[1]} <{named[2]}>")]
+    pieces = _LISTED.findall(line) if "@" in line else [line]
+    return [_mailbox(piece.strip(" ,;")) for piece in pieces]

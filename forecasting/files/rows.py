@@ -16,7 +16,8 @@ from forecasting.errors import InvalidInput
 from forecasting.language import gettext
 
 MOST_COLUMNS = limits.EXPERTS + 100
-DELIMITERS = ",;\t"
+DELIMITERS = "\t;,"
+"""Where two fit equally the first is taken, since a name such as "Reed, Ada" has a comma too."""
 _JSON_OR_MARKUP = re.compile(r"\s*(\{\s*(\"|$)|\[\s*([\[{\"]|$)|<[?!]|<html)")
 
 csv.field_size_limit(4 * limits.TEXT_CHARACTERS)

@@ -38,6 +38,7 @@ def with_first_answer(content, question):
         "ada@example.org, bo@example.org; ada@example.org",
         "ada@example.org bo@example.org",
         '"Reed, Ada" <ada@example.org>, Bo <bo@example.org>',
+        '"ada@example.org" <ada@example.org>; <bo@example.org>',
         "Email\nada@example.org\nbo@example.org\n",
         "Name,E-mail\nAda,ada@example.org\nBo,bo@example.org",
         "Ada Reed\tada@example.org\nBo\tbo@example.org",
@@ -51,7 +52,58 @@ def test_a_pasted_roster_gives_its_addresses(text):
     ]
 
 
-@pytest.mark.parametrize("text", ["ada\nbo@example.org", "Email\nada\nbo@example.org"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{first} {last} {address}\n",
+        "{first} {last} ({address})\n",
+        "{first} {last} - {address}\n",
+        "1. {first} {last}: {address}\n",
+        "{first} {last},{address}\n",
+    ],
+)
+def test_a_name_may_stand_before_its_address(form):
+    ada = form.format(first="Ada", last="Reed", address="ada-r@example.org")
+    bo = form.format(first="Bo", last="Ek-Lind", address="bo@example.org")
+    assert read_pasted_roster(ada + bo) == [
+        Person("Ada Reed", "ada-r@example.org"),
+        Person("Bo Ek-Lind", "bo@example.org"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Reed, Ada\nLind, Bo",
+        "Reed, Ada <ada@example.org>; Lind, Bo <bo@example.org>",
+        "Reed, Ada <ada@example.org>\nLind, Bo <bo@example.org>",
+        "Reed, Ada\tada@example.org\nLind, Bo\t",
+        "Statistics 101\n\nName\tID\nReed, Ada\t1\nLind, Bo\t2",
+    ],
+)
+def test_a_class_list_gives_each_whole_name(text):
+    assert [each.name for each in read_pasted_roster(text)] == ["Reed, Ada", "Lind, Bo"]
+
+
+@pytest.mark.parametrize("header", ["First,Last", "Vorname,Nachname", "Nombre,Apellido(s)"])
+def test_the_parts_of_a_name_have_other_headers(header):
+    assert people_in(f"{header},Mail\nAda,Reed,ada@example.org\n")[0].name == "Ada Reed"
+
+
+def test_a_pasted_list_that_raises_a_doubt_says_where_to_answer_it():
+    with pytest.raises(InvalidInput, match=r"needs no grades.*\n.*upload it as a file"):
+        read_pasted_roster(CANVAS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ada",
+        "ada\nbo@example.org",
+        "Email\nada\nbo@example.org",
+        "ada bo@example.org cy@example.org",
+    ],
+)
 def test_a_line_that_is_no_address_is_named(text):
     with pytest.raises(InvalidInput, match="“ada” is not an email address"):
         read_pasted_roster(text)

@@ -15,8 +15,8 @@ class RosterForm(Form):
         label="Addresses, or a class list",
         required=True,
         help_text=(
-            "Paste addresses, or a spreadsheet with its header row and a name or an address for "
-            "each person. Further columns, such as Section, become private entrant fields."
+            "Paste addresses, names or both, or a spreadsheet with its header row. "
+            "Further columns, such as Section, become private entrant fields."
         ),
     )
 
