@@ -18,16 +18,17 @@ from tournament.events.models import Event, Events, Suggestions
 from tournament.experts.models import Expert, Reader
 from tournament.forecasts.models import Forecast, Forecasts
 from tournament.panels.models import Member, Panel
+from tournament.prices.models import Price
 from tournament.prices.quotes import Quote, quotes_of
 from tournament.prices.reveals import is_revealed
 from tournament.standings.leaderboard import leaderboard_of
 from tournament.standings.payouts import addresses_of
+from tournament.standings.regret import Regret
 from tournament.tournaments.consent import has_consented
 from tournament.tournaments.models import Tournament
 from tournament.tournaments.remembering import remembered
 
-_TABLES_NAMING_NOBODY = {"events", "prices"}
-_TABLES_NAMING_EXPERTS = {"leaderboard", "payouts", "forecasts", "losses", "reasons"}
+_TABLES_OF_EXPERTS = {"leaderboard", "payouts", "forecasts", "losses", "reasons", "prices"}
 _MOST_PROFILE_ENTRIES = 200
 _FOR_EVERYONE = Q(kind__in=[Kind.DISCUSSION, Kind.CLARIFICATION])
 
@@ -203,9 +204,9 @@ def visible_addresses(role: Role) -> dict[int, str]:
 
 
 def require_table(role: Role, name: str) -> None:
-    """A CSV table is whole, so where rows are hidden, one that names experts is refused."""
+    """A CSV table is whole, so where rows are hidden, one that tells of experts is refused."""
     names_everyone = role.tournament.shown_places is None
-    is_public = name in _TABLES_NAMING_NOBODY or (name in _TABLES_NAMING_EXPERTS and names_everyone)
+    is_public = name == "events" or (name in _TABLES_OF_EXPERTS and names_everyone)
     if not (is_public or role.is_organiser):
         raise NotAllowed(gettext("Only this tournament's organisers can download this table."))
 
@@ -369,8 +370,37 @@ def visible_before_the_close(reader: Reader, tournament: Tournament) -> Forecast
     return own | Forecast.objects.filter(event__in=_revealed(tournament), entry__in=listed)
 
 
-def visible_quotes(tournament: Tournament, events: Iterable[Event]) -> dict[int, Quote]:
-    """By the event's id. A sealed event shows a price in a live market only, whoever asks."""
+def visible_quotes(
+    tournament: Tournament, events: Iterable[Event], reader: Reader | None = None
+) -> dict[int, Quote]:
+    """By the event's id. A sealed event shows a price in a live market only, whoever asks.
+
+    With no reader, they are fit to be passed on to anyone who can see the tournament.
+    """
     is_live = tournament.terms.live_market
     shown = [event for event in events if event.is_unsealed or is_live]
-    return quotes_of(tournament, shown) if shown else {}
+    quotes = quotes_of(tournament, shown) if shown else {}
+    if tournament.shown_places is None or (reader and tournament.is_organised_by(reader)):
+        return quotes
+    return {
+        pk: it if it.was_live else it._replace(trend=it.trend[:0], shows_history=False)
+        for pk, it in quotes.items()
+        if it.is_live or it.forecasters >= tournament.least_crowd
+    }
+
+
+def shows_price_history(role: Role, event: Event) -> bool:
+    """One that was worked out after the close starts at one forecast, and steps with each."""
+    return role.sees_everyone or Price.objects.filter(event=event, was_live=True).exists()
+
+
+def visible_regret(role: Role, regret: Regret) -> Regret:
+    """The steps of the price's curve are its losses, event by event."""
+    if role.shown_entries is None:
+        return regret
+    shown, resolved = regret.copy(), role.tournament.events.with_status("resolved")
+    if regret["best_entry"] not in role.shown_entries:
+        shown["best_entry"] = None
+    if resolved.filter(forecaster_count__lt=role.tournament.least_crowd).exists():
+        shown["curves"] = {name: it for name, it in regret["curves"].items() if name != "price"}
+    return shown

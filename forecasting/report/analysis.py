@@ -82,7 +82,8 @@ class Analysis:
 
     def report(self) -> Report:
         rows = events.event_rows(self._scored)
-        return Report(self._summary(rows) if rows else Summary(), [*self.experts.values()], rows)
+        summary = self._summary(rows) if self._scored.events else Summary()
+        return Report(summary, [*self.experts.values()], rows)
 
     def _summary(self, event_rows: list[EventRow]) -> Summary:
         scored, ratings, logs = self._scored, self._ratings, self._log_ratings
@@ -90,8 +91,10 @@ class Analysis:
         calibration, coverage = track_record.of_one_side(scored, prices)
         records = (it for row in rows for it in (row.calibration, row.coverage) if it)
         faults = Counter(it.verdict for it in records if it.verdict not in ("too_few", "no_fault"))
-        losses = {side: scored.losses(side) for side in _YARDSTICKS}
-        yardsticks = [ratings.of_losses(side, losses[side]) for side in _YARDSTICKS]
+        sides = _YARDSTICKS if event_rows else (UNINFORMED,)
+        losses = {side: scored.losses(side) for side in sides}
+        yardsticks = [ratings.of_losses(side, losses[side]) for side in sides]
+        leader = scored.losses(rows[0].rating.side)
         return Summary(
             experts=len(rows),
             events=len(scored.events),
@@ -105,11 +108,11 @@ class Analysis:
             all_contenders=sum(row.may_be_best for row in rows[1:]),
             with_intervals=sum(bool(row.rating.interval) for row in rows),
             behind_uninformed=ratings.behind(yardsticks[-1].skill),
-            price_against_leader=compare(
-                losses[PRICE], scored.losses(rows[0].rating.side), scored.trials
-            ),
+            price_against_leader=compare(losses[PRICE], leader, scored.trials)
+            if event_rows
+            else None,
             log_top=[logs.of_expert(number) for number in logs.order[:TOP].tolist()],
-            log_yardsticks=[logs.of_losses(side, scored.log_losses(side)) for side in _YARDSTICKS],
+            log_yardsticks=[logs.of_losses(side, scored.log_losses(side)) for side in sides],
             sizes=crowd.crowd_sizes(scored),
             pools=crowd.pools(scored, ratings),
             calibration=calibration,

@@ -21,7 +21,8 @@ def card(scored: Scored, ratings: Ratings, row: ExpertRow) -> Card:
     side, experts = row.rating.side, len(ratings.order)
     history, losses = scored.history(side), scored.losses(side)
     advantages = ratings.fit.difficulties - losses
-    order = np.argsort(-advantages)[: row.rating.answered].tolist()
+    answered, medians = np.argsort(-advantages)[: row.rating.answered], scored.history(MEDIAN)
+    order = [place for place in answered.tolist() if medians[place]]
     best = [place for place in order[:_CALLS] if advantages[place] > _ROUNDING]
     worst = [place for place in order[::-1][:_CALLS] if advantages[place] < -_ROUNDING]
     return Card(

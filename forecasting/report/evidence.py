@@ -36,6 +36,8 @@ class ResolvedEvent:
     closed: int = -NEVER
     settled: int = NEVER
     """For that run: an outcome moves the price only of events that closed after it was settled."""
+    least_crowd: int = 1
+    """With fewer forecasters it has no price, median or pool, as those would give them away."""
 
 
 @dataclass(frozen=True)

@@ -187,6 +187,11 @@ class Summary(Result, frozen=True):
         """Whether there are enough experts and events for their order to mean something."""
         return self.experts > 1 and self.trials >= LEAST_TRIALS
 
+    @property
+    def has_crowd(self) -> bool:
+        """Whether any event had enough forecasters for a price and a median."""
+        return any(it.side.kind == "price" for it in self.yardsticks)
+
     def showing(self, numbers: set[int]) -> "Summary":
         """With no other expert's row, and no figure that is one other expert's."""
         hides_leader = bool(self.top) and self.top[0].side.number not in numbers

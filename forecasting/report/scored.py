@@ -13,7 +13,7 @@ from forecasting.prices import price_of, weights_of
 from forecasting.questions import MultipleChoice, Question
 from forecasting.report import forecasts
 from forecasting.report.evidence import Evidence, ResolvedEvent
-from forecasting.report.results import Side
+from forecasting.report.results import LEAST_POOL, Side
 from forecasting.report.skill import Answers
 from forecasting.rules.market import default_stake
 from forecasting.scoring import Scores, Submissions, final_scores, score, widened
@@ -123,7 +123,11 @@ class Scored:
         if side.kind == "expert":
             return self._own_history(side.number)
         if side not in self._histories:
-            self._histories[side] = list(self._pooled_history(side))
+            each = zip(self.events, self.latest, self._pooled_history(side), strict=True)
+            self._histories[side] = [
+                own if side == UNINFORMED or len(latest.entries) >= event.least_crowd else None
+                for event, latest, own in each
+            ]
         return self._histories[side]
 
     def losses(self, side: Side) -> Floats:
@@ -178,7 +182,8 @@ class Scored:
             is_member, equal = self._members(side), np.ones(self.size)
             for event in self.events:
                 given = event.submissions.where(is_member[event.submissions.entries])
-                yield _pooled(event, given, partial(_weighted, event, equal))
+                is_enough = given.is_latest.sum() >= min(event.least_crowd, LEAST_POOL)
+                yield _pooled(event, given, partial(_weighted, event, equal)) if is_enough else None
 
     def _members(self, side: Side) -> Bools:
         is_member = np.zeros(self.size, np.bool_)

@@ -107,7 +107,11 @@ def _of_rivals(summary: Summary, names: Names) -> str:
 def _of_the_yardsticks(summary: Summary) -> list[str]:
     price, experts = summary.yardsticks[0], summary.experts
     key = "price_first" if price.place == 1 else "price_placed"
-    sentences = [say(key, place=price.place, experts=max(experts, price.place))]
+    sentences = (
+        [say(key, place=price.place, experts=max(experts, price.place))]
+        if summary.has_crowd
+        else []
+    )
     if count := summary.behind_uninformed:
         sentences.append(say("behind_yes_or_no" if summary.is_yes_or_no else "behind", count=count))
     return sentences

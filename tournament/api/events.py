@@ -68,7 +68,8 @@ class EventShown(PlanFields, kw_only=True):
 
 
 def shown(reader: Reader, tournament: Tournament, events: Collection[Event]) -> list[EventShown]:
-    quotes, own = visible_quotes(tournament, events), Forecast.objects.by(reader).latest_of(events)
+    quotes = visible_quotes(tournament, events, reader)
+    own = Forecast.objects.by(reader).latest_of(events)
     entry, now = tournament.entries.of(reader), max(timezone.now(), tournament.ledger_at)
     return [
         EventShown(
@@ -84,7 +85,9 @@ def shown(reader: Reader, tournament: Tournament, events: Collection[Event]) -> 
             crowd=quote.listed_median if (quote := quotes.get(event.pk)) else None,
             price=quote.listed_price if quote else None,
             price_change=quote.change if quote else None,
-            forecasters=quote.forecasters if quote else 0 if event.is_unsealed else None,
+            forecasters=event.forecaster_count
+            if event.is_unsealed
+            else quote and quote.forecasters,
             my_forecast=own[event.pk].probabilities.tolist() if event.pk in own else None,
             is_asked=bool(entry and status is Status.OPEN and event.asks(entry)),
         )

@@ -17,7 +17,7 @@ from tournament.standings.regret import Regret
 from tournament.standings.teams import Team, teams_of
 from tournament.standings.track_record import calibration_of, track_record_of
 from tournament.tournaments.remembering import remembered
-from tournament.visibility import find_field, require_shown
+from tournament.visibility import find_field, require_shown, visible_regret
 
 
 class TeamFilter(Paging):
@@ -105,9 +105,7 @@ class RegretFigures(Endpoint):
         estimates = current_estimates(self.tournament, "regret", "edge", "scored_events")
         if estimates is None:
             return RegretShown(False, None, None, [])
-        regret, shown = estimates.regret, self.role.shown_entries
-        if regret and shown is not None and regret["best_entry"] not in shown:
-            regret["best_entry"] = None
+        regret = estimates.regret and visible_regret(self.role, estimates.regret)
         other_rules = comparisons_of(self.tournament, estimates.scored_events)
         return RegretShown(True, estimates.edge, regret, other_rules)
 

@@ -15,7 +15,10 @@ from tournament.tournaments.models import Tournament
 MOST_MOVED = Abs("price__change").desc(nulls_last=True)
 """For ordering events."""
 
-_COLUMNS = ("event", "row", "median", "forecasters", "change", "trend", "is_closing", "cut_at")
+_COLUMNS = (
+    *("event", "row", "median", "forecasters", "change", "trend"),
+    *("is_closing", "cut_at", "was_live"),
+)
 
 
 class Quote(NamedTuple):
@@ -31,6 +34,9 @@ class Quote(NamedTuple):
     change: float | None = None
     """Over the last day, as a share of the scale. Only a live price has one."""
     trend: Floats = np.empty(0)
+    was_live: bool = False
+    """Its history was published as it came, and not worked out after the close."""
+    shows_history: bool = True
 
     @property
     def listed_price(self) -> list[float] | None:
@@ -55,14 +61,16 @@ def quotes_of(tournament: Tournament, events: Collection[Event]) -> dict[int, Qu
     if tournament.is_bandit:
         return quotes
     prices = Price.objects.filter(event__in=shown).values_list(*_COLUMNS)
-    for pk, row, median, forecasters, change, trend, is_closing, cut in prices:
+    for pk, row, median, forecasters, change, trend, is_closing, cut, was_live in prices:
         event = shown[pk]
         if not row.size:
             continue
         if not (event.is_unsealed or is_closing):
-            quotes[pk] = Quote(event, row, median, forecasters, True, True, change, trend)
+            quotes[pk] = Quote(event, row, median, forecasters, True, True, change, trend, True)
         elif pk in quotes and is_closing and cut == cut_at(event.known_at, event.closes_at):
-            quotes[pk] = Quote(event, row, event.crowd, event.forecaster_count, trend=trend)
+            quotes[pk] = quotes[pk]._replace(
+                price=row, has_price=True, trend=trend, was_live=was_live
+            )
     return quotes
 
 

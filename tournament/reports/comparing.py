@@ -14,7 +14,7 @@ from forecasting.report import sentences
 from forecasting.report.results import LEAST_POOL, Comparison, Side
 from forecasting.report.wording import TEXTS, say
 from tournament.reports.asking import ask_for_sides
-from tournament.reports.reading import names_in, why_no_report
+from tournament.reports.reading import names_in, scope_for, why_no_report
 from tournament.reports.scopes import WHOLE
 from tournament.standings.leaderboard import leaderboard_of
 from tournament.standings.teams import teams_in
@@ -101,7 +101,8 @@ def compare_sides(request: HttpRequest, role: Role, first: Side, second: Side) -
         raise InvalidInput(gettext("Those are one and the same. Name another."), "second")
     if why_none := why_no_report(role.tournament):
         return Compared(Comparison(0, None, None, "too_few"), [why_none])
-    (one, other), is_current = ask_for_sides(request, role.tournament, WHOLE, [first, second])
+    scope = scope_for(role, WHOLE)
+    (one, other), is_current = ask_for_sides(request, role.tournament, scope, [first, second])
     if not (is_current and one and other):
         return Compared(None, [])
     for field, stored in (("first", one), ("second", other)):

@@ -70,6 +70,7 @@ def _events(tournament: Tournament, scope: Scope) -> Iterator[ResolvedEvent]:
                 prices.get(event.pk),
                 microseconds(event.closes_at),
                 microseconds(settled[event.pk]),
+                1 if scope.shows_small_crowds else tournament.least_crowd,
             )
 
 

@@ -56,10 +56,15 @@ def _has_results(tournament: Tournament) -> bool:
     return tournament.events.with_status("resolved").exists()
 
 
+def scope_for(role: Role, scope: Scope) -> Scope:
+    sees_more = role.tournament.least_crowd > 1 and role.sees_everyone
+    return replace(scope, shows_small_crowds=sees_more)
+
+
 def read_report(request: HttpRequest, role: Role, scope: Scope) -> Reading:
     if why_none := why_no_report(role.tournament):
         return Reading(role, why_none=why_none)
-    stored, is_current = ask_for_report(request, role.tournament, scope)
+    stored, is_current = ask_for_report(request, role.tournament, scope_for(role, scope))
     if not stored.fingerprint:
         return Reading(role, is_current=False)
     if role.shown_entries is not None and 0 < stored.summary.experts < LEAST_POOL:

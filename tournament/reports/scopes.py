@@ -23,6 +23,8 @@ class Scope(msgspec.Struct, frozen=True, omit_defaults=True):
     who: str = ""
     others: tuple[int, ...] = ()
     """The ids of further tournaments. With these, an expert's number is their account's id."""
+    shows_small_crowds: bool = False
+    """For organisers, where rows are hidden."""
 
     @property
     def span(self) -> Span:
@@ -51,6 +53,7 @@ def _fingerprint(tournament: Tournament) -> str:
     values = FieldValue.objects.filter(field__tournament=tournament, entry__is_waiting=False)
     return _digest(
         tournament.scores_revision,
+        tournament.least_crowd,
         list(events.values_list("number", "title", "tag_text", "is_unsealed")),
         list(values.order_by("pk").values_list("field", "entry", "value")),
     )

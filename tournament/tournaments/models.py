@@ -6,6 +6,7 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
+from forecasting.publishing import QUORUM
 from forecasting.receipts.canonical import canonical
 from forecasting.receipts.records import NO_HASH
 from forecasting.terms import Terms
@@ -113,6 +114,17 @@ class Tournament(models.Model):
     @property
     def is_over(self) -> bool:
         return bool(self.finalised_at or self.copy_of)
+
+    @property
+    def least_crowd(self) -> int:
+        """The forecasters that a closed event needs for its price, median or spread to show.
+
+        Where rows are hidden, a reader can take out the top few's forecasts, so those hide nobody.
+        A lone expert's forecast is the official one, and shows anyway.
+        """
+        if self.shown_places is None or self.terms.asks_one_expert:
+            return 1
+        return self.shown_places + QUORUM
 
     def is_frozen_at(self, moment: datetime) -> bool:
         """Whether its terms can no longer change."""

@@ -54,7 +54,7 @@ def _talk(tournament: Tournament, event_id: int) -> Iterable[Hashable]:
 
 def _page(visit: Visit, number: int) -> HttpResponse:
     event = visit.event(number)
-    box = price_box(visit.tournament, event, visit.entry)
+    box = price_box(visit.tournament, event, visit)
     own = forecasts.event_context(visit, event, box.quote)
     response = visit.render(
         "events/event.html",

@@ -10,7 +10,6 @@ from django.utils.safestring import SafeString, mark_safe
 from forecasting.publishing import BATCH, QUORUM
 from forecasting.questions import MultipleChoice
 from forecasting.receipts.canonical import sha256
-from tournament.entries.models import Entry
 from tournament.events.models import Event
 from tournament.events.status import Status
 from tournament.pages.access import Visit, query, tournament_page
@@ -43,6 +42,10 @@ class PriceBox:
     def awaits_price(self) -> bool:
         is_live = self.tournament.terms.live_market and self.event.status is Status.OPEN
         return is_live and self.quote is None
+
+    @property
+    def is_withheld(self) -> bool:
+        return self.quote is None and self.event.is_unsealed and self.event.forecaster_count > 0
 
     @property
     def is_pending(self) -> bool:
@@ -78,7 +81,7 @@ class PriceBox:
     def chart(self) -> SafeString:
         """Every reader of a moving price asks for the same one."""
         quote, minute = self.quote, timezone.now().replace(second=0, microsecond=0)
-        if quote is None or self.is_pending:
+        if quote is None or self.is_pending or not quote.shows_history:
             return SafeString()
 
         def draw() -> str:
@@ -90,8 +93,9 @@ class PriceBox:
         return mark_safe(remembered(self.tournament, key, draw, stamp=stamp))
 
 
-def price_box(tournament: Tournament, event: Event, entry: Entry | None = None) -> PriceBox:
-    quote = visible_quotes(tournament, [event]).get(event.pk)
+def price_box(tournament: Tournament, event: Event, visit: Visit | None = None) -> PriceBox:
+    reader, entry = (visit.reader, visit.entry) if visit else (None, None)
+    quote = visible_quotes(tournament, [event], reader).get(event.pk)
     is_asked = entry is not None and event.status is Status.OPEN
     reach = reach_of(entry, [event]).get(event.pk) if entry and is_asked else None
     return PriceBox(tournament, event, quote, reach)
@@ -99,7 +103,7 @@ def price_box(tournament: Tournament, event: Event, entry: Entry | None = None) 
 
 @tournament_page
 def newer_box(visit: Visit, number: int) -> HttpResponse:
-    box = price_box(visit.tournament, visit.event(number), visit.entry)
+    box = price_box(visit.tournament, visit.event(number), visit)
     if query(visit.request, "since") == box.stamp_for_reader:
         return HttpResponse(status=204)
     return visit.render("prices/box.html", box=box)

@@ -57,7 +57,7 @@ def _exhibits(summary: Summary, names: Names) -> Iterator[tuple[str, Exhibit]]:
         yield "coverage", Exhibit(sentences.of_intervals(summary), chart)
     if summary.surprises:
         yield "surprises", Exhibit([], charts.surprises(summary.surprises))
-    else:
+    elif summary.has_crowd:
         yield "surprises", Exhibit([say("no_surprise")])
     if summary.disputed:
         yield "disputed", Exhibit([], charts.disputed(summary.disputed))
