@@ -111,7 +111,7 @@ class Interventions:
                 self._openings[self._events.pop(body.event).group].pop(body.event, None)
             case records.Edited():
                 self._edit(body, record)
-            case records.OptionsAdded():
+            case records.OptionsAdded(added_at=None):  # one with a date is imported history
                 self._note("options", record, event=body.event)
             case records.AskedAgain():
                 self._note("again", record, event=body.original)

@@ -16,7 +16,7 @@ from forecasting.report.scored import Scored
 from forecasting.report.sources import of_contest
 from tests.tournament.amendments.checks import verified
 from tests.tournament.events.steps import MONEY, change, fresh
-from tests.tournament.season import work
+from tests.tournament.season import browser_of, text_of, work
 from tests.tournament.transfer.test_exports import download, rows_of
 from tests.tournament.transfer.uploads import Review
 from tournament.amendments.options import add_options
@@ -197,6 +197,13 @@ def added(at="2020-01-02T00:00:00Z", option="c"):
 def test_a_damaged_cell_is_named(cells, cause):
     with pytest.raises(BadFile, match=cause):
         read_contest(Upload("events.csv", f"{HEADER}1,a|b|c,{cells}\n".encode()), None)
+
+
+def test_options_that_history_gained_are_shown_and_are_no_intervention(season):
+    events = f'{HEADER}1,a|b|c,2020-01-01,2020-01-03,"{added()}",,\n'
+    Review(season, file=events).confirm()
+    assert "Added out of “b”: c" in text_of(browser_of().get("/t/cup/e/1/"))
+    assert not verified(season).interventions
 
 
 def test_an_outcome_that_waits_for_its_condition_is_not_scored_unasked():
