@@ -42,9 +42,9 @@ class UploadForm(ZonedForm):
     )
     field_order = ["kind", "file", "forecasts"]
 
-    def __init__(self, *arguments: Any, zones: Sequence[str]) -> None:
+    def __init__(self, data: Any, files: Any, *, zones: Sequence[str]) -> None:
         """`zones` are those of the tournament's earlier files."""
-        super().__init__(*arguments, initial={"zone": zones[0]} if len(zones) == 1 else {})
+        super().__init__(data, files, initial={"zone": zones[0]} if len(zones) == 1 else {})
         self.fields["zone"].required, self.fields["zone"].help_text = False, ZONE_HELP
 
 
