@@ -33,14 +33,17 @@ def listed(items: Sequence[object], most: int = 5) -> str:
     """
     >>> listed([1, 2, 3]), listed([1, 2, 3, 4], most=2)
     ('1, 2 and 3', '1, 2 and 2 more')
+    >>> listed(["Reed, Ada", "Ek, Bo", "Wei"])
+    'Reed, Ada; Ek, Bo and Wei'
     """
     words = [str(item) for item in items[:most]]
+    joined = ("; " if any(", " in word for word in words) else ", ").join
     if len(items) > most:
-        parts = {"items": ", ".join(words), "count": whole(len(items) - most)}
+        parts = {"items": joined(words), "count": whole(len(items) - most)}
         return gettext("%(items)s and %(count)s more") % parts
     if len(words) < 2:
         return "".join(words)
-    return gettext("%(items)s and %(last)s") % {"items": ", ".join(words[:-1]), "last": words[-1]}
+    return gettext("%(items)s and %(last)s") % {"items": joined(words[:-1]), "last": words[-1]}
 
 
 def plural(count: int, noun: str) -> str:

@@ -77,22 +77,36 @@ def add_to_roster(tournament: Tournament, people: Sequence[Person]) -> Added:
         rows = [it or Invite(tournament=tournament) for it in recognise(stored, people, holders)]
         new = [row for row in rows if row.pk is None]
         limits.check_size(len(stored) + len(new), 0)
+        corrected = _take_back_misaddressed(rows, people)
         addressed = [
             row for row, it in zip(rows, people, strict=True) if it.address and not row.email
         ]
         for row, person in zip(rows, people, strict=True):
             row.name, row.email = person.name or row.name, row.email or person.address
             row.answers |= person.fields
-        save_fields([row for row in rows if row.pk], "name", "email", "answers")
+        save_fields([row for row in rows if row.pk], "name", "email", "answers", "code")
         Invite.objects.bulk_create(new, BATCH_ROWS)
         tied = zip((row.entry for row in rows), people, strict=True)
         set_fields(ledger, {it: said.fields for it, said in tied if it and not it.was_removed})
         tie(ledger, _entries_of(tournament, [row for row in addressed if not row.entry], holders))
-        _check_may_join(tournament, [row for row in new if not row.entry])
+        _check_may_join(tournament, [row for row in new + corrected if not row.entry])
         _mail(tournament, [row for row in addressed if not row.used_at])
-    invited = sum(not row.used_at for row in new)
+    invited = sum(not row.used_at for row in new + corrected)
     removed = sum(row.entry.was_removed for row in rows if row.entry)
     return Added(invited, len(rows) - invited - removed, removed)
+
+
+def _take_back_misaddressed(rows: Sequence[Invite], people: Sequence[Person]) -> list[Invite]:
+    """Their links went to someone else, so they get new ones."""
+    wrong = [
+        row
+        for row, person in zip(rows, people, strict=True)
+        if row.email and person.address not in ("", row.email) and not row.entry_id
+    ]
+    for row in wrong:
+        Mail.objects.filter(invite=row).delete()
+        row.email, row.code = "", new_code()
+    return wrong
 
 
 def _check_may_join(tournament: Tournament, rows: Sequence[Invite]) -> None:

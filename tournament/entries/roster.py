@@ -82,7 +82,8 @@ def recognise(
     """The row that each person already has: by address or, where either has none, by name.
 
     Namesakes are told apart by a field whose values are all distinct, such as a student number.
-    Where there is none, they are one person unless a field differs.
+    Where there is none, they are one person unless a field differs. An unused row with another
+    address is theirs only if there is such a field, and no field differs.
     """
     by_entry = {row.entry_id: row for row in rows}
     by_address = {address: by_entry.get(entry.pk) for address, entry in holders.items()}
@@ -111,6 +112,7 @@ def recognise(
 
 def _is_same(row: Invite, person: Person, identifying: set[str]) -> bool:
     shared = row.answers.keys() & person.fields.keys()
-    deciding = shared & identifying or shared
-    agree = all(row.answers[label] == person.fields[label] for label in deciding)
-    return agree and not (row.email and person.address)
+    agreed = {label for label in shared if row.answers[label] == person.fields[label]}
+    if row.email and person.address:
+        return agreed == shared and bool(agreed & identifying) and not (row.used_at or row.entry_id)
+    return agreed >= (shared & identifying or shared)

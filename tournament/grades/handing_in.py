@@ -107,8 +107,8 @@ def _require_distinct(marks: Sequence[Mark], heading: str, values: Sequence[str]
         if value and len(names := holders[fold(value)]) > 1:
             raise InvalidInput(
                 f"Two rows have the same {heading}, {quoted(value)}: {listed(names)}. Under "
-                "People, match or merge them if they are one person, or else tell them apart "
-                "on the roster."
+                "People, match or merge them if they are one person, or revoke a spare invite. "
+                "Otherwise tell them apart on the roster."
             )
 
 

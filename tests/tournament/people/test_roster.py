@@ -75,6 +75,25 @@ def test_a_second_list_brings_the_addresses(mailing, season):
     assert len(subjects("di")) == 1
 
 
+CLASS = "Name,Email,ID,Section\nDi Fox,{},1,{}\nEd Gil,ed@example.org,2,A"
+
+
+def test_a_corrected_address_takes_over_its_row_with_a_new_link(mailing, season):
+    paste(CLASS.format("id@example.org", "A"))
+    old = season.tournament.invites.get(name="Di Fox")
+    assert "Made 1 new invite." in paste(CLASS.format("di@example.org", "A"))
+    assert [address for _, address, _ in rows(season)] == ["di@example.org", "ed@example.org"]
+    assert not season.tournament.invites.filter(code=old.code).exists()
+    assert len(subjects("di")) == 1
+
+
+@pytest.mark.parametrize(("first", "section"), [("id@example.org", "B"), ("ann@example.org", "A")])
+def test_a_row_that_differs_or_has_joined_keeps_its_address(season, first, section):
+    paste(CLASS.format(first, section))
+    paste(CLASS.format("di@example.org", "A"))
+    assert [it[1] for it in rows(season)] == [first, "ed@example.org", "di@example.org"]
+
+
 @pytest.mark.parametrize("was_on_roster", [False, True])
 def test_a_roster_does_not_invite_someone_removed(mailing, season, was_on_roster):
     if was_on_roster:
