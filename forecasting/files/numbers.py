@@ -107,6 +107,18 @@ def _from_keyboard(text: str) -> str:
     return text.translate(_AS_ASCII).replace(_FULL_STOP, ".").strip()
 
 
+def without_unit(text: str, unit: str) -> str:
+    """Pages show a number with its event's unit, so people type it too.
+
+    >>> without_unit("2,1 %", "%"), without_unit("$80", "$"), without_unit("5m", "km")
+    ('2,1', '80', '5m')
+    """
+    typed, unit = _from_keyboard(text), _from_keyboard(unit)
+    if not unit or unit[0].isdigit() or not any(map(str.isdigit, typed)):
+        return text
+    return typed.removesuffix(unit).removeprefix(unit).strip()
+
+
 def typed_percentage(text: str) -> float:
     """
     >>> typed_percentage("12,5 %")

@@ -34,7 +34,7 @@ def _resolution(event: Event) -> str | None:
 def _criteria(event: Event) -> str:
     if event.condition is None:
         return event.criteria
-    unless = f"“{event.deciding_title}” resolves as “{event.condition_outcome}”"
+    unless = f"“{event.deciding_event.title}” resolves as “{event.condition_outcome}”"
     return f"{event.criteria}\n\nThis question is annulled unless {unless}.".strip()
 
 

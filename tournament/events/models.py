@@ -225,10 +225,10 @@ class Event(models.Model):
         self.condition_outcome = condition.outcome if condition else ""
 
     @property
-    def deciding_title(self) -> str:
-        """Of the event that its condition names."""
-        deciding = self.tournament.events.filter(number=self.condition_event or 0)
-        return deciding.values_list("title", flat=True).first() or ""
+    def deciding_event(self) -> "Event":
+        """The one that its condition names."""
+        named = self.tournament.events.only("tournament", "number", "title", "question_json")
+        return named.get(number=self.condition_event or 0)
 
     @property
     def is_fixed(self) -> bool:

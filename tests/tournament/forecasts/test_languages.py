@@ -13,6 +13,7 @@ from django.utils import translation
 from forecasting.errors import InvalidInput
 from forecasting.files.numbers import typed_percentage
 from forecasting.questions import Binary, Date, Numeric
+from tests.tournament.events.test_conditions import pair
 from tests.tournament.forecasts.forms import ForecastForm
 from tests.tournament.season import CHOICE, browser_of, text_of
 from tournament.entries.models import Entry
@@ -112,3 +113,15 @@ def test_a_file_is_read_alike_in_every_language(season, language):
     page = reading(language).post("/t/cup/forecasts/upload/", {"file": file}, follow=True)
     assert page.redirect_chain, text_of(page)
     assert WIDE.stated_quantiles(Forecast.objects.get().values) == {0.25: "1.2", 0.75: "3.4"}
+
+
+def test_a_number_may_be_typed_with_its_event_s_unit(season):
+    season.event(Numeric("0", "5"), unit="%")
+    ForecastForm.at(reading("es")).send(e1=["1,5\xa0%", "2%", "2,5", "3 %", "4"])
+    assert ForecastForm.at(reading("es")).values(1) == ["1,5", "2", "2,5", "3", "4"]
+
+
+def test_a_condition_names_its_outcome_in_the_reader_s_language(season):
+    pair(season)
+    for path in ("", "forecast/"):
+        assert "„Ja“" in text_of(reading("de").get(f"/t/cup/{path}"))

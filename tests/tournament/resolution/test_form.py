@@ -103,6 +103,13 @@ def test_an_outcome_is_read_as_people_type_it(season):
     assert fresh(event).outcome == "1200"
 
 
+def test_an_outcome_may_be_typed_with_its_unit(season):
+    event = season.event(Numeric("0", "5000"), unit="$")
+    season.close(event)
+    OpenForm(RESOLVE).confirm(outcome="$1,200")
+    assert fresh(event).outcome == "1200"
+
+
 def resolve_all(season, **outcomes):
     events = [season.event(), season.event(Numeric("0", "9")), season.event()]
     season.close(events[-1])

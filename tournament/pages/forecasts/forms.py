@@ -22,7 +22,7 @@ from django.utils.translation import gettext, ngettext
 
 from forecasting import limits
 from forecasting.errors import InvalidInput, NotOpen
-from forecasting.files.numbers import typed_percentage
+from forecasting.files.numbers import typed_percentage, without_unit
 from forecasting.questions import Continuous
 from tournament.comments import publishing
 from tournament.comments.models import Comment
@@ -103,7 +103,8 @@ def forecast_in(event: Event, values: list[str]) -> NewForecast:
         raise InvalidInput(gettext("A forecast can be changed, but not withdrawn."))
     if not isinstance(question, Continuous):
         return NewForecast(number, [typed_percentage(text or "0") / 100 for text in values])
-    return NewForecast(number, quantiles=values_in(values, question))
+    bare = [without_unit(text, event.unit) for text in values]
+    return NewForecast(number, quantiles=values_in(bare, question))
 
 
 class CardsForm:

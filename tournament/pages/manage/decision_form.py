@@ -8,7 +8,7 @@ from django import forms
 from django.utils import timezone
 
 from forecasting.errors import InvalidInput
-from forecasting.files.numbers import typed_number
+from forecasting.files.numbers import typed_number, without_unit
 from forecasting.questions import ABOVE_RANGE, BELOW_RANGE, Date, Discrete, Numeric
 from tournament.events.conditions import deciding_outcomes
 from tournament.events.models import Event
@@ -52,8 +52,9 @@ class OutcomeForm(Form):
         text: str = self.cleaned_data["outcome"]
         question = self.event.question
         if isinstance(question, Numeric | Discrete) and text not in _NOT_NUMBERS:
+            within = float(question.low), float(question.high)
             try:
-                return typed_number(text, (float(question.low), float(question.high)))
+                return typed_number(without_unit(text, self.event.unit), within)
             except InvalidInput as error:
                 raise InvalidInput(str(error), "outcome") from None
         return text
