@@ -60,6 +60,8 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         extra_context: dict[str, Any] | None = None,
     ) -> None:
         if "state" not in (extra_context or {}):
+            if exception:  # nobody was sent to the provider, and the view says that it is down
+                raise exception
             cause = gettext(
                 "This sign-in was used already, took too long, or began in another browser."
             )
