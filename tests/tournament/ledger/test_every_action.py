@@ -209,7 +209,10 @@ FILES = {
 @pytest.mark.parametrize("kind", Import.Kind.values)
 def test_each_kind_of_import(world, kind):
     def act(reason):
-        Review(world, kind, file=FILES[kind].format(reason=reason)).confirm()
+        review = Review(world, kind, file=FILES[kind].format(reason=reason))
+        if kind == "outcomes":
+            review.send({"main-doubt0": "1"})  # the file is right
+        review.confirm()
 
     assert judged(world, act) == ({"correction"} if "outcome" in FILES[kind] else set())
 
@@ -222,7 +225,7 @@ def test_each_command_that_opens_the_site(world, truecast, tmp_path):
         def act(reason):
             (file := tmp_path / "file.csv").write_text(FILES[name].format(reason=reason))
             with suppress(SystemExit):
-                truecast("import", file, "--tournament", "cup")
+                truecast("import", file, "--tournament", "cup", "--row", "replace=2")
 
         return act
 
