@@ -33,6 +33,12 @@ class Item:
     aside: str = ""
     """What a page shows beside the words, for the forms that have no room there."""
 
+    def __post_init__(self) -> None:
+        # Without its condition, a conditional event's price would pass for a plain chance.
+        if self.event.condition and not self.event.resolution:
+            condition = say("condition", event=self.event, deciding=self.event.deciding_event)
+            self.words = f"{condition} {self.words}"
+
     @property
     def text(self) -> str:
         return " ".join(filter(None, [self.mark and stopped(self.mark), self.words, self.aside]))

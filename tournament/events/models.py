@@ -90,7 +90,9 @@ class Events(models.QuerySet["Event"]):
 
     def possible_conditions(self, terms: Terms) -> Self:
         opened = [] if terms.has_prizes else [Status.OPEN]
+        fixed = self.filter(settlements__isnull=False).exclude(group="").values("group")
         return self.with_status(Status.DRAFT, Status.SCHEDULED, *opened).filter(
+            ~Q(group__in=fixed),
             kind__in=["binary", "multiple_choice"],
             condition_event=None,
             tournament__is_bandit=False,

@@ -171,6 +171,28 @@ def test_the_page_adds_a_conditional_event_to_a_draft(season):
     assert send("get", "events/2/")["condition"] == {"event": 1, "outcome": "b"}
 
 
+def test_the_next_conditional_event_starts_with_the_outcome_that_has_none(season):
+    pair(season, publish=False)
+    form = OpenForm("/t/cup/e/1/conditional/")
+    page = text_of(form.page)
+    assert page.index("Counts only if") < page.index('name="title"')
+    form.send(title="Otherwise?", kind="binary", condition=form.fields["condition"][0])
+    assert send("get", "events/3/")["condition"] == {"event": 1, "outcome": "no"}
+
+
+def test_no_conditional_event_is_offered_once_the_group_has_a_result(season):
+    _, conditional = pair(season)
+    assert "e/1/conditional/" in text_of(browser_of("organiser").get("/t/cup/e/1/"))
+    season.resolve(conditional, action="annul")
+    assert "e/1/conditional/" not in text_of(browser_of("organiser").get("/t/cup/e/1/"))
+
+
+def test_the_briefing_names_an_event_s_condition(season):
+    pair(season)
+    page = text_of(browser_of().get("/t/cup/briefing/"))
+    assert page.count("Counts only if “Will it launch?” is “Yes”. Closes") == 1
+
+
 def test_the_preview_says_what_the_outcome_annuls(season):
     closed_pair(season)
     page = OpenForm("/t/cup/e/1/resolve/").send(outcome="no")

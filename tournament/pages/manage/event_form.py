@@ -137,7 +137,7 @@ class EventForm(ZonedForm):
 
     @property
     def shows_more(self) -> bool:
-        folded = [self[name] for name in ("tags", "group", "condition") if name in self.fields]
+        folded = [self[name] for name in ("tags", "group") if name in self.fields]
         return any(field.value() or field.errors for field in folded)
 
     @property

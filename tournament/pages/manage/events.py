@@ -87,7 +87,9 @@ def add_conditional(visit: Visit, number: int) -> HttpResponse:
     event = visit.event(number)
     shared = "opens_at", "reveals_at", "closes_at", "due_at", "tags"
     start = {name: getattr(event, name) for name in shared}
-    outcome = next(iter(deciding_outcomes(event.question)), "")
+    tied = visit.tournament.events.filter(condition_event=number)
+    taken = set(tied.values_list("condition_outcome", flat=True))
+    outcome = min(deciding_outcomes(event.question), key=taken.__contains__, default="")
     return new_event_page(visit, start | {"condition": Condition(event=number, outcome=outcome)})
 
 
