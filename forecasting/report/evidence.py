@@ -38,6 +38,8 @@ class ResolvedEvent:
     """For that run: an outcome moves the price only of events that closed after it was settled."""
     least_crowd: int = 1
     """With fewer forecasters it has no price, median or pool, as those would give them away."""
+    stretch: tuple[int, int] | None = None
+    """Shared by successive repeats. They are one trial in the statistics, but not in the market."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Evidence with its losses: the experts', and those of forecasts pooled from theirs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -89,8 +89,8 @@ class Scored:
                 kept = given if is_kept.all() else given.where(is_kept)
                 self.events.append(replace(event, submissions=kept))
 
-        names: dict[str | int, int] = {}
-        keys = (event.group or place for place, event in enumerate(self.events))
+        names: dict[Hashable, int] = {}
+        keys = (it.group or it.stretch or place for place, it in enumerate(self.events))
         self.trials: Ints = np.array([names.setdefault(key, len(names)) for key in keys], np.int64)
         """Each event's trial, numbered in the order of their first events."""
         self.latest = [_latest(event.submissions) for event in self.events]
@@ -192,8 +192,8 @@ class Scored:
 
     def _prices(self) -> Iterator[Submissions | None]:
         members = defaultdict(list)
-        for place, trial in enumerate(self.trials.tolist()):
-            members[trial].append(place)
+        for place, event in enumerate(self.events):
+            members[event.group or place].append(place)
         waiting = sorted(
             ((max(self.events[at].settled for at in each), each) for each in members.values()),
             reverse=True,

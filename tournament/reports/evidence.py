@@ -13,6 +13,7 @@ from forecasting.scoring import Submissions
 from forecasting.units import microseconds
 from tournament.events.batches import batches
 from tournament.events.models import LONG_TEXTS, Event
+from tournament.events.stretches import stretches_of
 from tournament.experts.models import Expert
 from tournament.forecasts.models import Forecast
 from tournament.forecasts.reading import submissions_of
@@ -53,7 +54,7 @@ def _events(tournament: Tournament, scope: Scope) -> Iterator[ResolvedEvent]:
     settled = dict(results.values_list("event", "since"))
     resolved = scope.span.events(tournament).with_status("resolved").filter(is_unsealed=True)
     in_order = resolved.defer(*LONG_TEXTS).order_by("closes_at", "number")
-    is_averaged = tournament.terms.scoring == "average"
+    is_averaged, stretches = tournament.terms.scoring == "average", stretches_of(tournament)
     for some in batches(tournament, [event for event in in_order if event.pk in settled]):
         given = submissions_of(some, Forecast.objects.unsealed())
         prices = _price_histories(some) if is_averaged else _closing_prices(some)
@@ -71,6 +72,7 @@ def _events(tournament: Tournament, scope: Scope) -> Iterator[ResolvedEvent]:
                 microseconds(event.closes_at),
                 microseconds(settled[event.pk]),
                 1 if scope.shows_small_crowds else tournament.least_crowd,
+                stretches.get(event.number),
             )
 
 

@@ -1,5 +1,6 @@
 """Each entry's skill, fitted to the forecasts that were given (docs/reference/report.md)."""
 
+from collections.abc import Hashable
 from importlib import import_module
 
 import numpy as np
@@ -7,6 +8,7 @@ from django.db.models import Q
 
 from forecasting.units import WORST, Floats, Ints
 from tournament.entries.models import Entries
+from tournament.events.stretches import stretches_of
 from tournament.tournaments.models import Tournament
 
 SKILL = ("skill", "skill_low", "skill_high")
@@ -31,14 +33,16 @@ class SkillFit:
         self._experts: list[Ints] = []
         self._losses: list[Floats] = []
         self._trials: list[int] = []
-        self._trial_numbers: dict[str | int, int] = {}
+        self._trial_numbers: dict[Hashable, int] = {}
+        self._stretches = stretches_of(tournament)
 
-    def add(self, row: Ints, forecasters: Ints, group: str) -> None:
+    def add(self, row: Ints, forecasters: Ints, event_number: int, group: str) -> None:
         """One resolved event, with its losses by entry number."""
         experts, numbers = forecasters[self._is_playing[forecasters]], self._trial_numbers
         if not experts.size:
             return
-        self._trials.append(numbers.setdefault(group or len(self._trials), len(numbers)))
+        trial = group or self._stretches.get(event_number) or event_number
+        self._trials.append(numbers.setdefault(trial, len(numbers)))
         self._experts.append(experts)
         self._losses.append(row[experts] / WORST)
 

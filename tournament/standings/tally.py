@@ -19,7 +19,7 @@ from tournament.tournaments.models import Tournament
 
 ON_ANSWERED = (*SKILL, "answered_loss", "crowd_score", "coverage", "too_late")
 """The last counts the events that an entry forecast only once the outcome was known."""
-_OF_AN_EVENT = ("known_at", "closes_at", "summary__forecasters", "asked__number", "group")
+_OF_AN_EVENT = ("known_at", "closes_at", "summary__forecasters", "asked__number", "number", "group")
 
 
 class Tally(NamedTuple):
@@ -47,7 +47,7 @@ def tally_of(
     entries, asks_one = tournament.entry_count, tournament.terms.asks_one_expert
     losses, scored, answered, own_losses, compared = np.zeros((5, entries + 1), dtype=np.int64)
     (ahead, too_late), skill = np.zeros((2, entries + 1)), SkillFit(tournament, among)
-    for row, forecasters, late, asked, group in _results(tournament, events, history):
+    for row, forecasters, late, asked, number, group in _results(tournament, events, history):
         too_late[late] += 1
         counts_for = slice(asked, asked + 1) if asks_one else slice(None)
         row = widened(row[: entries + 1], entries)
@@ -62,7 +62,7 @@ def tally_of(
             ahead += ((own.sum() - own) / rivals - own) * has_answered
             compared += has_answered
         if fits and not asks_one:
-            skill.add(row, forecasters, group)
+            skill.add(row, forecasters, number, group)
     means = {
         "answered_loss": _mean(own_losses / WORST, answered),
         "crowd_score": _mean(ahead / WORST, compared),
@@ -79,15 +79,15 @@ def _mean(totals: Floats, counts: Ints) -> Floats:
 
 def _results(
     tournament: Tournament, events: Events, history: History | None
-) -> Iterator[tuple[Ints, Ints, Ints, int, str]]:
-    """Each event's losses, who was in time, who was not, who was asked, and its group."""
+) -> Iterator[tuple[Ints, Ints, Ints, int, int, str]]:
+    """Each event's losses, who was in time, who was not, who was asked, its number and group."""
     scoring = Settlement.objects.scoring().filter(event__in=events)
     scoring = scoring.filter(since__lte=tournament.ledger_at)
     order = "event__due_at", "event__number"  # as a history reads them
     source = "event__number" if history else "losses"
     for ids in batches(tournament, list(scoring.order_by(*order).values_list("pk", flat=True))):
         results = Settlement.objects.filter(pk__in=ids).order_by(*order)
-        for found, pk, known_at, closes_at, numbers, asked, group in results.values_list(
+        for found, pk, known_at, closes_at, numbers, asked, number, group in results.values_list(
             source, "event", *(f"event__{name}" for name in _OF_AN_EVENT)
         ):
             row = history.event_row(found) if history else found
@@ -97,7 +97,7 @@ def _results(
             if known_at and known_at < closes_at:
                 late = np.intersect1d(numbers, _too_late(pk, known_at))
                 numbers = np.setdiff1d(numbers, late)
-            yield row, numbers, late, asked or 0, group
+            yield row, numbers, late, asked or 0, number, group
 
 
 def _too_late(event_id: int, known_at: datetime) -> Ints:

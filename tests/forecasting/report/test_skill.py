@@ -72,6 +72,20 @@ def test_the_interval_covers_the_true_skill(experts, trials, members, share):
     assert np.mean(widths) < 5.5 * np.std(errors)
 
 
+def test_stretches_of_four_keep_the_interval_wide_where_luck_carries_over():
+    generator, weeks = np.random.default_rng(4), np.arange(52)
+    mixing = np.linalg.cholesky(0.8 ** np.abs(weeks[:, None] - weeks))
+    covered = {1: [], 4: []}
+    for _ in range(60):
+        signal, chance, errors = np.split(mixing @ generator.normal(size=(52, 12)), [1, 2], axis=1)
+        losses = (expit(1.7 * signal + errors) - (signal + chance > 0)) ** 2
+        for size, found in covered.items():
+            lows, highs = fitted(losses, weeks // size)[1].intervals().T
+            found += [*((lows <= 0) & (highs >= 0))]
+    assert np.mean(covered[1]) < 0.82
+    assert np.mean(covered[4]) > 0.89
+
+
 def test_four_trials_give_no_interval():
     losses = np.random.default_rng(0).random((8, 3))
     assert np.isnan(fitted(losses, np.arange(4).repeat(2))[1].intervals()).all()

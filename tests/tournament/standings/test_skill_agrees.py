@@ -1,11 +1,14 @@
 """The leaderboard and the Report give an expert one skill."""
 
+from datetime import timedelta
+
 import pytest
 from django.utils import timezone
 
 from forecasting.report.analysis import Analysis
 from tests.tournament.reports.classroom import NAMES, classroom
 from tests.tournament.season import CUP, Api
+from tournament.events.repeating import repeat_event
 from tournament.pages.standings.columns import columns_of
 from tournament.reports.evidence import evidence_of
 from tournament.reports.scopes import Scope
@@ -63,3 +66,21 @@ def test_on_a_phone_skill_comes_with_the_number_answered(start):
     season.play()
     shown = [it.key for it in columns_of(leaderboard_of(season.tournament)) if not it.is_wide]
     assert shown == ["bankroll", "paid_today", "skill", "answered"]
+
+
+def test_four_successive_repeats_are_one_draw_in_an_interval(start):
+    """Ann's luck lasts four weeks. Taken one by one, the weeks would prove her the better."""
+    season = start(experts=["ann", "bo"])
+    first = season.event()
+    until = first.closes_at.date() + timedelta(weeks=19)
+    copies = repeat_event(first, every="week", until=until, zone="UTC")
+    for week, event in enumerate([first, *copies]):
+        season.clock.move_to(event.closes_at - timedelta(minutes=1))
+        season.forecast(event, ann=0.6, bo=0.4)
+        season.close(event)
+        season.resolve(event, "yes" if week < 16 else "no")
+    report = Analysis(evidence_of(season.tournament, Scope())).report()
+    low, high = standings()[0]["skill_interval"]
+    assert low < 0 < high
+    assert (report.summary.events, report.summary.trials) == (20, 5)
+    assert report.experts[0].rating.interval == pytest.approx((low, high), abs=1e-6)
