@@ -41,8 +41,12 @@ TEXTS: dict[str, str | _Plural] = {
     "leader_hidden": gettext_noop("This tournament does not show who leads by skill."),
     "former_entrant": gettext_noop("A former entrant"),
     "namesake": gettext_noop("%(name)s (entry %(number)s)"),
+    "entry": gettext_noop("Entry %(number)s"),
+    "not_in_font": gettext_noop(
+        "The font of this server's PNG pictures cannot write “%(text)s”. Download the SVG instead."
+    ),
     "too_few_events": gettext_noop(
-        "There are too few events to say who is good. That takes at least %(least)s."
+        "There are too few events to say who is good. That takes at least %(least)s. A group counts as one, and so do four repeats in a row."
     ),
     "leader": ngettext_lazy(
         "%(name)s leads with a skill of %(skill)s, having answered %(answered)s of %(events)s event.",

@@ -16,7 +16,7 @@ from PIL import Image
 from tests.forecasting.report.worlds import noisy
 
 EXPORT = Path(__file__).parents[1] / "golden" / "2" / "average.jsonl"
-MARKUP = '=1+1 <b class="x">$\\frac$ & 名</b>'
+MARKUP = '=1+1 <b class="x">$\\frac$ & ж</b>'
 
 
 class Page(HTMLParser):
@@ -100,6 +100,16 @@ def test_each_chart_downloads_in_three_forms(page):
         assert Image.open(io.BytesIO(downloads[f"{key}.png"])).width >= 960
         assert ElementTree.fromstring(downloads[f"{key}.svg"]).tag.endswith("svg")
         assert downloads[f"{key}.csv"].count(b"\n") > 2
+
+
+def test_a_chart_has_no_png_if_the_font_lacks_a_name(files, truecast, tmp_path):
+    events, forecasts, *options = files
+    renamed, path = tmp_path / "forecasts.csv", tmp_path / "report.html"
+    renamed.write_text(forecasts.read_text("utf-8").replace("\nB,", "\n李明,"), "utf-8")
+    truecast("report", events, renamed, *options, "--html", path)
+    downloads = Page(path.read_text("utf-8")).downloads()
+    assert "李明" in downloads["skill.svg"].decode()
+    assert {"skill.png", "calibration.png"} & downloads.keys() == {"calibration.png"}
 
 
 def test_names_stay_text(page):

@@ -7,7 +7,7 @@ from django.utils.translation import trans_real
 
 from tests.tournament.reports.classroom import classroom, fetched
 from tests.tournament.season import browser_of, text_of
-from tournament.pages.report.pictures import share_card
+from tournament.ledger.writing import writing
 
 REPORT = "/t/cup/report/"
 
@@ -57,6 +57,23 @@ def test_a_png_is_in_english_only_where_its_font_lacks_the_script(start, transla
     assert "顶尖预测者" in in_language("zh-hans", f"{REPORT}skill.svg").content.decode()
 
 
-def test_letters_that_the_font_lacks_are_not_drawn():
-    drawn = [share_card(name, "The cup", "1 of 7", []) for name in ("Li 李明", "Li …", "Li")]
-    assert drawn[0] == drawn[1] != drawn[2]
+def rename_alba(season, name):
+    with writing(season.tournament):
+        season.tournament.entries.filter(number=1).update(name=name)
+
+
+def test_a_png_that_would_drop_a_name_is_refused_and_the_svg_has_it(start):
+    rename_alba(classroom(start), "李明")
+    reply = fetched(f"{REPORT}skill.png")
+    assert reply.status_code == 400
+    assert re.search("cannot write “[^”]*李明", text_of(reply))
+    assert "李明" in fetched(f"{REPORT}skill.svg").content.decode()
+
+
+def test_a_card_beside_a_link_has_the_entry_s_number_for_a_name_that_the_font_lacks(start):
+    season, card = classroom(start), "/t/cup/experts/1/card"
+    rename_alba(season, "Entry 1")
+    numbered = fetched(f"{card}.png").content
+    rename_alba(season, "李明")
+    assert fetched(f"{card}.png").content == numbered
+    assert "李明" in fetched(f"{card}.svg").content.decode()

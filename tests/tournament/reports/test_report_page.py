@@ -177,6 +177,7 @@ def test_a_sealed_forecast_is_in_nothing_that_is_stored(season):
 def test_a_token_downloads_and_a_limited_one_gets_no_hidden_row(start):
     start(profile={"shown_places": 1}).play()
     read(REPORT)
+    read(REPORT, "organiser")
     for scope, lines in (("full", 4), ("forecast", 2)):
         reply = Api("organiser", scope).client.get(f"{REPORT}experts.csv")
         assert len(text_of(reply).splitlines()) == lines

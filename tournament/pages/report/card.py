@@ -47,13 +47,16 @@ def download(visit: Visit, number: int, key: str, ending: str) -> HttpResponse:
     entry = get_object_or_404(visit.tournament.entries.listed(), number=number)
     card, is_current, has_rivals = read_card(visit.request, [entry])
     # A site that shows a shared link asks only once, so it gets the last card that was made.
-    is_shared = (key, ending) == ("card", "png") and has_rivals
+    is_shared = key == "card" and ending in ("png", "svg") and has_rivals
     if card and is_shared:
         choose_language_for(ending)
-        title = visit.tournament.title
+        name, title = entry.name, visit.tournament.title
+        if ending == "png":  # beside a link, whose text has both in any script
+            name = name if drawing().is_drawable(name) else say("entry", number=str(number))
+            title = title if drawing().is_drawable(title) else ""
         place = say("share_place", place=card.row.rating.place, experts=card.experts)
         lines = sentences.to_share(card)
-        return as_file(key, ending, [drawing().share_card(entry.name, title, place, lines)])
+        return as_file(key, ending, [drawing().share_card(name, title, place, lines, ending)])
     if not is_current:
         raise NotReady
     if not card:

@@ -21,7 +21,7 @@ def drawing() -> ModuleType:
 def choose_language_for(ending: str) -> None:
     """A PNG is in English if its font lacks the reader's script. An SVG uses the reader's fonts."""
     own_name = get_language_info(get_language() or "en")["name_local"]
-    if ending == "png" and drawing().drawable(own_name) != own_name:
+    if ending == "png" and not drawing().is_drawable(own_name):
         answer_in_english()
 
 

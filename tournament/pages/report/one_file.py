@@ -3,11 +3,13 @@
 import base64
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
 from django.template import Context, Engine
 
+from forecasting.errors import InvalidInput
 from forecasting.report.results import Card, Report
 from forecasting.report.sentences import Names
 from tournament.pages.report import contents, tables
@@ -51,8 +53,11 @@ def _address(ending: str, chunks: Iterable[bytes]) -> str:
 def _add_downloads(exhibits: dict[str, contents.Exhibit], source: str) -> None:
     for key, exhibit in exhibits.items():
         if exhibit.chart:
-            svg, png = pictures(exhibit.chart, source, "svg", "png")
-            files = {"svg": [svg], "png": [png], "csv": as_csv(tables.of_chart(exhibit.chart))}
+            drawn = pictures(exhibit.chart, source, "svg", "png")
+            files: dict[str, Iterable[bytes]] = {"svg": [next(drawn)]}
+            with suppress(InvalidInput):  # only the SVG can have all its letters
+                files["png"] = [next(drawn)]
+            files["csv"] = as_csv(tables.of_chart(exhibit.chart))
             exhibit.links = [
                 (ending.upper(), f"{key}.{ending}", _address(ending, chunks))
                 for ending, chunks in files.items()

@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import groupby
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -18,7 +17,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.text import Text
 
+from forecasting.errors import InvalidInput
 from forecasting.lab.figures import ACCENT, INK
+from forecasting.report.wording import say
 from tournament.pages.charts import Chart
 from tournament.pages.report.row_chart import RowChart
 
@@ -71,31 +72,33 @@ def _letters() -> frozenset[str]:
     return frozenset(normal & bold | {"\n"})
 
 
-def drawable(text: str) -> str:
-    """With an ellipsis for each run of letters that the font lacks.
+def is_drawable(text: str) -> bool:
+    """In a PNG. An SVG is shown in the reader's fonts.
 
-    >>> drawable("Zoë 王小明")
-    'Zoë …'
+    >>> is_drawable("Zoë"), is_drawable("王小明")
+    (True, False)
     """
-    runs = groupby(text, _letters().__contains__)
-    return "".join("".join(run) if is_in_font else "…" for is_in_font, run in runs)
+    return _letters().issuperset(text)
 
 
 def _saved(figure: Figure, file_format: str, dots_per_inch: int) -> bytes:
-    """Making a PNG changes the figure's texts, so it comes last."""
     if file_format == "png":
-        for text in figure.findobj(Text):
-            text.set_text(drawable(text.get_text()))
+        for text in map(Text.get_text, figure.findobj(Text)):
+            if not is_drawable(text):
+                raise InvalidInput(say("not_in_font", text=text))
     file = io.BytesIO()
     figure.savefig(file, format=file_format, dpi=dots_per_inch, metadata={"Date": None})
     return file.getvalue()
 
 
-def pictures(chart: Chart | RowChart, source: str, *formats: str) -> list[bytes]:
-    """`source` says what the chart is of, such as the tournament's title."""
+def pictures(chart: Chart | RowChart, source: str, *formats: str) -> Iterator[bytes]:
+    """`source` says what the chart is of. Raises InvalidInput at a PNG that would lack letters."""
     with _drawing():
         figure = _rows(chart, source) if isinstance(chart, RowChart) else _lines(chart, source)
-        return [_saved(figure, file_format, _DOTS_PER_INCH) for file_format in formats]
+    for file_format in formats:
+        with _drawing():
+            file = _saved(figure, file_format, _DOTS_PER_INCH)
+        yield file
 
 
 def _padded(text: str) -> str:
@@ -178,8 +181,8 @@ def _rows(chart: RowChart, source: str) -> Figure:
     return figure
 
 
-def share_card(name: str, source: str, headline: str, lines: list[str]) -> bytes:
-    """A PNG of the size that sites show beside a link."""
+def share_card(name: str, source: str, headline: str, lines: list[str], file_format: str) -> bytes:
+    """Of the size that sites show beside a link."""
     with _drawing():
         figure = Figure((12, 6.3), facecolor=ACCENT)
         for y, text, width, size, weight in (
@@ -190,4 +193,4 @@ def share_card(name: str, source: str, headline: str, lines: list[str]) -> bytes
         ):
             words = "".join(_wrapped(text, width, 1))
             figure.text(0.065, y, words, color="white", size=size, weight=weight)
-        return _saved(figure, "png", 100)
+        return _saved(figure, file_format, 100)
