@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -16,6 +17,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+gc.set_threshold(50_000)  # as the command does; collecting otherwise takes a tenth of the time
 
 NO_DATA = "The real contests are not here: set CONTEST_DATA to their folder."
 

@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 
 import pytest
 
@@ -24,11 +25,28 @@ def redis(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def empty_database(tmp_path_factory):
-    """Migrating takes seconds, so most sites start from a copy of this."""
+def migrated(tmp_path_factory):
+    """Migrating takes seconds, so most embedded sites start from a copy of an empty database."""
     with Site(tmp_path_factory.mktemp("empty")) as empty:
         empty.run("migrate")
-    return empty.folder / "data/truecast.sqlite3"
+
+    def with_tables(site, folder="data"):
+        (site.folder / folder).mkdir(mode=0o700, parents=True)
+        shutil.copy(empty.folder / "data/truecast.sqlite3", site.folder / folder)
+        return site
+
+    return with_tables
+
+
+@pytest.fixture(scope="session")
+def postgres_tables(tmp_path_factory):
+    """The same for PostgreSQL, as SQL."""
+    if not postgres_programs():
+        pytest.skip("PostgreSQL is not installed.")
+    with Postgres() as server:
+        url = server.new_database()
+        Site(tmp_path_factory.mktemp("empty"), DATABASE_URL=url).run("migrate")
+        return subprocess.check_output([postgres_programs() / "pg_dump", url])
 
 
 @pytest.fixture
@@ -38,16 +56,14 @@ def new_site(tmp_path):
 
 
 @pytest.fixture
-def site(new_site, empty_database):
-    data = new_site.folder / "data"
-    data.mkdir(mode=0o700)
-    shutil.copy(empty_database, data)
-    return new_site
+def site(new_site, migrated):
+    return migrated(new_site)
 
 
 @pytest.fixture
-def production(tmp_path, postgres, redis):
-    with Site(
-        tmp_path / "production", DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url
-    ) as shared:
+def production(tmp_path, postgres, postgres_tables, redis):
+    url = postgres.new_database()
+    load = [postgres_programs() / "psql", "--set=ON_ERROR_STOP=1", url]
+    subprocess.run(load, input=postgres_tables, check=True, capture_output=True)
+    with Site(tmp_path / "production", DATABASE_URL=url, REDIS_URL=redis.url) as shared:
         yield shared

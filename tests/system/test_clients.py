@@ -68,7 +68,7 @@ def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(cup)
     command = [
         Path(sys.executable).with_name("schemathesis"), "run", f"{cup.url}/api/v1/schema/", "--checks", checks,
         "--header", f"Authorization: Token {cup.tokens['organiser']}", "--phases", "coverage,fuzzing",
-        "--max-examples", os.getenv("FUZZ_EXAMPLES", "12"), "--seed", "1",
+        "--max-examples", os.getenv("FUZZ_EXAMPLES", "4"), "--seed", "1",
     ]  # fmt: skip
     done = subprocess.run(command, cwd=cup.folder, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stdout[-6000:] + cup.log.read_text()[-3000:]

@@ -29,8 +29,8 @@ OTHER_STATES = [
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("demo") / "site") as demo:
+def site(tmp_path_factory, migrated):
+    with migrated(Site(tmp_path_factory.mktemp("demo") / "site"), "data/demo") as demo:
         demo.serve("--demo")
         yield demo
 

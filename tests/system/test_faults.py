@@ -11,11 +11,12 @@ def test_nothing_is_lost_in_production(production, postgres, redis):
     assert report["replies"][409], "No forecast was late, so the closes went untested."
 
 
+@pytest.mark.long
 def test_nothing_is_lost_when_embedded(site):
     assert Storm(site).run(forecasts=200, faults=3)["replies"][409]
 
 
-@pytest.mark.parametrize("mode", ["site", "production"])
+@pytest.mark.parametrize("mode", [pytest.param("site", marks=pytest.mark.long), "production"])
 def test_saves_that_queue_past_the_close_count_and_late_ones_do_not(mode, request):
     site = request.getfixturevalue(mode)
     site.environment["TRUECAST_WORKERS"] = "2"

@@ -19,15 +19,18 @@ from tests.support.released import RELEASES
 from tests.support.services import Postgres, postgres_programs
 from tests.system.upgrade.upgrading import Upgrade, Upgrader
 
-UPGRADES = [
+QUICK = [
     Upgrade("0.1.0", "sqlite", "sqlite"),
     Upgrade("0.1.0", "sqlite", "postgres"),
+    Upgrade("0.2.0", "postgres", "sqlite"),
+    Upgrade("0.2.0", "postgres", "postgres"),
+]
+UPGRADES = [
+    *QUICK,
     Upgrade("0.1.0", "postgres", "sqlite"),
     Upgrade("0.1.0", "postgres", "postgres", by_way_of="0.2.0"),
     Upgrade("0.2.0", "sqlite", "sqlite"),
     Upgrade("0.2.0", "sqlite", "postgres"),
-    Upgrade("0.2.0", "postgres", "sqlite"),
-    Upgrade("0.2.0", "postgres", "postgres"),
 ]
 
 WORKED_OUT = {"crowd", "price", "price_change", "forecasters", "truthfulness", "hindsight_lies"}
@@ -37,8 +40,12 @@ STANDING = ("entry", "answered", "selected", "mean_loss", "bankroll")
 REPAIRED = ("deserted", "rigged")
 
 
+def marked(upgrades):
+    return [pytest.param(it, marks=() if it in QUICK else pytest.mark.long) for it in upgrades]
+
+
 def starting_from(release):
-    upgrades = [it for it in UPGRADES if it.release == release]
+    upgrades = marked(it for it in UPGRADES if it.release == release)
     return pytest.mark.parametrize("site", upgrades, ids=str, indirect=True)
 
 
@@ -58,7 +65,7 @@ def upgrader(tmp_path_factory):
         yield Upgrader(tmp_path_factory, relay, new_database)
 
 
-@pytest.fixture(scope="module", params=UPGRADES, ids=str)
+@pytest.fixture(scope="module", params=marked(UPGRADES), ids=str)
 def site(request, upgrader):
     return upgrader.upgraded(request.param)
 
@@ -93,7 +100,7 @@ def at_the_end(site, who, path):
 
 
 def test_every_release_is_upgraded_from():
-    assert {it.release for it in UPGRADES} == RELEASES.keys()
+    assert {it.release for it in QUICK} == RELEASES.keys()
 
 
 def test_everyone_reads_what_they_stored(site):

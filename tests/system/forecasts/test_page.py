@@ -16,8 +16,8 @@ Expert.objects.update(password=make_password("truecast-demo"))
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site")) as shared:
+def site(tmp_path_factory, migrated):
+    with migrated(Site(tmp_path_factory.mktemp("site"))) as shared:
         shared.serve()
         shared.found_cup(*EXPERTS, stake=0.5)
         shared.run("shell", "-v0", "-c", _PASSWORDS)

@@ -15,8 +15,8 @@ TOTP.activate(Expert.objects.first(), "ABCD")
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("demo")) as site:
+def demo(tmp_path_factory, migrated):
+    with migrated(Site(tmp_path_factory.mktemp("demo")), "data/demo") as site:
         web = site.serve("--demo")
         site.environment["TRUECAST_DATA_DIR"] += "/demo"
         site.run("shell", "-c", _SECOND_FACTOR)

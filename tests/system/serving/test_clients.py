@@ -15,8 +15,8 @@ FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("clients")) as site:
+def site(tmp_path_factory, migrated):
+    with migrated(Site(tmp_path_factory.mktemp("clients"))) as site:
         site.serve()
         site.found_cup("ann")
         site.as_ann = {

@@ -24,13 +24,16 @@ print(browser.cookies["sessionid"].value)
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with ProxiedSite(tmp_path_factory.mktemp("proxy"), TRUECAST_API_RATE=str(RATE)) as site:
+def site(tmp_path_factory, migrated):
+    with migrated(
+        ProxiedSite(tmp_path_factory.mktemp("proxy"), TRUECAST_API_RATE=str(RATE))
+    ) as site:
         site.serve()
         site.found_cup()
         yield site
 
 
+@pytest.mark.long
 def test_saves_that_beat_the_close_count_and_late_ones_do_not(tmp_path):
     size = Size(
         40, 5, 2.5, margin=2, latecomers=6, sign_ins=5, imported_experts=0, locked_seconds=2

@@ -21,8 +21,8 @@ def say(site, number, probability):
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site")) as shared:
+def site(tmp_path_factory, migrated):
+    with migrated(Site(tmp_path_factory.mktemp("site"))) as shared:
         shared.serve()
         purse = {"unit": "EUR", "prize_kind": "split", "prizes": ["1250000"]}
         shared.found_cup(*EXPERTS, scoring="average", live_market=True, blind_share=0, **purse)
