@@ -13,6 +13,7 @@ from typing import Any
 
 import django
 import time_machine
+from django.conf import settings
 from django.test.utils import setup_databases, setup_test_environment
 
 from benchmarks.measuring import print_table
@@ -21,6 +22,7 @@ EXPERTS = 3000
 RESOLVED = 100
 OPEN = 50
 _SHOWN = 25
+_TURNS = 7
 
 
 def _enlarge(world: Any, experts: int) -> None:
@@ -81,6 +83,27 @@ def _costs(world: Any) -> dict[str, tuple[float, float | None]]:
     return costs
 
 
+def _languages(world: Any) -> list[list[object]]:
+    """An expert's pages against English. Languages take turns, and a page counts at its least."""
+    from tests.tournament import test_roles as table
+    from tests.tournament.roles import EXPERT
+
+    least: dict[str, dict[str, float]] = {code: {} for code, _ in settings.LANGUAGES}
+    for call in table.CALLS:
+        if call.method != "GET" or EXPERT not in call.allowed or call.given:
+            continue
+        client, path = table.client_for(world, EXPERT, call), call.path.format(**world.values)
+        for code in [*least] * _TURNS:
+            client.get(path, headers={"Accept-Language": code})  # a change of language is stored
+            started = time.process_time()
+            if "Content-Language" in client.get(path, headers={"Accept-Language": code}):
+                taken = time.process_time() - started
+                least[code][path] = min(taken, least[code].get(path, taken))
+    english = least.pop("en")
+    ratios = {code: [it[path] / english[path] for path in english] for code, it in least.items()}
+    return [[code, len(it), statistics.median(it), max(it)] for code, it in ratios.items()]
+
+
 def run(options: Namespace) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
@@ -90,6 +113,7 @@ def run(options: Namespace) -> None:
         world = import_module("tests.tournament.world").World(clock)
         _sign_in(world)
         small = _costs(world)
+        print_table(["Against English", "Pages", "The median", "The worst"], _languages(world))
         _enlarge(world, round(EXPERTS * options.share))
         large = _costs(world)
     medians = [statistics.median(cost for cost, _ in it.values()) for it in (small, large)]
