@@ -53,7 +53,8 @@ def test_a_metaculus_bot_runs_unchanged(cup):
     assert (comment["text"], comment["kind"]) == ("My reasons.", "private")
 
 
-def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(cup):
+@pytest.mark.parametrize("phase", ["fuzzing", pytest.param("coverage", marks=pytest.mark.long)])
+def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(cup, phase):
     cup.api("ann", "POST", "tournaments/cup/forecasts/", {"event": 1, "probability": 0.5})
     cup.api(
         "organiser",
@@ -67,7 +68,7 @@ def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(cup)
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     command = [
         Path(sys.executable).with_name("schemathesis"), "run", f"{cup.url}/api/v1/schema/", "--checks", checks,
-        "--header", f"Authorization: Token {cup.tokens['organiser']}", "--phases", "coverage,fuzzing",
+        "--header", f"Authorization: Token {cup.tokens['organiser']}", "--phases", phase,
         "--max-examples", os.getenv("FUZZ_EXAMPLES", "4"), "--seed", "1",
     ]  # fmt: skip
     done = subprocess.run(command, cwd=cup.folder, capture_output=True, text=True, timeout=900)

@@ -43,7 +43,10 @@ def is_page(page, path):
 
 @pytest.mark.parametrize(
     ("role", "options", "least"),
-    [("organiser", {"color_scheme": "dark"}, 60), ("expert", PHONE, 40)],
+    [
+        pytest.param("organiser", {"color_scheme": "dark"}, 60, marks=pytest.mark.long),
+        ("expert", PHONE, 40),
+    ],
 )
 def test_pages_pass_axe_and_fit_the_screen(visitor, role, options, least):
     page = sign_in(visitor(**options), role)

@@ -19,18 +19,15 @@ from tests.support.released import RELEASES
 from tests.support.services import Postgres, postgres_programs
 from tests.system.upgrade.upgrading import Upgrade, Upgrader
 
-QUICK = [
-    Upgrade("0.1.0", "sqlite", "sqlite"),
-    Upgrade("0.1.0", "sqlite", "postgres"),
-    Upgrade("0.2.0", "postgres", "sqlite"),
-    Upgrade("0.2.0", "postgres", "postgres"),
-]
+QUICK = [Upgrade("0.1.0", "sqlite", "sqlite"), Upgrade("0.2.0", "sqlite", "postgres")]
 UPGRADES = [
     *QUICK,
+    Upgrade("0.1.0", "sqlite", "postgres"),
     Upgrade("0.1.0", "postgres", "sqlite"),
     Upgrade("0.1.0", "postgres", "postgres", by_way_of="0.2.0"),
     Upgrade("0.2.0", "sqlite", "sqlite"),
-    Upgrade("0.2.0", "sqlite", "postgres"),
+    Upgrade("0.2.0", "postgres", "sqlite"),
+    Upgrade("0.2.0", "postgres", "postgres"),
 ]
 
 WORKED_OUT = {"crowd", "price", "price_change", "forecasters", "truthfulness", "hindsight_lies"}

@@ -12,7 +12,8 @@ START = datetime(2027, 1, 4, 9, tzinfo=UTC)
 
 @pytest.fixture
 def clock(db):
-    caches["pages"].clear()
+    for cache in caches.all():  # a test that commits leaves its entries behind
+        cache.clear()
     with time_machine.travel(START, tick=False) as traveller:
         yield traveller
 

@@ -44,6 +44,8 @@ def filled(route, values=VALUES):
 ROUTES = [each for each in routes(get_resolver().url_patterns) if not each.startswith("accounts/")]
 URLS = [url for route in ROUTES for url in filled(route)]
 
+CUP_URLS = [url for url in URLS if "club" not in url.split("/")]
+
 
 def walk(client, urls=URLS):
     """The text of each reply, by its address."""

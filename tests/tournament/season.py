@@ -11,6 +11,7 @@ from forecasting.questions import Binary, MultipleChoice
 from forecasting.receipts.verify import verify
 from forecasting.terms import Terms
 from tournament.entries.admission import join
+from tournament.entries.entering import enter
 from tournament.events.planning import create_event
 from tournament.events.plans import Plan
 from tournament.experts.accounts import create_account
@@ -18,6 +19,7 @@ from tournament.experts.models import Expert
 from tournament.experts.tokens import issue_token
 from tournament.forecasts.submitting import NewForecast, submit
 from tournament.ledger.export import export
+from tournament.ledger.writing import writing
 from tournament.machinery.scheduler import Scheduler
 from tournament.machinery.sweeps import Sweep, all_sweeps
 from tournament.resolution.deciding import settle
@@ -84,10 +86,14 @@ class Season:
         organiser = account("organiser", may_organise=True, is_admin=True)
         profile = Profile(f"The {slug}", **{"admission": "open"} | (profile or {}))
         self._tournament = create_tournament(organiser, slug, profile, Terms(**terms))
-        self.entries = {
-            name: join(self.tournament, account(name), self.tournament.join_code)
-            for name in experts
-        }
+        self.entries = {name: self._enter(account(name)) for name in experts}
+
+    def _enter(self, expert):
+        """Where anyone may join, it skips the checks, which would take a tenth of the tests' time."""
+        if self._tournament.admission != "open":
+            return join(self._tournament, expert, self._tournament.join_code)
+        with writing(self._tournament) as ledger:
+            return enter(ledger, expert)
 
     @property
     def tournament(self):

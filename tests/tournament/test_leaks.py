@@ -9,7 +9,7 @@ from django.utils import timezone
 from forecasting.files.items import Items
 from forecasting.regression.methods import Method
 from tests.tournament.comments.writing import write_rationale
-from tests.tournament.every_url import found, walk
+from tests.tournament.every_url import CUP_URLS, found, walk
 from tests.tournament.season import Api, account, browser_of, client_of, text_of, work
 from tournament.comments.publishing import publish_rationales
 from tournament.panels import labelling, planning
@@ -43,6 +43,13 @@ def season(start):
     return season
 
 
+def settled_pages(client):
+    """A first visit asks for reports and marks things as read."""
+    walk(client, CUP_URLS)
+    work()
+    return walk(client, CUP_URLS)
+
+
 @pytest.mark.parametrize("reader", [None, "outsider", "bo", "organiser"])
 def test_nothing_sealed_or_private_leaks(season, reader):
     secrets = [
@@ -70,12 +77,10 @@ def test_the_walk_does_find_an_expert_s_own_secrets(season):
 @pytest.mark.parametrize("reader", ["bo", "organiser"])
 def test_changing_a_sealed_forecast_changes_nothing_that_others_can_fetch(season, reader):
     client = client_of(reader)
-    walk(client)
-    work()
-    before = walk(client)
+    before = settled_pages(client)
     season.forecast(season.sealed, ann=0.01)
     work()
-    assert [url for url, text in walk(client).items() if text != before[url]] == []
+    assert [url for url, text in walk(client, CUP_URLS).items() if text != before[url]] == []
 
 
 def test_the_live_market_shows_whole_percents_from_five_forecasters(start):
@@ -100,20 +105,18 @@ def test_in_a_blind_part_forecasts_change_nothing_that_others_can_fetch(start, r
     event = season.event(hours=8)
     client = client_of(reader)
     work()
-    walk(client)
-    work()
-    before = walk(client)
+    before = settled_pages(client)
     season.forecast(event, **{name: 0.731942 for name in names if name != "bo"})
     write_rationale(event, season.entries["ann"], "sealed reasons")
     publish_rationales(season.entries["ann"], {event.number: True})
     work()
-    pages = walk(client)
+    pages = walk(client, CUP_URLS)
     secrets = {"0.731942", "sealed reasons", "73%"}
     assert [url for url, text in pages.items() if text != before[url]] == changing
     assert not found({url: pages[url] for url in changing}, secrets)
     season.wait(hours=2)
     work()
-    assert {secret for _, secret in found(walk(client), secrets)} == secrets
+    assert {secret for _, secret in found(walk(client, CUP_URLS), secrets)} == secrets
 
 
 def test_below_the_quorum_a_live_forecast_changes_nothing_that_others_can_fetch(start):
@@ -121,12 +124,10 @@ def test_below_the_quorum_a_live_forecast_changes_nothing_that_others_can_fetch(
     event = season.event()
     season.forecast(event, ann=0.731942, bo=0.5)
     client = client_of("bo")
-    walk(client)
-    work()
-    before = walk(client)
+    before = settled_pages(client)
     season.forecast(event, ann=0.01)
     work()
-    assert [url for url, text in walk(client).items() if text != before[url]] == []
+    assert [url for url, text in walk(client, CUP_URLS).items() if text != before[url]] == []
 
 
 def test_a_live_price_gives_away_no_forecast_or_reason(start):

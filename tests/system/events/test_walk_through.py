@@ -6,6 +6,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -28,6 +29,7 @@ def in_days(days):
     return f"{datetime.now(UTC) + timedelta(days=days):%Y-%m-%d}T17:00"
 
 
+@pytest.mark.long
 def test_an_organiser_gets_from_an_empty_site_to_a_paid_prize(site, visitor):
     site.serve()
     page = visitor(viewport={"width": 960, "height": 600})

@@ -82,6 +82,7 @@ def out_of_20(percentages, outcomes):
     return 20 * earned / len(outcomes)
 
 
+@pytest.mark.long
 def test_a_teacher_gets_from_a_class_list_to_marks_for_canvas(site, visitor, tmp_path):
     chance = random.Random(1)
     outcomes = list(EVENTS.values())
