@@ -142,6 +142,9 @@ class Invites(models.QuerySet["Invite"]):
     def unused(self) -> Self:
         return self.filter(used_at=None)
 
+    def on_roster(self) -> Self:
+        return self.exclude(entry=None, used_at__isnull=False)
+
 
 class Invite(models.Model):
     """One person's row on the roster, with the link that lets them in."""

@@ -32,12 +32,16 @@ class Listed(NamedTuple):
     """None for someone who is not on the roster."""
 
 
-def roll_of(tournament: Tournament) -> list[Listed]:
+def roll_of(tournament: Tournament, only: Entry | None = None) -> list[Listed]:
     """Everyone on the roster, in its order, and then the other entries. For organisers only."""
     admitted = tournament.entries.admitted().select_related("expert", "removed_expert")
+    stored = FieldValue.objects.filter(field__tournament=tournament).order_by("field")
+    rows = tournament.invites.on_roster().order_by("pk")
+    if only:
+        admitted = admitted.filter(pk=only.pk)
+        stored, rows = stored.filter(entry=only), rows.filter(entry=only)
     entries = {entry.pk: entry for entry in admitted.order_by("number")}
     values: dict[int, dict[str, str]] = defaultdict(dict)
-    stored = FieldValue.objects.filter(field__tournament=tournament).order_by("field")
     for pk, label, value in stored.values_list("entry", "field__label", "value"):
         values[pk][label] = value
     organisers = set(tournament.organisers.values_list("email", flat=True))
@@ -51,7 +55,6 @@ def roll_of(tournament: Tournament) -> list[Listed]:
         status = Presence.ORGANISER if is_organiser else _presence(entry)
         return Listed(name, address, fields, entry, status, row)
 
-    rows = tournament.invites.exclude(entry=None, used_at__isnull=False).order_by("pk")
     on_roster = [listed(row, entries.pop(row.entry_id or 0, None)) for row in rows]
     return on_roster + [listed(None, it) for it in entries.values() if not it.was_removed]
 

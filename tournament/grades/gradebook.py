@@ -57,11 +57,12 @@ class Mark(NamedTuple):
 
 
 class Gradebook:
-    def __init__(self, tournament: Tournament, choice: Choice) -> None:
+    def __init__(self, tournament: Tournament, choice: Choice, only: Entry | None = None) -> None:
         _check(tournament, choice)
         self.tournament, self.choice = tournament, choice
-        roll = [it for it in roll_of(tournament) if _number(it.entry) <= tournament.entry_count]
-        self.has_roster = any(person.invite for person in roll)
+        everyone = roll_of(tournament, only)
+        roll = [it for it in everyone if _number(it.entry) <= tournament.entry_count]
+        self.has_roster = tournament.invites.on_roster().exists()
         self.syllabus = Syllabus(tournament, choice.span)
         self.marks = self._marks(_chosen(roll, choice))
 

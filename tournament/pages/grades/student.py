@@ -72,10 +72,11 @@ def show(visit: Visit, number: int) -> HttpResponse:
     if visit.posted is not None:
         _change(visit, entry)
         return redirect(visit.request.get_full_path())
-    book = Gradebook(visit.tournament, choice_of(visit)._replace(field=None, value="", who=""))
-    mark = next((mark for mark in book.marks if mark.person.entry == entry), None)
-    if mark is None:
+    choice = choice_of(visit)._replace(field=None, value="", who="")
+    book = Gradebook(visit.tournament, choice, only=entry)
+    if not book.marks:
         raise Http404
+    [mark] = book.marks
     lines = _lines(book, entry, joined_late=mark.before_joining > 0)
     return visit.render(
         "grades/student.html",
