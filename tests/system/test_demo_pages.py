@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, fill, sign_in
@@ -82,6 +83,16 @@ def test_a_chart_answers_the_keyboard_with_the_event_s_name(visitor):
     for key in ("Home", "ArrowRight"):
         page.locator(".record-charts .plot").first.press(key)
     expect(page.locator(".tip")).to_contain_text(first)
+
+
+def test_the_browser_draws_a_png_from_the_svg(visitor):
+    page = visitor()
+    page.goto("/t/harbour-cup/report/")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="PNG").first.click(timeout=60_000)
+    assert download.value.url.startswith("data:image/png")
+    assert download.value.suggested_filename == "skill.png"
+    assert Image.open(download.value.path()).width == 1200
 
 
 def test_a_forecast_is_saved_without_javascript(visitor):
