@@ -202,7 +202,7 @@ class Grouping(ManyForm):
 
 
 class Postponing(ManyForm, ZonedForm):
-    verb = "Move the close of"
+    verb, button = "Move the close of", "Reschedule"
     explanation = (
         "Give one new close, or a number of days. A due date follows a close that passes it. "
         "In a live market with money at stake, scoring still ends at the first close."
