@@ -1,6 +1,6 @@
 import secrets
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import msgspec
 from django.db import models
@@ -114,6 +114,11 @@ class Tournament(models.Model):
     @property
     def is_over(self) -> bool:
         return bool(self.finalised_at or self.copy_of)
+
+    @cached_property
+    def expert_count(self) -> int:
+        """Unlike `entry_count`, it leaves out applicants and those who were removed."""
+        return self.entries.listed().count()
 
     @property
     def least_crowd(self) -> int:

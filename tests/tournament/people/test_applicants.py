@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -235,3 +236,15 @@ def test_a_declined_applicant_can_be_approved_after_all_with_their_forecasts(mai
     assert "already approved" in text_of(organiser.post(url, follow=True))
     assert "Your request to join The cup was approved" in subjects("ann")
     assert winners(season) == ["Ann"]
+
+
+def test_pages_count_no_applicant_among_the_experts(season):
+    season.forecast(season.event(), ann=0.9, bo=0.2)
+    answer(season, "ann")
+    manage, close, series = (
+        text_of(browser_of("organiser").get(f"/t/cup/{page}/"))
+        for page in ("manage", "e/1/close", "series")
+    )
+    assert re.search(r'people/">1</a> ?</dd>', manage)
+    assert "1 of 1 experts have answered" in close
+    assert " 1 expert " in series

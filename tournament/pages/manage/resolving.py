@@ -50,8 +50,8 @@ def close(visit: Visit, number: int) -> HttpResponse:
         await_unsealing(tournament, [event])
         messages.success(visit.request, "The event is closed.")
         return redirect(event)
-    answered = event.forecasts.values("entry").distinct().count()
-    return visit.render("manage/close.html", form=form, event=event, answered=answered)
+    answered = visit.tournament.entries.listed().filter(pk__in=event.forecasts.values("entry"))
+    return visit.render("manage/close.html", form=form, event=event, answered=answered.count())
 
 
 @organiser_page
