@@ -27,7 +27,7 @@ _PAGES = """
 """.split()
 _ORGANISER_PAGES = """
     manage/ manage/people/ manage/settings/ e/{last}/resolve/ manage/activity/ manage/finalise/
-    manage/gradebook/ manage/gradebook/2/ manage/people/pairs/ gradebook-moodle.csv
+    manage/gradebook/ manage/gradebook/2/ manage/people/pairs/
 """.split()
 _SITE_PAGES = "/ /me/ /me/data.json /inbox/ /advice/ /readyz /api/posts/?limit=100".split()
 _ENDPOINTS = """
