@@ -5,10 +5,15 @@ The functions have gettext's names, so that Django's `makemessages` finds their 
 
 from collections.abc import Callable, Mapping
 from gettext import NullTranslations
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol
 
-Marks: TypeAlias = Mapping[int, str]
-"""For `str.translate`: what a language writes for the English "," and "." in a number."""
+
+class Numbers(NamedTuple):
+    """How a language writes them. It comes in one piece, since a chart has hundreds."""
+
+    marks: Mapping[int, str] = {}
+    """For `str.translate`: what stands for the English comma and point."""
+    percentage: str = "%(number)s%%"
 
 
 class Translator(Protocol):
@@ -18,13 +23,13 @@ class Translator(Protocol):
 
 
 _translator: Translator = NullTranslations()
-_marks: Callable[[], Marks] = dict
+_numbers: Callable[[], Numbers] = Numbers
 
 
-def follow(translator: Translator, marks: Callable[[], Marks]) -> None:
+def follow(translator: Translator, numbers: Callable[[], Numbers]) -> None:
     """The site calls this once, with what answers in the language of each request."""
-    global _translator, _marks
-    _translator, _marks = translator, marks
+    global _translator, _numbers
+    _translator, _numbers = translator, numbers
 
 
 def gettext(message: str) -> str:
@@ -46,7 +51,7 @@ def gettext_noop(message: str) -> str:
 
 def numerals(english: str) -> str:
     """A formatted number, with the language's marks: "1,234.5" is "1.234,5" in German."""
-    return english.translate(_marks())
+    return english.translate(_numbers().marks)
 
 
 def whole(number: float) -> str:
@@ -62,5 +67,5 @@ def percentage(english: str) -> str:
     >>> percentage("<0.1")
     '<0.1%'
     """
-    # Translators: a percentage, such as 12%. Keep %% for the sign.
-    return gettext("%(number)s%%") % {"number": numerals(english)}
+    numbers = _numbers()
+    return numbers.percentage % {"number": english.translate(numbers.marks)}

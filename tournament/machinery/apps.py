@@ -7,11 +7,14 @@ from forecasting import language
 
 
 @cache
-def _marks_of(code: str) -> language.Marks:
+def _numbers_of(code: str) -> language.Numbers:
     decimal, thousand = (
         formats.get_format(name, code) for name in ("DECIMAL_SEPARATOR", "THOUSAND_SEPARATOR")
     )
-    return str.maketrans({".": decimal, ",": thousand})
+    with translation.override(code):
+        # Translators: a percentage, such as 12%. Keep %% for the sign.
+        percentage = translation.gettext("%(number)s%%")
+    return language.Numbers(str.maketrans({".": decimal, ",": thousand}), percentage)
 
 
 class MachineryConfig(AppConfig):
@@ -19,4 +22,4 @@ class MachineryConfig(AppConfig):
     label = "operating"  # backups and migrations name it
 
     def ready(self) -> None:
-        language.follow(translation, lambda: _marks_of(translation.get_language()))
+        language.follow(translation, lambda: _numbers_of(translation.get_language()))
