@@ -33,7 +33,7 @@ CHOICE = "event,options,outcome\na,Red|Blue,Red\n"
         (LONG, "event,outcome\na,yes\nA,no\n", "already on row 2"),
         (None, "event;type;min;max\nships;numeric;0;2.500\n", r"could be 2\.5 or 2500"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", EVENTS, "not a CSV"),
-        (gzip.compress(LONG.encode())[:-9], EVENTS, "cannot be read"),
+        (gzip.compress(LONG.encode(), mtime=0)[:-9], EVENTS, "cannot be read"),
     ],
 )
 def test_a_bad_file_names_its_cause(content, events, cause):
