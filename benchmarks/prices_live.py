@@ -119,7 +119,8 @@ def _seconds_to_show(site: Site, number: int) -> float:
 
 def _measure(site: Site, unit: float, experts: int, revisions: int) -> Iterator[tuple[str, float]]:
     site.run("shell", "-v0", "-c", _FORECASTS.format(experts=experts, revisions=revisions))
-    wait_for(lambda: _forecasters(site, EVENTS) >= experts, "the prices", 300)
+    least = experts - 1  # one of the entries has an account now, and is not simulated
+    wait_for(lambda: _forecasters(site, EVENTS) >= least, "the prices", 300)
     api = f"/api/v1/{CUP}events/"
     for name, request in {
         "A live event's page": http_request("/t/cup/e/1/"),
