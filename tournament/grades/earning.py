@@ -1,13 +1,13 @@
 """What each event is worth, and what each entry earned of it. docs/classes.md has the rule."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from forecasting.scoring import widened
-from forecasting.units import WORST, Bools, Floats, microseconds
+from forecasting.units import WORST, Bools, Floats, Ints, microseconds
 from tournament.events.batches import batches
 from tournament.events.models import LONG_TEXTS, Event
 from tournament.events.status import Status
@@ -64,7 +64,7 @@ class Syllabus:
             is_answered = has_forecast
             if event.known_at and event.known_at < event.closes_at:
                 in_time = event.forecasts.filter(at__lt=microseconds(event.known_at))
-                is_answered = self._among(in_time.values_list("entry__number", flat=True))
+                is_answered = self._among(list(in_time.values_list("entry__number", flat=True)))
             is_due = ~is_excused
             if self.tournament.terms.asks_one_expert:
                 is_due &= self._among([asked] if asked else [])
@@ -83,10 +83,12 @@ class Syllabus:
         weight = 1 / self._members[trial]
         return weight * self._settled[trial] / self._counted[trial], weight
 
-    def _among(self, numbers: Iterable[int]) -> Bools:
+    def _among(self, numbers: Ints | list[int]) -> Bools:
         """Someone may have joined since the tournament was loaded."""
-        found = np.fromiter(numbers, dtype=np.int64)
-        return np.isin(np.arange(self.tournament.entry_count + 1), found)
+        found = np.asarray(numbers, dtype=np.int64)
+        is_among = np.zeros(self.tournament.entry_count + 1, dtype=np.bool_)
+        is_among[found[found < len(is_among)]] = True
+        return is_among
 
 
 def _trial(event: Event) -> str | int:
