@@ -23,7 +23,7 @@ _NOTICEABLE_SECONDS = 0.05
 _PAGES = """
     ./ ?q=event&page=2 rules/ honesty/ forecast/ leaderboard/?page=2 leaderboard/?q=12
     leaderboard/embed/ regret/ experts/2/ results/ e/{last}/ draws/{last}/ ledger/ ledger/{record}/
-    leaderboard.csv events.csv payouts.csv briefing/ report/ report/experts/ report/events/
+    leaderboard.csv events.csv payouts.csv briefing/
 """.split()
 _ORGANISER_PAGES = """
     manage/ manage/people/ manage/settings/ e/{last}/resolve/ manage/activity/ manage/finalise/
@@ -117,8 +117,6 @@ def _round(site: Site, web: Process) -> Figures:
     yield "A resolution, s", seconds(resolve)
     idle = partial(sites.wait_until_idle, site)
     yield "Its odds, regret and comparisons, in the background, s", seconds(idle)
-    site.request("GET", "/t/cup/report/")
-    yield "The report, in the background, s", seconds(idle)
     yield from _requests(site, last)
     yield from _strangers_requests(site, web, last)
 
