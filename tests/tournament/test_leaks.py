@@ -9,7 +9,7 @@ from django.utils import timezone
 from forecasting.files.items import Items
 from forecasting.regression.methods import Method
 from tests.tournament.comments.writing import write_rationale
-from tests.tournament.every_url import CUP_URLS, found, walk
+from tests.tournament.every_url import CUP_URLS, URLS, found, walk
 from tests.tournament.season import Api, account, browser_of, client_of, text_of, work
 from tournament.comments.publishing import publish_rationales
 from tournament.panels import labelling, planning
@@ -43,11 +43,11 @@ def season(start):
     return season
 
 
-def settled_pages(client):
+def settled_pages(client, urls=CUP_URLS):
     """A first visit asks for reports and marks things as read."""
-    walk(client, CUP_URLS)
+    walk(client, urls)
     work()
-    return walk(client, CUP_URLS)
+    return walk(client, urls)
 
 
 @pytest.mark.parametrize("reader", [None, "outsider", "bo", "organiser"])
@@ -77,10 +77,10 @@ def test_the_walk_does_find_an_expert_s_own_secrets(season):
 @pytest.mark.parametrize("reader", ["bo", "organiser"])
 def test_changing_a_sealed_forecast_changes_nothing_that_others_can_fetch(season, reader):
     client = client_of(reader)
-    before = settled_pages(client)
+    before = settled_pages(client, URLS)
     season.forecast(season.sealed, ann=0.01)
     work()
-    assert [url for url, text in walk(client, CUP_URLS).items() if text != before[url]] == []
+    assert [url for url, text in walk(client).items() if text != before[url]] == []
 
 
 def test_the_live_market_shows_whole_percents_from_five_forecasters(start):
