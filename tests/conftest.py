@@ -18,7 +18,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-gc.set_threshold(50_000)  # as the command does; collecting otherwise takes a tenth of the time
+gc.set_threshold(50_000)  # as the command does
 
 NO_DATA = "The real contests are not here: set CONTEST_DATA to their folder."
 
