@@ -83,14 +83,17 @@ class Events(models.QuerySet["Event"]):
         members = self.published().filter(group__in={event.group for event in events} - {""})
         return set(members.filter(opens_at__lt=moment).values_list("group", flat=True).distinct())
 
+    def _fixing_their_groups(self) -> Self:
+        """Draws may have used a group that has a result, so its members never change."""
+        return self.filter(settlements__isnull=False).exclude(group="")
+
     def groups_with_results(self, groups: Iterable[str]) -> set[str]:
-        """Draws may have used these, so their members never change."""
-        members = self.filter(group__in=set(groups) - {""}, settlements__isnull=False)
+        members = self._fixing_their_groups().filter(group__in=set(groups) - {""})
         return set(members.values_list("group", flat=True).distinct())
 
     def possible_conditions(self, terms: Terms) -> Self:
         opened = [] if terms.has_prizes else [Status.OPEN]
-        fixed = self.filter(settlements__isnull=False).exclude(group="").values("group")
+        fixed = self._fixing_their_groups().values("group")
         return self.with_status(Status.DRAFT, Status.SCHEDULED, *opened).filter(
             ~Q(group__in=fixed),
             kind__in=["binary", "multiple_choice"],
